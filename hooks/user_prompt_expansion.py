@@ -1,0 +1,5 @@
+"""UserPromptExpansion: answer `/sprag` with no model call."""
+
+from sprag.host.hook import run
+
+run("UserPromptExpansion", "slash")

@@ -1,0 +1,37 @@
+"""A strict argument parser, and the options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any, NoReturn
+
+from sprag.errors import UsageError
+from sprag.messages import t
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes no abbreviations, so that a flag added later cannot change what a script's flag means."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(t("cli.bad_usage", cause=message, command=self.prog))
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help=t("cli.json"))
+
+
+def add_scope(parser: argparse.ArgumentParser) -> None:
+    """Sets `args.scope` to "project", "global" or None."""
+    group = parser.add_mutually_exclusive_group()
+    for scope in ("project", "global"):
+        group.add_argument(f"--{scope}", dest="scope", action="store_const", const=scope, help=t(f"cli.scope_{scope}"))
+    group.add_argument("--scope", choices=("project", "global"), help=argparse.SUPPRESS)
+
+
+def positive_int(word: str) -> int:
+    if not word.isdecimal() or not 0 < int(word) < 10**9:
+        raise argparse.ArgumentTypeError(t("cli.not_positive", value=word))
+    return int(word)

@@ -1,0 +1,89 @@
+"""The configuration as the core reads it: a validated JSON copy of `config.toml`, renewed when that changes."""
+
+from __future__ import annotations
+
+from sprag import files
+from sprag.config.defaults import DEFAULTS
+from sprag.host import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_copy: dict[str, Any] = {}
+
+
+def path() -> str:
+    return paths.state("config.toml")
+
+
+def get(key: str) -> Any:
+    """A setting by dotted name. Never fails: a broken file leaves the last good values in force."""
+    return _current().get("values", {}).get(key, DEFAULTS[key])
+
+
+def language() -> str:
+    return str(get("language"))
+
+
+def notice_on(name: str) -> bool:
+    """Whether the user wants this kind of notice; `defaults.NOTICES` lists the kinds."""
+    return name not in get("notices.off")
+
+
+def problem() -> str:
+    """Why `config.toml` is not in force, or an empty string."""
+    copy = _current()
+    if copy.get("unread"):
+        from sprag.messages import t
+
+        return t("config.unread", path=paths.tilde(path()))
+    return str(copy.get("problem", ""))
+
+
+def require_valid() -> None:
+    """For commands whose figures depend on the file: fetch what reads it if need be, and refuse a broken one."""
+    from sprag import packages
+    from sprag.errors import SpragError
+
+    if _current().get("unread"):
+        packages.require("cli")
+        reload()
+    if reason := problem():
+        raise SpragError(reason)
+
+
+def reload() -> None:
+    _copy.clear()
+
+
+def _current() -> dict[str, Any]:
+    source = path()
+    if _copy.get("path") != source:
+        _copy.clear()
+        _copy["path"] = source
+        if stamp := files.stamp(source):
+            _copy.update(files.read_json(paths.state("config.json")) or {}, path=source)
+            if _copy.get("stamp") != stamp:
+                _renew(stamp)
+    return _copy
+
+
+def _renew(stamp: list[int]) -> None:
+    from sprag import packages
+    from sprag.errors import SpragError
+
+    if not packages.activate("cli"):
+        _copy["unread"] = True
+        return
+    from sprag.config import document
+
+    try:
+        _copy.update(values=document.validate(document.read()), problem="")
+    except SpragError as error:
+        _copy["problem"] = str(error)
+    _copy["stamp"] = stamp
+    try:
+        files.write_json(paths.state("config.json"), _copy)
+    except OSError:
+        pass  # a read-only home only costs validating again next time

@@ -1,0 +1,107 @@
+"""Reads, validates and edits `config.toml`, keeping the user's comments. Needs the `cli` packages."""
+
+from __future__ import annotations
+
+import codecs
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+from pydantic import ValidationError
+from tomlkit.exceptions import TOMLKitError
+
+from sprag import config, files, text
+from sprag.config.schema import Config
+from sprag.errors import SpragError
+from sprag.host import paths
+from sprag.messages import t
+
+_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+
+
+def read() -> tomlkit.TOMLDocument:
+    return _parse(_read_bytes())
+
+
+def validate(document: tomlkit.TOMLDocument) -> dict[str, Any]:
+    """The settings that the document sets, by dotted name."""
+    try:
+        given = Config.model_validate(document.unwrap()).model_dump(exclude_none=True)
+    except ValidationError as error:
+        raise _refusal("; ".join(_describe(issue) for issue in error.errors()[:5])) from None
+    values = {}
+    for section, content in given.items():
+        if isinstance(content, dict):
+            values.update({f"{section}.{name}": value for name, value in content.items()})
+        else:
+            values[section] = content
+    return values
+
+
+def apply(changes: Mapping[str, Any]) -> None:
+    """Write all the changes or none. A value of None removes the key."""
+    with files.Lock(paths.state("locks", "config"), wait=10) as held:
+        if not held:
+            raise SpragError(t("config.busy"))
+        before = _read_bytes()
+        document = _parse(before)
+        validate(document)
+        for key, value in changes.items():
+            _assign(document, key, value)
+        validate(document)
+        mark, encoding = _encoding(before)
+        content = tomlkit.dumps(document)
+        if "\r\n".encode(encoding) in before:
+            content = content.replace("\r\n", "\n").replace("\n", "\r\n")
+        files.write_atomic(config.path(), mark + content.encode(encoding), mode=0o600)
+
+
+def _assign(document: tomlkit.TOMLDocument, key: str, value: Any) -> None:
+    section, _, name = key.rpartition(".")
+    table: Any = document
+    if section:
+        if section not in document and value is not None:
+            document[section] = tomlkit.table()
+        table = document.get(section, {})
+    if value is None:
+        table.pop(name, None)
+    elif isinstance(value, dict) and name in table:
+        for stale in set(table[name]) - set(value):
+            del table[name][stale]
+        # Entry by entry, so that comments on the others stay.
+        table[name].update({entry: new for entry, new in value.items() if table[name].get(entry) != new})
+    else:
+        table[name] = value
+
+
+def _read_bytes() -> bytes:
+    try:
+        with open(config.path(), "rb") as file:
+            return file.read()
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise _refusal(error.strerror or str(error)) from None
+
+
+def _encoding(data: bytes) -> tuple[bytes, str]:
+    return next(((mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)), (b"", "utf-8"))
+
+
+def _parse(data: bytes) -> tomlkit.TOMLDocument:
+    mark, encoding = _encoding(data)
+    try:
+        return tomlkit.parse(data[len(mark) :].decode(encoding))
+    except UnicodeDecodeError as error:
+        raise _refusal(t("config.not_utf8", line=data.count(b"\n", 0, error.start) + 1)) from None
+    except TOMLKitError as error:
+        raise _refusal(str(error)) from None
+
+
+def _describe(issue: Mapping[str, Any]) -> str:
+    field = ".".join(str(part) for part in issue["loc"])
+    return t("config.unknown_key", field=field) if issue["type"] == "extra_forbidden" else f"{field}: {issue['msg']}"
+
+
+def _refusal(cause: str) -> SpragError:
+    return SpragError(t("config.invalid", path=paths.tilde(config.path()), cause=text.plain(cause)))

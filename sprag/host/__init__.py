@@ -1,0 +1,1 @@
+"""Claude Code as Sprag meets it: its paths, its hooks and its settings."""

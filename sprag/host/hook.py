@@ -1,0 +1,152 @@
+"""Hook input and output. `run` owns decoding, the fault boundary and the shape of the reply."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from sprag import clock, messages
+from sprag.host import memory, project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+CONTEXT_CAP = 10_000  # above this the model gets only a preview
+
+
+class Event:
+    """A hook's payload. Absent or mistyped fields read as empty."""
+
+    def __init__(self, payload: dict[str, Any]) -> None:
+        self.payload = payload
+        self.now = clock.now()
+        self.name = self.text("hook_event_name")
+        self.session_id = self.text("session_id")
+        self.transcript_path = self.text("transcript_path")
+        self.cwd = self.text("cwd") or os.getcwd()
+        self.agent_id = self.text("agent_id")
+        self.agent_type = self.text("agent_type")
+        self.tool_name = self.text("tool_name")
+        self.tool_use_id = self.text("tool_use_id")
+        tool_input = payload.get("tool_input")
+        self.tool_input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
+        self._project = ""
+
+    def text(self, field: str) -> str:
+        value = self.payload.get(field)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def directory(self) -> str:
+        """Where the session started; `cwd` follows the agent's `cd`."""
+        return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
+
+    @property
+    def project(self) -> str:
+        self._project = self._project or project.root(self.directory)
+        return self._project
+
+    @property
+    def memory(self) -> memory.Memory:
+        return memory.of_session(self.session_id)
+
+
+class Answer:
+    """What a feature has to say. There is no way to allow a call: Sprag never grants a permission."""
+
+    def __init__(
+        self,
+        *,
+        context: str = "",  # for the model
+        message: str = "",  # for the user
+        deny: str = "",  # PreToolUse: refuse the call, with this reason
+        ask: str = "",  # PreToolUse: have the user confirm it
+        block: str = "",  # Stop: send the agent back; UserPromptExpansion: answer in place of the model
+        halt: str = "",  # end the agent
+        updated_input: dict[str, Any] | None = None,
+        updated_output: dict[str, Any] | None = None,
+    ) -> None:
+        self.context = context
+        self.message = message
+        self.deny = deny
+        self.ask = ask
+        self.block = block
+        self.halt = halt
+        self.updated_input = updated_input
+        self.updated_output = updated_output
+
+
+def run(event_name: str, *features: str) -> None:
+    """Answer the payload on stdin with each feature in turn; a fault in one does not silence the others.
+
+    For the event `PreToolUse`, the feature `korean` is the function `sprag.live.korean.pre_tool_use`.
+    """
+    messages.spell_commands_for_claude()
+    try:
+        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+    except (ValueError, RecursionError):
+        return
+    if not isinstance(payload, dict):
+        return
+    event = Event(payload)
+    handler_name = "".join(f"_{char.lower()}" if char.isupper() else char for char in event_name)[1:]
+    answers = []
+    for feature in features:
+        try:
+            handler = getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), handler_name, None)
+            answer = handler(event) if handler else None
+        except Exception:
+            from sprag import faults
+
+            faults.log(f"{event_name} {feature}")
+            continue
+        if answer:
+            answers.append(answer)
+    if reply := merge(event_name, answers):
+        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:
+    """The features' answers as the one JSON object that the host reads."""
+
+    def joined(field: str) -> str:
+        return "\n".join(text for answer in answers if (text := getattr(answer, field)))
+
+    reply: dict[str, Any] = {}
+    specific: dict[str, Any] = {}
+    if context := joined("context"):
+        specific["additionalContext"] = _within_cap(context)
+    if message := joined("message"):
+        reply["systemMessage"] = message
+    for decision in ("ask", "deny"):  # a denial overrides a question
+        if reason := joined(decision):
+            specific.update(permissionDecision=decision, permissionDecisionReason=reason)
+    if reason := joined("block"):
+        reply.update(decision="block", reason=reason)
+        if event_name == "UserPromptExpansion":
+            specific["suppressOriginalPrompt"] = True
+    if reason := joined("halt"):
+        reply.update({"continue": False, "stopReason": reason})
+    for answer in answers:
+        if answer.updated_input is not None:
+            specific["updatedInput"] = answer.updated_input
+        if answer.updated_output is not None:
+            specific["updatedToolOutput"] = answer.updated_output
+    if specific:
+        reply["hookSpecificOutput"] = {"hookEventName": event_name, **specific}
+    return reply
+
+
+def host_length(text: str) -> int:
+    """Length as the host counts it, in UTF-16 units."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _within_cap(context: str) -> str:
+    if host_length(context) <= CONTEXT_CAP:
+        return context
+    note = "\n[Sprag cut this text to fit the hook limit.]"
+    return context.encode("utf-16-le", "replace")[: 2 * (CONTEXT_CAP - len(note))].decode("utf-16-le", "ignore") + note

@@ -1,0 +1,1 @@
+"""doc2md during a session."""

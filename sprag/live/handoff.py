@@ -1,0 +1,1 @@
+"""The handoff during a session."""

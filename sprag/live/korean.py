@@ -1,0 +1,1 @@
+"""The Korean lint during a session."""

@@ -1,0 +1,1 @@
+"""The ratchet during a session."""

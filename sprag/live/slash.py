@@ -1,0 +1,1 @@
+"""`/sprag` during a session."""

@@ -1,0 +1,1 @@
+"""The statusline and its warnings during a session."""

@@ -1,0 +1,1 @@
+"""Upkeep during a session."""

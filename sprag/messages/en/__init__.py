@@ -1,0 +1,1 @@
+"""English messages, a file for each area."""

@@ -1,0 +1,15 @@
+MESSAGES = {
+    "prog": "{sprag} {command}",
+    "help": "Usage: {sprag} [COMMAND] [OPTIONS]\n\n{commands}\n\n`{sprag} help COMMAND` lists a command's options.",
+    "bad_usage": "{cause}\nNothing was changed. See `{command} --help`.",
+    "unknown_command": "there is no command `{command}`. `{sprag} help` lists them.",
+    "unknown_command_close": "there is no command `{command}`. Did you mean `{sprag} {close}`?",
+    "hooks_are_built_in": "The plugin registers its own hooks, so there is nothing to add or remove.",
+    "system_error": "{cause}. Correct that, then run the command again.",
+    "store_error": "cannot use history.db: {cause}. Run `{sprag} doctor` for the remedy.",
+    "fault": "unexpected fault ({cause}). Details are in {log}; `{sprag} doctor` prints a report for a bug ticket.",
+    "json": "print JSON",
+    "scope_project": "this project only",
+    "scope_global": "every project",
+    "not_positive": "`{value}` is not a whole number above 0",
+}

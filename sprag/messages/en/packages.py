@@ -1,0 +1,8 @@
+MESSAGES = {
+    "fetching": "Sprag is downloading its pinned `{group}` packages. This happens once.",
+    "failed": "could not install the `{group}` packages: {cause}\n"
+    "Rules, checks and reports work without them. Run `{sprag} setup` to try again.",
+    "offline": "the package index cannot be reached",
+    "no_installer": "found none of uv, venv and pip; install one (on Debian: python3-venv)",
+    "missing": "the interpreter in SPRAG_PYTHON lacks one of: {modules}. Install them there, or unset SPRAG_PYTHON.",
+}

@@ -1,0 +1,1 @@
+"""Korean messages, a file for each area."""

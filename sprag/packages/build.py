@@ -1,0 +1,122 @@
+"""Builds a group of the private environment: under a lock, beside its final place, ready after a real import."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+
+from sprag import clock, config, files, packages, secrets, text
+from sprag.errors import SpragError
+from sprag.host import background, memory, paths
+from sprag.messages import t
+
+INSTALL_TIMEOUT = 10 * clock.MINUTE
+RETRY_AFTER = 6 * clock.HOUR
+UNUSED_AFTER = 7 * clock.DAY
+
+
+def ensure(group: str, *, again: bool = False) -> None:
+    if packages.provided():
+        raise SpragError(t("packages.missing", modules=", ".join(packages.GROUPS[group])))
+    target = packages.folder(group)
+    paths.make_state("env")
+    with files.Lock(paths.state("locks", f"env-{group}"), wait=INSTALL_TIMEOUT):
+        if not again and os.path.exists(os.path.join(target, packages.READY_MARK)):
+            return
+        print(t("packages.fetching", group=group), file=sys.stderr, flush=True)
+        staging = target + ".new"
+        try:
+            cause = _install(group, staging)
+            if cause:
+                memory.of_user().write(f"build-failure-{group}", cause)
+                raise SpragError(t("packages.failed", group=group, cause=cause))
+            files.write_atomic(os.path.join(staging, packages.READY_MARK), b"")
+            shutil.rmtree(target, ignore_errors=True)
+            os.rename(staging, target)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+            shutil.rmtree(staging + ".venv", ignore_errors=True)
+        memory.of_user().forget(f"build-failure-{group}")
+        _remove_outdated(group, target)
+
+
+def start_in_background(group: str) -> bool:
+    if packages.provided() or not config.get("packages.download"):
+        return False
+    user = memory.of_user()
+    attempt = f"build-attempt-{os.path.basename(packages.folder(group))}"
+    stamp = files.stamp(user.path(attempt))
+    if stamp and time.time() - stamp[0] / 1e9 > RETRY_AFTER:
+        user.forget(attempt)
+    if not user.claim(attempt):
+        return False
+    background.start("setup", group)
+    return True
+
+
+def last_failure(group: str) -> str:
+    return str(memory.of_user().read(f"build-failure-{group}") or "")
+
+
+def import_failure(group: str, folder: str) -> str:
+    """Why the group does not import from a folder, or an empty string if it does."""
+    program = f"import sys; sys.path.insert(0, sys.argv[1]); import {', '.join(packages.GROUPS[group])}"
+    return _run([sys.executable, "-I", "-S", "-c", program, folder])
+
+
+def _install(group: str, staging: str) -> str:
+    """Try each installer until the group imports. Returns the cause of failure, or an empty string."""
+    options = ["--quiet", "--require-hashes", "--no-deps", "--only-binary", ":all:"]
+    cause = t("packages.no_installer")
+    for installer in _installers(staging + ".venv"):
+        shutil.rmtree(staging, ignore_errors=True)
+        command = [*installer, *options, "--target", staging, "-r", packages.pins(group)]
+        cause = _run(command) or import_failure(group, staging)
+        if not cause:
+            break
+    return cause
+
+
+def _installers(scratch_venv: str) -> Iterator[list[str]]:
+    if uv := shutil.which("uv"):
+        yield [uv, "pip", "install", "--compile-bytecode", "--python", sys.executable]
+    pip = ["-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--no-user", "--retries", "1"]
+    if not _run([sys.executable, "-I", "-m", "venv", "--clear", scratch_venv]):
+        yield [os.path.join(scratch_venv, "Scripts" if os.name == "nt" else "bin", "python"), "-I", *pip]
+    elif not _run([sys.executable, "-E", "-m", "pip", "--version"]):  # Debian without python3-venv
+        yield [sys.executable, "-E", *pip]
+
+
+def _run(command: list[str]) -> str:
+    """The last line of a failed command's output, or an empty string on success."""
+    environment = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
+    try:
+        done = subprocess.run(
+            command,
+            cwd=paths.state(),  # not the project, whose files must not steer the installer
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=INSTALL_TIMEOUT,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return type(error).__name__
+    if done.returncode == 0:
+        return ""
+    output = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
+    if re.search(r"NewConnectionError|Network is unreachable|name resolution|dns error|ConnectTimeout", output):
+        return t("packages.offline")
+    return text.clip(text.plain(secrets.mask(output.rpartition("\n")[2])), 200) or f"exit {done.returncode}"
+
+
+def _remove_outdated(group: str, current: str) -> None:
+    """Recent builds stay: a session that started before an update may still be using one."""
+    for entry in os.scandir(paths.state("env")):
+        outdated = entry.name.startswith(f"{group}-") and entry.path != current
+        if outdated and time.time() - entry.stat().st_mtime > UNUSED_AFTER:
+            shutil.rmtree(entry.path, ignore_errors=True)

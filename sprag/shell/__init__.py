@@ -1,0 +1,1 @@
+"""What a command line runs: `parse` finds the commands in it, `kinds` says what each one does."""

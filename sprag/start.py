@@ -1,0 +1,32 @@
+"""Sends a process to a hook, the statusline or the command line, importing only what that one needs."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from sprag.host import paths
+
+
+def main() -> int:
+    if not os.access(paths.PACKAGE, os.W_OK):
+        sys.pycache_prefix = paths.state("pycache")  # else a read-only plugin is compiled on every call
+    arguments = sys.argv[1:]
+    if len(arguments) == 2 and arguments[0] == "hook":
+        _run_hook(arguments[1])
+        return 0
+    for stream in (sys.stdout, sys.stderr):
+        # Transcripts can hold half an emoji, which UTF-8 cannot encode.
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    from sprag import cli
+
+    return cli.main(arguments)
+
+
+def _run_hook(script: str) -> None:
+    try:
+        __import__(f"hooks.{script}")  # imported, not run, so that its bytecode is kept
+    except Exception:
+        from sprag import faults
+
+        faults.log(f"hook {script}")

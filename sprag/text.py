@@ -1,0 +1,69 @@
+"""Text on a terminal: safety, width and the spelling of figures."""
+
+from __future__ import annotations
+
+# Control characters and direction overrides could repaint the terminal or disguise a command.
+_UNSAFE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " ")
+_UNSAFE.update(dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""))
+
+
+def plain(text: str) -> str:
+    """Untrusted text as one inert line."""
+    if not text.isprintable():
+        if "\x1b" in text:
+            import re
+
+            text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
+        text = text.translate(_UNSAFE).encode("utf-8", "replace").decode()
+    return " ".join(text.split())
+
+
+def width(text: str) -> int:
+    """Terminal cells: wide characters count double, combining ones not at all."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import category, east_asian_width
+
+    return sum(
+        0
+        if category(char) in ("Mn", "Me", "Cf") or "\u1160" <= char <= "\u11ff"
+        else 1 + (east_asian_width(char) in "WF")
+        for char in text
+    )
+
+
+def clip(text: str, cells: int) -> str:
+    """At most `cells` wide, ending in an ellipsis if it was cut."""
+    if width(text) <= cells:
+        return text
+    used = 0
+    for position, char in enumerate(text):
+        used += width(char)
+        if used >= cells:
+            return text[:position] + "…"
+    return text
+
+
+def money(usd: float) -> str:
+    """To the cent; an amount under a cent keeps enough digits not to read as free."""
+    digits = 4 if 0 < abs(usd) < 0.005 else 2
+    return f"{'-' if usd < 0 else ''}${abs(usd):,.{digits}f}"
+
+
+def count(number: float) -> str:
+    """950, 12.3k, 118k, 1.2M."""
+    for unit, size in (("B", 1e9), ("M", 1e6), ("k", 1e3)):
+        if abs(number) >= size * 0.9995:
+            scaled = number / size
+            return (f"{scaled:.0f}" if abs(scaled) >= 99.95 else f"{scaled:.1f}".removesuffix(".0")) + unit
+    return f"{number:.0f}"
+
+
+def percent(share: float | None) -> str:
+    return "—" if share is None else f"{share:.0%}"
+
+
+def bar(share: float, cells: int = 12) -> str:
+    """Full only at 100% and empty only at 0%."""
+    filled = 0 if share <= 0 else cells if share >= 1 else min(cells - 1, max(1, round(share * cells)))
+    return "▰" * filled + "▱" * (cells - filled)
