@@ -2,4 +2,4 @@
 
 from sprag.host.hook import run
 
-run("PostToolBatch", "upkeep", "harness")
+run("PostToolBatch", "upkeep", "harness", "statusline")

@@ -2,4 +2,4 @@
 
 from sprag.host.hook import run
 
-run("Stop", "upkeep", "harness", "routing")
+run("Stop", "upkeep", "harness", "routing", "statusline")

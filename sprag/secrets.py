@@ -113,3 +113,10 @@ def _secret_in(match: re.Match[str]) -> str:
     if in_prose and not any(name in lead.lower() for name in ("passw", "authorization", "cookie", "key")):
         return value if len(value) >= _SHORTEST_ECHO and any(char.isdigit() for char in value) else ""
     return value
+
+
+def is_distinctive(value: str) -> bool:
+    """Whether a secret is unlikely to be an ordinary word or path as well, so that it can be masked everywhere."""
+    if len(value) < _SHORTEST_ECHO or value.startswith(("/", "./", "~", "$")) or "(" in value or value.isdigit():
+        return False
+    return any(char.isdigit() for char in value) or (len(value) >= 12 and "." not in value)

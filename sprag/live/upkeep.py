@@ -1,1 +1,67 @@
-"""Upkeep during a session."""
+"""Keeps the store current during a session, and tells the user of Sprag's own trouble."""
+
+from __future__ import annotations
+
+import time
+
+from sprag import clock, config, faults, files, packages
+from sprag.host import memory
+from sprag.host.hook import Answer, Event
+from sprag.messages import t
+
+SCAN_EVERY = 5 * clock.MINUTE
+
+
+def session_start(event: Event) -> Answer:
+    user = memory.of_user()
+    last_scan = files.stamp(user.path("scan-started"))
+    if last_scan and not 0 <= time.time() - last_scan[0] / 1e9 < SCAN_EVERY:
+        user.forget("scan-started")
+    if user.claim("scan-started"):
+        from sprag.host import background
+
+        background.start("scan", "--quiet")
+    return Answer(message="\n".join(filter(None, (_setup_notice(), _config_notice(), _fault_notice()))))
+
+
+def post_tool_batch(event: Event) -> None:
+    _index_session(event)
+
+
+def stop(event: Event) -> None:
+    _index_session(event)
+
+
+def _index_session(event: Event) -> None:
+    import sqlite3
+
+    from sprag.store import database, index
+
+    try:
+        index.update_session(database.connect(database.HOOK_WAIT), event.transcript_path)
+    except sqlite3.OperationalError as error:
+        if "locked" not in str(error):  # a busy store is no fault: the next hook or scan takes these lines
+            raise
+
+
+def _setup_notice() -> str:
+    if packages.activate("cli") or not packages.start_build("cli"):
+        return ""
+    first_time = memory.of_user().claim("setup-told")
+    return t("upkeep.fetching") if first_time and config.notice_on("setup") else ""
+
+
+def _config_notice() -> str:
+    problem, stamp = config.problem(), files.stamp(config.path())
+    if problem and config.notice_on("faults") and memory.of_user().claim(f"config-told-{stamp}"):
+        return t("upkeep.config", problem=problem.partition("\n")[0])
+    return ""
+
+
+def _fault_notice() -> str:
+    """Once for each kind of fault, however often it recurs."""
+    if not config.notice_on("faults"):
+        return ""
+    kinds = {(fault["where"], fault["error"].partition(":")[0]) for fault in faults.recent(time.time() - 7 * clock.DAY)}
+    new = [where for where, error in sorted(kinds) if memory.of_user().claim(f"fault-told-{where}-{error}")]
+    return t("upkeep.fault", where=new[0]) if new else ""

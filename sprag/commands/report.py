@@ -1,0 +1,178 @@
+"""`sprag report`: cost, tokens and cache use."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from sprag import __version__, clock, config, text
+from sprag.commands import history
+from sprag.commands.context import Context
+from sprag.commands.parser import add_json
+from sprag.host import paths, project
+from sprag.messages import t
+from sprag.store import queries
+from sprag.store.queries import Window
+from sprag.usage import trend
+from sprag.usage.prices import Prices
+from sprag.usage.totals import DIMENSIONS, Totals, Usage
+
+DEFAULT_DAYS = 30
+MAX_ROWS = 25  # of projects, sessions or agents in a table; JSON and CSV have them all
+_WIDE = 78
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def configure(parser: ArgumentParser) -> None:
+    history.add_window(parser, DEFAULT_DAYS)
+    parser.add_argument("--by", choices=DIMENSIONS, action="append", help=t("report.by"))
+    parser.add_argument("-f", "--format", choices=("table", "json", "csv"), default="table", help=t("report.format"))
+    add_json(parser)
+    parser.add_argument("--threshold", type=_share, default=0.7, metavar="SHARE", help=t("report.threshold"))
+
+
+def run(args: Namespace, context: Context) -> int:
+    prices = history.load_prices()
+    db = history.open_store(context)
+    window = history.window(args, context, db)
+    usage = Usage(db, prices, window)
+    if args.json or args.format == "json":
+        context.json(_as_json(db, usage, window, prices, args.by or []))
+    elif args.format == "csv":
+        _write_csv(usage, args.by or ["day"])
+        for note in gaps(db, usage):
+            context.warn(note)
+    elif not usage.total.responses:
+        context.say("\n".join([history.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
+    else:
+        context.say(t("report.title", period=history.describe(window, context.now)))
+        context.say(headline(db, usage, window))
+        for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
+            context.say()
+            _show_table(context, db, dimension, usage.by(dimension))
+        context.say("\n".join(["", *_remarks(usage, args.threshold), *gaps(db, usage), price_basis(prices)]))
+    return 0
+
+
+def headline(db: sqlite3.Connection, usage: Usage, window: Window) -> str:
+    total = usage.total
+    parts = [
+        cost_cell(total),
+        t("report.requests", n=queries.count_requests(db, window)),
+        t("report.sessions", n=queries.count_sessions(db, window)),
+        t("report.hit", rate=text.percent(total.hit_rate)),
+    ]
+    if total.one_hour_share is not None:
+        shares = {"hour": text.percent(total.one_hour_share), "minutes": text.percent(1 - total.one_hour_share)}
+        parts.append(t("report.ttl", **shares))
+    return " · ".join(parts)
+
+
+def cost_cell(totals: Totals) -> str:
+    if totals.cost_usd is None:
+        return t("report.unpriced")
+    return ("≥ " if totals.unpriced_responses else "") + text.money(totals.cost_usd)
+
+
+def price_basis(prices: Prices) -> str:
+    discount = t("report.discount", share=f"{prices.discount * 100:g}%") if prices.discount else ""
+    return t("report.basis", date=prices.collected, discount=discount)
+
+
+def gaps(db: sqlite3.Connection, usage: Usage) -> list[str]:
+    """What the figures leave out."""
+    notes = []
+    if unpriced := usage.unpriced_models():
+        notes.append(t("report.unpriced_models", n=len(unpriced), path=paths.tilde(config.path())))
+        for model in unpriced:
+            notes.append(
+                f"  prices.models.{json.dumps(text.plain(model), ensure_ascii=False)} = {t('report.price_form')}"
+            )
+    skipped = {cause: count for cause, count in queries.skipped_lines(db).items() if count}
+    if skipped:
+        causes = ", ".join(t(f"report.skipped_{cause}", count=count) for cause, count in skipped.items())
+        notes.append(t("report.skipped", n=sum(skipped.values()), causes=causes))
+    return notes
+
+
+def _remarks(usage: Usage, threshold: float) -> list[str]:
+    total, remarks = usage.total, []
+    if total.hit_rate is not None and total.hit_rate < threshold and total.responses >= trend.FEWEST_RESPONSES:
+        remarks.append(t("report.low_hit", rate=text.percent(total.hit_rate), threshold=text.percent(threshold)))
+    if total.unfinished:
+        remarks.append(t("report.lower_bound", n=total.unfinished))
+    return remarks
+
+
+def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: dict[str, Totals]) -> None:
+    names = list(sums) if dimension in ("day", "month", "model") else list(sums)[:MAX_ROWS]
+    drops = trend.hit_rate_drops(sums) if dimension == "day" else []
+    columns = ["cost", "input", "output", "read", "write", "hit", "hour"]
+    shown = columns if context.columns >= _WIDE else ["cost", "output", "hit"]
+    rows = []
+    for name in names:
+        totals = sums[name]
+        counts = map(text.count, (totals.input, totals.output, totals.cache_read, totals.cache_write))
+        hit = ("▼ " if name in drops else "") + text.percent(totals.hit_rate)
+        cells = dict(zip(columns, [cost_cell(totals), *counts, hit, text.percent(totals.one_hour_share)]))
+        rows.append([_label(db, dimension, name), *(cells[column] for column in shown)])
+    context.table([t(f"report.column_{column}") for column in (dimension, *shown)], rows, "l" + "r" * len(shown))
+    if len(sums) > len(names):
+        rest = sum(totals.priced_usd for totals in list(sums.values())[len(names) :])
+        context.say(t("report.more", n=len(sums) - len(names), cost=text.money(rest)))
+    if drops:
+        context.say(t("report.drop"))
+
+
+def _label(db: sqlite3.Connection, dimension: str, name: str) -> str:
+    if dimension == "project":
+        return "…" + name[-39:] if len(paths.tilde(name)) > 40 else paths.tilde(name) or "—"
+    if dimension == "session" and (row := queries.session(db, name)):
+        return f"{name[:8]} {clock.local_day(row['started'])} {project.name(row['project'])}"
+    return name
+
+
+def _as_json(
+    db: sqlite3.Connection, usage: Usage, window: Window, prices: Prices, dimensions: list[str]
+) -> dict[str, object]:
+    breakdowns = {
+        f"{dimension}s": {name: totals.as_json() for name, totals in usage.by(dimension).items()}
+        for dimension in dict.fromkeys(["model", "day", "month", *dimensions])
+    }
+    return {
+        "version": __version__,
+        "since": window.since or None,
+        "until": None if window.until == queries.FOREVER else window.until,
+        "prices_collected": prices.collected,
+        **usage.total.as_json(),
+        "cost_usd": round(usage.total.priced_usd, 9),
+        "requests": queries.count_requests(db, window),
+        "session_count": queries.count_sessions(db, window),
+        "responses_without_final_usage": usage.total.unfinished,
+        "unpriced_models": usage.unpriced_models(),
+        "skipped_lines": queries.skipped_lines(db),
+        **breakdowns,
+    }
+
+
+def _write_csv(usage: Usage, dimensions: list[str]) -> None:
+    import csv
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["by", "name", *Totals().as_json()])
+    for dimension in dimensions:
+        for name, totals in usage.by(dimension).items():
+            cell = text.plain(name)
+            inert = "'" + cell if cell.startswith(_FORMULA_SIGNS) else cell  # or a spreadsheet would run it
+            writer.writerow([dimension, inert, *totals.as_json().values()])
+
+
+def _share(word: str) -> float:
+    try:
+        if 0 <= float(word) <= 1:
+            return float(word)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(t("report.bad_share", value=text.plain(word)))

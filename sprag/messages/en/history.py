@@ -1,0 +1,20 @@
+MESSAGES = {
+    "days": "the last N days, today included (default: {days})",
+    "hours": "the last N hours",
+    "since": "from this local day on (YYYY-MM-DD)",
+    "until": "up to and including this local day",
+    "all": "all time",
+    "project": "one project, by name or folder; alone, the current one (default: every project)",
+    "bad_date": "`{value}` is not a date of the form YYYY-MM-DD",
+    "backwards": "--since is after --until.",
+    "no_project": "no project matches `{name}`. `{sprag} report --all --by project` lists them.",
+    "period": "{start} to {end}",
+    "all_time": "all time",
+    "up_to": "up to {end}",
+    "none": "No Claude Code history in {folder} yet.\n"
+    "If yours is elsewhere, set CLAUDE_CONFIG_DIR. To see Sprag on a sample history, run `{sprag} --demo`.",
+    "none_in_window": "Nothing for {period}. The latest activity was on {latest}: try `{sprag} {command} --all`.",
+    "progress": "Reading transcripts {bar} {done}/{total} MB",
+    "unreadable": "{n} transcripts could not be read and are left out, such as {path}. Check their permissions.",
+    "unreadable_one": "{path} could not be read and is left out. Check its permissions.",
+}

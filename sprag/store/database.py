@@ -1,0 +1,114 @@
+"""Opens `history.db` and brings its schema up to date."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+
+from sprag.errors import SpragError
+from sprag.host import paths
+
+MIGRATIONS = ("001_history.sql", "002_ratchet.sql", "003_routing.sql")  # append only
+COMMAND_WAIT = 30.0
+HOOK_WAIT = 1.0
+
+
+class NewerStore(SpragError):
+    """Written by a later Sprag, whose tables this one could damage."""
+
+
+def path() -> str:
+    return paths.state("history.db")
+
+
+def connect(wait: float = COMMAND_WAIT) -> sqlite3.Connection:
+    """For reading and writing; rows read by column name. Write inside `with transaction(db):`."""
+    paths.make_state()
+    if not os.path.exists(path()):
+        os.close(os.open(path(), os.O_WRONLY | os.O_CREAT, 0o600))
+    db = _open(path(), wait)
+    try:
+        migrate(db, wait)
+        db.execute("PRAGMA synchronous = NORMAL")
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def peek() -> sqlite3.Connection | None:
+    """For a reader that must not wait or create anything. None if the store is absent, busy, damaged or not current."""
+    if not os.path.exists(path()):
+        return None
+    try:
+        db = _open(path(), 0)
+        db.execute("PRAGMA query_only = ON")
+        return db if version(db) == len(MIGRATIONS) else None
+    except sqlite3.Error:
+        return None
+
+
+def in_memory() -> sqlite3.Connection:
+    db = _open(":memory:", 0)
+    migrate(db, 0)
+    return db
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def transaction(db: sqlite3.Connection) -> sqlite3.Connection:
+    """Takes the write lock at once, so that what is read inside the `with` block stays true."""
+    db.execute("BEGIN IMMEDIATE")
+    return db
+
+
+def migrate(db: sqlite3.Connection, wait: float) -> None:
+    if _checked_version(db) == len(MIGRATIONS):
+        return
+    _use_wal(db, wait)
+    with transaction(db):
+        for number in range(_checked_version(db), len(MIGRATIONS)):  # another session may have got here first
+            for statement in _statements(MIGRATIONS[number]):
+                db.execute(statement)
+            db.execute(f"PRAGMA user_version = {number + 1}")
+
+
+def _open(location: str, wait: float) -> sqlite3.Connection:
+    db = sqlite3.connect(location, timeout=wait, isolation_level=None)
+    db.row_factory = sqlite3.Row
+    return db
+
+
+def _checked_version(db: sqlite3.Connection) -> int:
+    found = version(db)
+    if found > len(MIGRATIONS):
+        from sprag.messages import t
+
+        raise NewerStore(t("store.newer", path=paths.tilde(path()), found=found, known=len(MIGRATIONS)))
+    return found
+
+
+def _use_wal(db: sqlite3.Connection, wait: float) -> None:
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:  # SQLite does not wait for this one lock by itself
+            if "locked" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
+
+
+def _statements(migration: str) -> list[str]:
+    """Split here because `executescript` would commit, and a step must commit together with its version."""
+    statements = [""]
+    with open(os.path.join(os.path.dirname(__file__), "migrations", migration), encoding="utf-8") as file:
+        for line in file:
+            statements[-1] += line
+            if sqlite3.complete_statement(statements[-1]):
+                statements.append("")
+    return statements

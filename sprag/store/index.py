@@ -1,0 +1,105 @@
+"""Brings the store up to date with the transcripts."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from sprag import files
+from sprag.host import paths
+from sprag.transcript import discovery
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from sprag.store.extract import Task
+
+    Progress = Callable[[int, int], None]  # bytes done, bytes in all
+
+BATCH_BYTES = 8_000_000  # about 10 ms of writing, so that no hook waits long for the lock
+FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
+WORKERS_FROM = 32_000_000
+_SCAN_CACHE_KB = 16_000
+
+
+class Outcome:
+    def __init__(self) -> None:
+        self.files = 0
+        self.bytes = 0
+        self.unreadable: list[str] = []
+
+
+def scan_lock(wait: float = 0) -> files.Lock:
+    """Held during a scan of everything, so that only one runs at a time."""
+    return files.Lock(paths.state("locks", "scan"), wait)
+
+
+def background_lock(wait: float = 0) -> files.Lock:
+    """Held by the one background process, which goes on working after its scan."""
+    return files.Lock(paths.state("locks", "background"), wait)
+
+
+def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
+    """Index whatever is new in any transcript."""
+    known = {
+        os.fsdecode(path): (size, time) for path, size, time in db.execute("SELECT path, size, modified FROM file")
+    }
+    changed = [found for found in discovery.everything() if known.get(found[0]) != found[1:]]
+    del known
+    return _index(db, changed, progress)
+
+
+def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:
+    """Index what is new in one session and its subagents."""
+    unchanged = "SELECT 1 FROM file WHERE path = ? AND size = ? AND modified = ?"
+    changed = [
+        (path, size, modified)
+        for path, size, modified in discovery.of_session(transcript_path)
+        if not db.execute(unchanged, (os.fsencode(path), size, modified)).fetchone()
+    ]
+    return _index(db, changed, None)
+
+
+def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Progress | None) -> Outcome:
+    outcome = Outcome()
+    if not changed:
+        return outcome
+    from sprag.store import extract, write
+
+    batches, sizes = _plan(db, changed)
+    total = sum(sizes)
+    decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
+    results = (extract.extract(batch, decode) for batch in batches)
+    if total >= WORKERS_FROM:
+        from sprag.store import workers
+
+        db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
+        db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
+        results = workers.extract_all(batches, min(workers.available(), len(batches)))
+    try:
+        for size, rows in zip(sizes, results):
+            write.write(db, rows)
+            outcome.files += len(rows["file"])
+            outcome.bytes += size
+            outcome.unreadable += rows["unreadable"]
+            if progress:
+                progress(outcome.bytes, total)
+    finally:
+        results.close()
+    return outcome
+
+
+def _plan(db: sqlite3.Connection, changed: list[discovery.Found]) -> tuple[list[list[Task]], list[int]]:
+    """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
+    batches: list[list[Task]] = []
+    sizes: list[int] = []
+    changed.sort(key=lambda found: (found[2], found[0]))
+    for path, size, modified in changed:
+        before = db.execute("SELECT size, cursor FROM file WHERE path = ?", (os.fsencode(path),)).fetchone()
+        if not sizes or sizes[-1] >= BATCH_BYTES:
+            batches.append([])
+            sizes.append(0)
+        batches[-1].append((path, size, modified, before["cursor"] if before else ""))
+        sizes[-1] += size - before["size"] if before and before["size"] <= size else size
+    return batches, sizes

@@ -1,0 +1,96 @@
+"""Questions that several features ask of the store."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+FOREVER = 1e12
+SLOT_SECONDS = 900  # every time zone's midnight falls on a quarter of an hour
+
+# From `since` up to, not including, `until`; in these projects (store keys), or in all if None.
+Window = namedtuple("Window", "since until projects", defaults=(0.0, FOREVER, None))
+
+_AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
+    (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
+     FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
+_GROUPS = {
+    "slot": f"CAST(time / {SLOT_SECONDS} AS INTEGER) * {SLOT_SECONDS}",
+    "session": "session",
+    "agent": _AGENT_TYPE,
+}
+
+
+def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
+    """A WHERE condition and its parameters, for a table with `time` and `session` columns."""
+    prefix = f"{table}." if table else ""
+    condition, parameters = f"{prefix}time >= ? AND {prefix}time < ?", [window.since, window.until]
+    if window.projects is not None:
+        marks = ", ".join("?" * len(window.projects))
+        condition += f" AND {prefix}session IN (SELECT id FROM session WHERE project IN ({marks}))"
+        parameters += window.projects
+    return condition, parameters
+
+
+def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
+    """Responses summed under `name` (a slot, session or agent type), apart wherever their prices could differ."""
+    condition, parameters = within(window)
+    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
+    day = "" if by == "slot" else ", CAST(time / 86400 AS INTEGER)"
+    return db.execute(
+        f"""SELECT {_GROUPS[by]} AS name, model, modifiers, min(time) AS time, max(context) AS context,
+                count(*) AS responses, sum(NOT final) AS unfinished, sum(input) AS input, sum(output) AS output,
+                sum(cache_read) AS cache_read, sum(cache_write_5m) AS cache_write_5m,
+                sum(cache_write_1h) AS cache_write_1h, sum(searches) AS searches
+            FROM response WHERE {condition} GROUP BY 1, 2, 3, {band}{day}""",
+        parameters,
+    ).fetchall()
+
+
+def count_requests(db: sqlite3.Connection, window: Window) -> int:
+    condition, parameters = within(window)
+    return int(db.execute(f"SELECT count(*) FROM episode WHERE {condition}", parameters).fetchone()[0])
+
+
+def count_sessions(db: sqlite3.Connection, window: Window) -> int:
+    condition, parameters = within(window)
+    active = f"SELECT 1 FROM response WHERE session = session.id AND {condition}"
+    return int(db.execute(f"SELECT count(*) FROM session WHERE EXISTS ({active})", parameters).fetchone()[0])
+
+
+def session_projects(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT id, project FROM session"))
+
+
+def projects(db: sqlite3.Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT project FROM session ORDER BY 1")]
+
+
+def latest_session(db: sqlite3.Connection, project: str) -> str | None:
+    row = db.execute("SELECT id FROM session WHERE project = ? ORDER BY ended DESC LIMIT 1", (project,)).fetchone()
+    return row[0] if row else None
+
+
+def latest_activity(db: sqlite3.Connection) -> float | None:
+    latest: float | None = db.execute("SELECT max(ended) FROM session").fetchone()[0]
+    return latest
+
+
+def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
+    """Lines that could not be used, by cause."""
+    totals = dict.fromkeys(("damaged", "unfinished", "huge", "unknown"), 0)
+    for (skipped,) in db.execute("SELECT skipped FROM file WHERE skipped IS NOT NULL"):
+        for cause, count in json.loads(skipped).items():
+            totals[cause] = totals.get(cause, 0) + count
+    return totals
+
+
+def session(db: sqlite3.Connection, session_id: str) -> sqlite3.Row | None:
+    row: sqlite3.Row | None = db.execute("SELECT * FROM session WHERE id = ?", (session_id,)).fetchone()
+    return row

@@ -1,0 +1,58 @@
+"""Writes extracted rows. Every statement can be repeated, so indexing a line twice changes nothing."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from sprag.store import database, forgetting
+from sprag.store.extract import Rows
+
+_OWNER = ("session", "agent", "episode", "time", "source")
+_USAGE = (
+    "model",
+    "input",
+    "output",
+    "cache_read",
+    "cache_write_5m",
+    "cache_write_1h",
+    "searches",
+    "modifiers",
+    "context",
+)
+
+
+def _take(columns: tuple[str, ...], condition: str) -> str:
+    return ", ".join(f"{name} = CASE WHEN {condition} THEN excluded.{name} ELSE {name} END" for name in columns)
+
+
+def _values(count: int) -> str:
+    return f"VALUES ({', '.join('?' * count)})"
+
+
+_STATEMENTS = {
+    "session": f"""INSERT INTO session {_values(6)} ON CONFLICT (id) DO UPDATE SET
+        {_take(("project", "cwd", "from_main"), "excluded.from_main > from_main OR cwd = ''")},
+        started = min(started, excluded.started), ended = max(ended, excluded.ended)""",
+    "episode": f"INSERT OR IGNORE INTO episode {_values(6)}",
+    "response": f"""INSERT INTO response {_values(18)} ON CONFLICT (key) DO UPDATE SET
+        {_take(_OWNER, "excluded.source < source")}, {_take(_USAGE, "excluded.output >= output")},
+        chars = max(chars, excluded.chars), final = max(final, excluded.final)""",
+    "call": f"""INSERT INTO call {_values(11)} ON CONFLICT (id) DO UPDATE SET
+        {_take(_OWNER[:4], "excluded.agent = '' AND agent != ''")},
+        {_take(("result_chars", "denial", "error"), "result_chars IS NULL")}""",
+    "result": "UPDATE call SET result_chars = ?, denial = ?, error = ? WHERE id = ? AND result_chars IS NULL",
+    "run": f"""INSERT INTO run {_values(11)} ON CONFLICT (session, agent) DO UPDATE SET
+        {_take(("type",), "excluded.type IS NOT NULL")}, {_take(("description",), "description IS NULL")},
+        {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},
+        {_take(("status", "report", "report_chars", "reported"), "excluded.reported >= coalesce(reported, 0)")}""",
+    "mark": f"INSERT OR IGNORE INTO mark {_values(7)}",
+    "file": f"INSERT OR REPLACE INTO file {_values(5)}",
+}
+
+
+def write(db: sqlite3.Connection, rows: Rows) -> None:
+    """The rows and the cursors that say they were read commit together, so a crash loses and repeats nothing."""
+    with database.transaction(db):
+        for name, statement in _STATEMENTS.items():
+            db.executemany(statement, rows[name])
+        forgetting.enforce(db, [session[0] for session in rows["session"]] + [run[0] for run in rows["run"]])

@@ -1,0 +1,77 @@
+"""Finds transcripts in every layout that Claude Code has used."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from sprag import files
+from sprag.host import paths
+
+SUFFIXES = (".jsonl", ".jsonl.record")
+_NOT_TRANSCRIPTS = ("journal.jsonl",)  # a workflow's own log
+_OTHER_FOLDERS = ("tool-results", "memory")
+
+Found = tuple[str, int, int]  # path, size, modification time in nanoseconds
+
+
+def everything() -> list[Found]:
+    return list(_walk(paths.transcripts_dir(), 0))
+
+
+def of_session(transcript_path: str) -> list[Found]:
+    """A session's main transcript and those of its subagents."""
+    return [*_stat(transcript_path), *_walk(transcript_path.removesuffix(".jsonl"), 2)]
+
+
+def find_session(session_id: str) -> str | None:
+    """The main transcript of a session, if it still exists."""
+    folders = (entry.path for entry in _entries(paths.transcripts_dir()))
+    candidates = (os.path.join(folder, os.path.basename(session_id) + ".jsonl") for folder in folders)
+    return next((path for path in candidates if os.path.isfile(path)), None)
+
+
+def subagent_transcript(transcript_path: str, agent_id: str) -> str:
+    return os.path.join(transcript_path.removesuffix(".jsonl"), "subagents", f"agent-{agent_id}.jsonl")
+
+
+def agent_of(path: str) -> str:
+    """The subagent whose own file this is, or an empty string."""
+    name = os.path.basename(path)
+    return name[len("agent-") : -len(".jsonl")] if name.startswith("agent-") else ""
+
+
+def agent_details(path: str) -> dict[str, str]:
+    """`type`, `description` and `call` (the launching tool call), as far as the file beside a subagent's has them."""
+    meta = files.read_json(path.removesuffix(".jsonl") + ".meta.json")
+    names = {"type": "agentType", "description": "description", "call": "toolUseId"}
+    if not isinstance(meta, dict):
+        return {}
+    return {ours: meta[theirs] for ours, theirs in names.items() if isinstance(meta.get(theirs), str)}
+
+
+def _walk(folder: str, depth: int) -> Iterator[Found]:
+    for entry in _entries(folder):
+        name = entry.name
+        try:
+            if name.endswith(SUFFIXES):
+                if name not in _NOT_TRANSCRIPTS and not name.startswith("._") and entry.is_file():
+                    status = entry.stat()
+                    yield entry.path, status.st_size, status.st_mtime_ns
+            # A project's folder may be a link to another disk; deeper links could form a loop.
+            elif entry.is_dir(follow_symlinks=depth == 0) and (depth == 0 or name not in _OTHER_FOLDERS):
+                yield from _walk(entry.path, depth + 1)
+        except OSError:
+            continue  # deleted since it was listed
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
+
+
+def _stat(path: str) -> list[Found]:
+    stamp = files.stamp(path) if os.path.isfile(path) else None
+    return [(path, stamp[1], stamp[0])] if stamp else []

@@ -1,0 +1,89 @@
+"""What happened in a session, free of the log's format. Text here is raw: mask it before storing it.
+
+Every event has `time` (epoch seconds), `session`, and `agent` (a subagent's id; empty in the main thread).
+"""
+
+from __future__ import annotations
+
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# What one model billed for one call.
+Bill = namedtuple("Bill", "model input output cache_read cache_write_5m cache_write_1h searches modifiers")
+
+
+class Event:
+    __slots__ = ("agent", "session", "time")
+    time: float
+    session: str
+    agent: str
+
+
+class Prompt(Event):
+    """The user's request or, in a subagent, its brief. `kind` is typed, command (`/ship`) or queued (mid-turn)."""
+
+    __slots__ = ("id", "kind", "text")
+
+    def __init__(self, id: str, text: str, kind: str) -> None:
+        self.id, self.text, self.kind = id, text, kind
+
+
+class Response(Event):
+    """One line of a model's response. Lines with the same `key` are one response, and the last is the most complete.
+
+    `kind` is turn, or for spending beside the conversation: advisor, declined, or a side call's source (compact).
+    `context` is the prompt's size in tokens, and `chars` all that the response has written so far.
+    `final` is false while the output count is a placeholder. `relayed` marks a copy from a `progress` line.
+    """
+
+    __slots__ = ("bill", "chars", "context", "final", "key", "kind", "relayed")
+
+    def __init__(self, key: str, kind: str, bill: Bill, context: int, chars: int, final: bool, relayed: bool) -> None:
+        self.key, self.kind, self.bill, self.context = key, kind, bill, context
+        self.chars, self.final, self.relayed = chars, final, relayed
+
+
+class Said(Event):
+    """Text that the model wrote for its reader."""
+
+    __slots__ = ("response", "text")
+
+    def __init__(self, response: str, text: str) -> None:
+        self.response, self.text = response, text
+
+
+class ToolCall(Event):
+    __slots__ = ("cwd", "id", "input", "response", "tool")
+
+    def __init__(self, id: str, response: str, tool: str, input: dict[str, Any], cwd: str) -> None:
+        self.id, self.response, self.tool, self.input, self.cwd = id, response, tool, input, cwd
+
+
+class ToolResult(Event):
+    """`denial` is the host's name for a refusal (user-rejected, permission-rule); older versions leave it empty."""
+
+    __slots__ = ("call", "denial", "is_error", "text")
+
+    def __init__(self, call: str, text: str, is_error: bool, denial: str) -> None:
+        self.call, self.text, self.is_error, self.denial = call, text, is_error, denial
+
+
+class RunUpdate(Event):
+    """News of the subagent `run`. `status` is the host's: async_launched, completed, failed, killed; or empty."""
+
+    __slots__ = ("call", "report", "run", "status")
+
+    def __init__(self, run: str, call: str, status: str, report: str) -> None:
+        self.run, self.call, self.status, self.report = run, call, status, report
+
+
+class Mark(Event):
+    """`kind` is compaction, interrupt, api-error, local-command (answered without the model), or hook:EVENT."""
+
+    __slots__ = ("id", "kind", "text")
+
+    def __init__(self, id: str, kind: str, text: str = "") -> None:
+        self.id, self.kind, self.text = id, kind, text

@@ -1,0 +1,134 @@
+"""Reads a transcript from where the last reading stopped, and counts the lines that it cannot use."""
+
+from __future__ import annotations
+
+import json
+import os
+from binascii import crc32
+
+from sprag.transcript import discovery
+from sprag.transcript.parser import Parser, UnknownRecord
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any, BinaryIO
+
+    from sprag.transcript.events import Event
+
+MAX_LINE = 32 * 1024 * 1024
+_BUFFER = 256 * 1024
+_FINGERPRINT_BYTES = 256
+# Most of a recent transcript's bytes, and nothing that Sprag reads.
+_BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+_NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
+
+
+class Reader:
+    """Iterate for the new events, then keep `cursor()` (plain JSON) to go on from there later.
+
+    `restarted` tells that the file was replaced or shortened, so that it is being read from its start again.
+    Raises OSError if the file cannot be read.
+    """
+
+    def __init__(
+        self, path: str, cursor: dict[str, Any] | None = None, fast_decode: Callable[[bytes], Any] | None = None
+    ) -> None:
+        self.path = path
+        self._fast_decode = fast_decode
+        self.restarted = False
+        if cursor:
+            with open(path, "rb") as file:
+                self.restarted = _fingerprint(file, cursor["offset"]) != cursor["fingerprint"]
+        known = {} if self.restarted or not cursor else cursor
+        self.offset: int = known.get("offset", 0)
+        self.line_start = self.offset  # of the line that the current event came from
+        self._fingerprint: int = known.get("fingerprint", 0)
+        self.skipped: dict[str, int] = {"damaged": 0, "huge": 0, "unknown": 0, **known.get("skipped", {})}
+        self.skipped["unfinished"] = 0
+        self.parser = _parser_for(path, known.get("parser", {}))
+
+    def cursor(self) -> dict[str, Any]:
+        skipped = {cause: count for cause, count in self.skipped.items() if count}
+        return {
+            "offset": self.offset,
+            "fingerprint": self._fingerprint,
+            "skipped": skipped,
+            "parser": self.parser.state(),
+        }
+
+    def __iter__(self) -> Iterator[Event]:
+        with open(self.path, "rb", buffering=_BUFFER) as file:
+            file.seek(self.offset)
+            while line := file.readline(MAX_LINE):
+                if line[-1] != 10 and not self._is_whole(line):
+                    if len(line) == MAX_LINE and _skip_line(file):
+                        self.skipped["huge"] += 1
+                        self.offset = file.tell()
+                        continue
+                    self.skipped["unfinished"] = 1  # still being written: leave it for next time
+                    break
+                self.line_start = self.offset
+                self.offset += len(line)
+                if line.startswith(_BULKY_BOOKKEEPING):
+                    continue
+                try:
+                    events = self.parser.events(self._decode(line))
+                except UnknownRecord:
+                    self.skipped["unknown"] += 1
+                except _NONSENSE:
+                    self.skipped["damaged"] += not line.isspace()
+                else:
+                    yield from events
+            self._fingerprint = _fingerprint(file, self.offset)
+
+    def events_at(self, line_start: int) -> list[Event]:
+        """The events of one earlier line."""
+        with open(self.path, "rb") as file:
+            file.seek(line_start)
+            try:
+                return _parser_for(self.path, {}).events(self._decode(file.readline(MAX_LINE)))
+            except (UnknownRecord, *_NONSENSE):
+                return []
+
+    def _decode(self, line: bytes) -> Any:
+        if self._fast_decode:
+            try:
+                return self._fast_decode(line)
+            except Exception:
+                pass  # half an emoji or an odd field: the standard decoder is more forgiving
+        return json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+
+    def _is_whole(self, line: bytes) -> bool:
+        """A last line that lacks only its newline, as after an edit by hand."""
+        try:
+            return line.endswith(b"}") and isinstance(self._decode(line), dict)
+        except _NONSENSE:
+            return False
+
+
+def tail(path: str, max_bytes: int) -> list[Event]:
+    """The events in the last `max_bytes` of a transcript, for a reader that must take a bounded time."""
+    reader = Reader(path)
+    reader.offset = max(0, os.path.getsize(path) - max_bytes)  # the cut first line is dropped as damaged
+    return list(reader)
+
+
+def _parser_for(path: str, state: dict[str, Any]) -> Parser:
+    return Parser(os.path.basename(path).partition(".")[0], discovery.agent_of(path), state)
+
+
+def _skip_line(file: BinaryIO) -> bool:
+    """Move past the next newline; false if the file ends first."""
+    while piece := file.readline(_BUFFER):
+        if piece.endswith(b"\n"):
+            return True
+    return False
+
+
+def _fingerprint(file: BinaryIO, offset: int) -> int:
+    """Of the first and last bytes read so far, which differ if the file was replaced or shortened."""
+    file.seek(0)
+    head = file.read(min(offset, _FINGERPRINT_BYTES))
+    start = file.seek(max(0, offset - _FINGERPRINT_BYTES))
+    return crc32(head + file.read(offset - start))

@@ -1,0 +1,83 @@
+"""The fields of a transcript line that Sprag reads.
+
+msgspec skips every other field without building it, which is most of a line. `json.loads` gives the same
+dictionaries with more keys and unchecked values.
+"""
+
+from collections.abc import Callable
+from typing import Any, Optional, TypedDict, Union
+
+
+class Block(TypedDict, total=False):
+    type: str
+    text: str
+    thinking: str
+    id: str
+    name: str
+    input: Any
+    tool_use_id: str
+    content: Any
+    is_error: Optional[bool]
+
+
+class Message(TypedDict, total=False):
+    id: Optional[str]
+    model: Optional[str]
+    content: Union[str, list[Block], None]
+    stop_reason: Optional[str]
+    usage: Optional[dict[str, Any]]
+
+
+class AgentResult(TypedDict, total=False):
+    agentId: Optional[str]
+    status: Any
+
+
+class Attachment(TypedDict, total=False):
+    type: str
+    prompt: Any
+    commandMode: Optional[str]
+    content: Any
+    hookEvent: Optional[str]
+    source: Any
+    sent: Any
+    came: Any
+
+
+class Relayed(TypedDict, total=False):
+    """A subagent's record, repeated inside its parent's `progress` line."""
+
+    type: str
+    uuid: Optional[str]
+    timestamp: Optional[str]
+    requestId: Optional[str]
+    message: Message
+
+
+class Progress(TypedDict, total=False):
+    agentId: Optional[str]
+    message: Union[Relayed, str, None]
+
+
+class Record(Relayed, total=False):
+    subtype: Optional[str]
+    sessionId: Optional[str]
+    cwd: Optional[str]
+    isSidechain: Optional[bool]
+    agentId: Optional[str]
+    attributionAgent: Optional[str]
+    isMeta: Optional[bool]
+    isCompactSummary: Optional[bool]
+    origin: Any
+    toolDenialKind: Optional[str]
+    toolUseResult: Union[AgentResult, str, list[Any], None]
+    attachment: Attachment
+    data: Progress
+    parentToolUseID: Optional[str]
+
+
+def fast_decoder() -> Callable[[bytes], Record]:
+    """Needs the `cli` packages."""
+    import msgspec
+
+    return msgspec.json.Decoder(Record).decode

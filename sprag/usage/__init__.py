@@ -1,0 +1,1 @@
+"""What the work cost: prices, reports, spikes and waste."""
