@@ -1,0 +1,59 @@
+"""Which findings a change brings in. The file is judged whole before and after, so context always counts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from sprag.korean import lint
+from sprag.korean.finding import Finding
+
+_NEAR = 12
+_STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
+
+
+def added(before: str, after: str, syntax: str, allow: Sequence[str]) -> list[Finding]:
+    """A finding is old if the same words stood beside the same text on either side, or on the same line."""
+    new = lint.check(after, syntax, allow)
+    old = lint.check(before, syntax, allow) if new else []
+    places: tuple[Callable[[Finding, str], object], ...] = (
+        lambda finding, text: text[max(0, finding.start - _NEAR) : finding.end + _NEAR],
+        lambda finding, text: text[max(0, finding.start - _NEAR) : finding.start],
+        lambda finding, text: text[finding.end : finding.end + _NEAR],
+        lambda finding, text: finding.line if finding.count == 1 else 0,  # a repetition has no one place
+    )
+    for place in places:
+        if old:
+            old_keys = [(finding.rule, finding.text, place(finding, before)) for finding in old]
+            new_keys = [(finding.rule, finding.text, place(finding, after)) for finding in new]
+            old, new = _unpaired(old, old_keys, new_keys), _unpaired(new, new_keys, old_keys)
+    return new
+
+
+def appended(findings: list[Finding], text: str, command: str) -> list[Finding]:
+    """The findings that a shell command spells out, in as many of the file's last lines as it can have written."""
+    written = command.count("\n") + command.count("\\n") + max(1, command.count("echo "))
+    first_line = text.rstrip("\n").count("\n") + 1 - written
+    return [finding for finding in findings if finding.line > first_line and finding.text.split()[0] in command]
+
+
+def edited(text: str, old: str, new: str, everywhere: bool) -> str | None:
+    """The file after an Edit, or None if the edit does not apply. Like Claude Code, it forgives curly quotes."""
+    if not old:
+        return None if text.strip() else new
+    if old not in text:
+        position = text.translate(_STRAIGHT_QUOTES).find(old.translate(_STRAIGHT_QUOTES))
+        if position < 0:
+            return None
+        old = text[position : position + len(old)]
+    return text.replace(old, new, -1 if everywhere else 1)
+
+
+def _unpaired(findings: list[Finding], keys: Sequence[object], other_keys: Sequence[object]) -> list[Finding]:
+    partners = Counter(other_keys)
+    left = []
+    for finding, key in zip(findings, keys):
+        partners[key] -= 1
+        if partners[key] < 0:
+            left.append(finding)
+    return left

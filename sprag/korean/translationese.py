@@ -1,0 +1,113 @@
+"""Translationese: the patterns of `rules/translationese.txt`, whose header explains their notation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from sprag.korean import conjugation, rulebook
+from sprag.korean.finding import ADVICE, TRANSLATIONESE, Finding
+from sprag.korean.hangul import LONGEST_WORD, final, is_syllable, word_start
+
+_CONTEXT = 60
+_VERB = re.compile(r"\{(\w*[^\W\d])다\}")
+_SLOT = re.compile(r"\{([^{}]+)\}")
+
+
+def find(prose: str) -> Iterator[Finding]:
+    """Where rules overlap, the one that comes first in the file speaks."""
+    taken = set()
+    for rule in rulebook.sections("translationese"):
+        if "cue" in rule and not any(cue in prose for cue in rule.phrases("cue")):
+            continue  # compiling a pattern costs more than this search
+        if "per-1000-words" in rule:
+            yield from _too_dense(rule, prose)
+            continue
+        for match in compiled(rule["find"]).finditer(prose):
+            if match.end() not in taken and (finding := _judge(rule, match)):
+                taken.add(match.end())
+                yield finding
+
+
+@cache
+def compiled(pattern: str) -> re.Pattern[str]:
+    def any_form(verb: re.Match[str]) -> str:
+        return rf"(?P<verb>{verb[1][:-1]}[{conjugation.spellings(verb[1])}][^\W\d_a-zA-Z]{{0,{LONGEST_WORD}}})"
+
+    return re.compile(_VERB.sub(any_form, pattern.replace("\n", "").replace(" ", " ?").replace("␣", " ")))
+
+
+def _judge(rule: rulebook.Section, match: re.Match[str]) -> Finding | None:
+    prose, start = match.string, word_start(match.string, match.start())
+    word = prose[start : match.start()]
+    if "word" in rule and not _listed(word, rule.words("word")):
+        return None
+    if _listed(word, rule.words("not-word")):
+        return None
+    before = prose[max(0, match.start() - _CONTEXT) : match.start()].rpartition("\n")[2]
+    after = prose[match.end() : match.end() + _CONTEXT].partition("\n")[0]
+    for key, wanted in (("before", True), ("not-before", False)):
+        if key in rule and bool(compiled(f"(?:{rule[key]})$").search(before)) != wanted:
+            return None
+    for key, wanted in (("after", True), ("not-after", False)):
+        if key in rule and bool(compiled(rule[key]).match(after)) != wanted:
+            return None
+    template = rule.get("fix", "")
+    fixable = template and not ("no-fix" in rule and compiled(rule["no-fix"]).search(match[0] + after[:4]))
+    fix = _fill(template, rule, match, word) if fixable else None
+    start = start if "{word" in template else match.start()
+    return Finding(TRANSLATIONESE, rule.name, rule["level"], start, match.end(), fix, exact=rule.get("exact") == "yes")
+
+
+def _listed(word: str, entries: list[str]) -> bool:
+    """An entry is a word, `@list`, or `-ending`. The plural counts as the word."""
+    word = word.removesuffix("들") or word
+    for entry in entries:
+        if entry[0] == "@":
+            if word in rulebook.words(entry[1:]):
+                return True
+        elif word == entry or (entry[0] == "-" and word.endswith(entry[1:])):
+            return True
+    return False
+
+
+def _fill(template: str, rule: rulebook.Section, match: re.Match[str], word: str) -> str | None:
+    filled = ""
+    for index, part in enumerate(_SLOT.split(template)):
+        value = _slot(part, rule, match, word) if index % 2 else part
+        if value is None:
+            return None
+        filled += value
+    return filled
+
+
+def _slot(name: str, rule: rulebook.Section, match: re.Match[str], word: str) -> str | None:
+    if name.isdecimal():
+        return match[int(name)] or ""
+    if name.endswith("다"):
+        source = _VERB.search(rule["find"])
+        return conjugation.transfer(match["verb"], source[1], name[:-1]) if source else name
+    if "/" in name:
+        # 을 and 를 tell how the noun ends, also when that is code or English.
+        closed = match[0][0] == "을" if match[0][0] in "을를" else bool(final(word[-1:]))
+        return name.split("/")[0 if closed else 1]
+    if name == "word":
+        return word
+    if not is_syllable(word[-1:]):
+        return None
+    stem = conjugation.stem_before_neun(word) if match[0][0] == "는" else word
+    return stem and conjugation.attach(stem, name.removeprefix("word+"))
+
+
+def _too_dense(rule: rulebook.Section, prose: str) -> Iterator[Finding]:
+    hits = [match.span() for match in compiled(rule["find"]).finditer(prose)]
+    if len(hits) >= int(rule["at-least"]) and len(hits) * 1000 > float(rule["per-1000-words"]) * _korean_words(prose):
+        finding = Finding(TRANSLATIONESE, rule.name, ADVICE, *hits[0])
+        finding.count = len(hits)
+        yield finding
+
+
+@lru_cache(maxsize=1)
+def _korean_words(prose: str) -> int:
+    return sum(1 for word in prose.split() if not word.isascii() and is_syllable(max(word)))
