@@ -1,0 +1,107 @@
+"""The conversions kept in `.sprag/`: which source each came from, and whether it is still as Sprag wrote it."""
+
+from __future__ import annotations
+
+import os
+import unicodedata
+from binascii import crc32
+from collections.abc import Iterator
+from itertools import count
+
+from sprag import __version__, files
+from sprag.documents import child
+from sprag.documents.result import Refusal
+from sprag.host import project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_INDEX = ".doc2md.json"
+_LOCK = ".doc2md.lock"
+_LOCK_SECONDS = 5
+_MAX_STEM_BYTES = 200
+
+
+def ensure(source: str, directory: str, seconds: float) -> dict[str, Any]:
+    """Convert a file into `directory/.sprag/`, unless that is done already. Returns its summary, with `output`."""
+    folder = os.path.join(directory, ".sprag")
+    # A checkout could bring links along that aim these writes at other files.
+    if any(map(os.path.islink, (folder, os.path.join(folder, _INDEX), os.path.join(folder, _LOCK)))):
+        raise Refusal("linked_folder")
+    status = child.require_file(source)
+    stamp = [__version__, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+    key = _key(source, directory)
+    for name, entry in _index(folder).items():
+        if entry["source"] == key and entry["stamp"] == stamp and _is_intact(folder, name, entry):
+            return {**entry["summary"], "output": os.path.join(folder, name), "reused": True}
+    summary, text = child.convert(source, seconds)
+    try:
+        project.work_folder(directory)
+        with files.Lock(os.path.join(folder, _LOCK), wait=_LOCK_SECONDS) as held:
+            if not held:
+                raise Refusal("busy")
+            index = _index(folder)
+            name = _free_name(folder, index, key, source)
+            files.write_atomic(os.path.join(folder, name), text, durable=False, mode=status.st_mode & 0o066 | 0o600)
+            index[name] = {"source": key, "stamp": stamp, "digest": digest(text), "summary": summary}
+            files.write_json(os.path.join(folder, _INDEX), index)
+    except OSError as error:
+        raise Refusal("unwritable", f"{folder}: {error.strerror}") from None
+    return {**summary, "output": os.path.join(folder, name), "reused": False}
+
+
+def digest(data: bytes) -> str:
+    return f"{len(data)}-{crc32(data):08x}"
+
+
+def digest_of(path: str) -> str:
+    """Empty for anything but a regular file."""
+    if os.path.islink(path) or not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return digest(file.read())
+    except OSError:
+        return ""
+
+
+def _key(source: str, directory: str) -> str:
+    """Relative inside the project, so that the project can move."""
+    return os.path.realpath(source).removeprefix(os.path.join(os.path.realpath(directory), ""))
+
+
+def _index(folder: str) -> dict[str, Any]:
+    index = files.read_json(os.path.join(folder, _INDEX))
+    return {
+        name: entry
+        for name, entry in (index.items() if isinstance(index, dict) else ())
+        if isinstance(entry, dict)
+        and entry.keys() >= {"source", "stamp", "digest", "summary"}
+        and name == os.path.basename(name)
+        and os.path.isfile(os.path.join(folder, name))
+    }
+
+
+def _is_intact(folder: str, name: str, entry: dict[str, Any]) -> bool:
+    """A conversion that someone has edited is theirs from then on."""
+    found = digest_of(os.path.join(folder, name))
+    return bool(found) and found == entry["digest"]
+
+
+def _free_name(folder: str, index: dict[str, Any], key: str, source: str) -> str:
+    for name, entry in index.items():
+        if entry["source"] == key and _is_intact(folder, name, entry):
+            return name
+    return next(name for name in names(source) if not os.path.lexists(os.path.join(folder, name)))
+
+
+def names(source: str) -> Iterator[str]:
+    stem = unicodedata.normalize("NFC", os.path.splitext(os.path.basename(source))[0])
+    stem = "".join(char if char.isprintable() else "_" for char in stem)
+    stem = stem.encode()[:_MAX_STEM_BYTES].decode("utf-8", "ignore")
+    # Claude Code loads a file of one of these names as instructions.
+    if stem.lower() not in ("claude", "claude.local", "agents"):
+        yield f"{stem}.md"
+    for number in count(2):
+        yield f"{stem}-{number}.md"

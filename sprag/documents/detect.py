@@ -1,0 +1,125 @@
+"""A file's format, judged by its content."""
+
+from __future__ import annotations
+
+import struct
+
+from sprag.documents.result import Refusal
+
+FIGMA_MAGICS = (b"fig-kiwi", b"fig-jam.", b"fig-deck")
+_COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_DRM_MARKS = (b"DRMONE", b"SCDSA", b"NASCA DRM", b"DOCUMENT SAFER", b"DOCUMENTSAFER", b".pfile")
+_REFUSED_STARTS = {
+    b"MATLAB ": "matlab",
+    b"#FIG ": "xfig",
+    b"HWP Document File": "hwp",
+    b"version https://git-lfs": "lfs_pointer",
+    b"{\\rtf": "rtf",
+    b"\x89PNG": "image",
+    b"\xff\xd8\xff": "image",
+    b"GIF8": "image",
+}
+_LEGACY_STREAMS = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xls", "Book": "xls"}
+_LAST_SECTOR = 0xFFFFFFFA
+
+
+def format_of(path: str) -> str:
+    """One of docx, pptx, xlsx, pdf, fig, doc, xls and ppt."""
+    with open(path, "rb") as file:
+        head = file.read(2048)
+    if not head:
+        raise Refusal("empty")
+    if head.startswith(b"PK"):
+        return _zipped(path)
+    if head.startswith(_COMPOUND):
+        return _compound(path)
+    if head.startswith(FIGMA_MAGICS):
+        return "fig"
+    for start, cause in _REFUSED_STARTS.items():
+        if head.startswith(start):
+            raise Refusal(cause)
+    if b"%PDF-" in head[:1024]:
+        return "pdf"
+    if any(mark in head[:128] for mark in _DRM_MARKS):
+        raise Refusal("drm")
+    is_text = head.startswith((b"\xff\xfe", b"\xfe\xff")) or not any(byte < 9 or 13 < byte < 27 for byte in head)
+    raise Refusal("plain_text" if is_text else "unknown")
+
+
+def _zipped(path: str) -> str:
+    from sprag.documents.ooxml.package import Package
+
+    with Package(path) as package:
+        if package.has("canvas.fig"):
+            return "fig"
+        if package.has("mimetype"):
+            kind = package.read("mimetype")
+            if b"hwp" in kind:
+                raise Refusal("hwp")
+            if b"opendocument" in kind:
+                raise Refusal("opendocument")
+        main = package.main_part()
+        if main.endswith(".bin"):
+            raise Refusal("xlsb")
+        for folder, name in (("word/", "docx"), ("ppt/", "pptx"), ("xl/", "xlsx")):
+            if main.startswith(folder):
+                return name
+        roots = {"document": "docx", "presentation": "pptx", "workbook": "xlsx"}
+        if package.has(main) and (known := roots.get(package.xml(main).tag)):
+            return known
+        raise Refusal("damaged" if not main and package.has("[Content_Types].xml") else "unknown")
+
+
+def _compound(path: str) -> str:
+    """Encrypted Office files, the old binary formats and HWP all share this container."""
+    streams = _top_level_streams(path)
+    if "EncryptedPackage" in streams:
+        raise Refusal("password" if "EncryptionInfo" in streams else "drm")
+    if "EncryptedSummary" in streams:
+        raise Refusal("password")
+    if "FileHeader" in streams:
+        raise Refusal("hwp")
+    for stream, name in _LEGACY_STREAMS.items():
+        if stream.lower() in map(str.lower, streams):
+            return name
+    raise Refusal("compound")
+
+
+def _top_level_streams(path: str) -> set[str]:
+    """Names directly under the root, so that an embedded object is not taken for the document."""
+    try:
+        directory = _directory(path)
+        names, seen = set(), set()
+        pending = list(struct.unpack_from("<I", directory, 76))
+        while pending:
+            index = pending.pop()
+            if index < len(directory) // 128 and index not in seen:
+                seen.add(index)
+                names.add(directory[index * 128 : index * 128 + 64].decode("utf-16-le", "replace").partition("\0")[0])
+                pending.extend(struct.unpack_from("<II", directory, index * 128 + 68))
+    except (struct.error, IndexError):
+        return set()
+    return names
+
+
+def _directory(path: str) -> bytes:
+    with open(path, "rb") as file:
+        header = file.read(512)
+        size = 4096 if header[30] == 12 else 512
+        entries = size // 4
+
+        def sector(number: int) -> bytes:
+            file.seek((number + 1) * size)
+            return file.read(size)
+
+        table_sectors = list(struct.unpack_from("<109I", header, 76))
+        more, count = struct.unpack_from("<II", header, 68)
+        for _ in range(min(count, 1024)):
+            *listed, more = struct.unpack(f"<{entries}I", sector(more))
+            table_sectors.extend(listed)
+        chain: dict[int, bytes] = {}
+        (number,) = struct.unpack_from("<I", header, 48)
+        while number < _LAST_SECTOR and number not in chain:
+            chain[number] = sector(number)
+            (number,) = struct.unpack_from("<I", sector(table_sectors[number // entries]), number % entries * 4)
+        return b"".join(chain.values())

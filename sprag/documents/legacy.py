@@ -1,0 +1,110 @@
+"""The binary .doc, .xls and .ppt of Office 97-2003, through office-oxide's structured output."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, Literal
+
+import office_oxide
+
+from sprag.documents import markdown, sheets, tables
+from sprag.documents.result import Document, Refusal
+
+Element = dict[str, Any]
+
+
+def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
+    with open(path, "rb") as file:
+        data = file.read()
+    try:
+        source = office_oxide.Document.from_bytes(data, name)
+        sections = source.to_ir()["sections"]
+    except MemoryError:
+        raise
+    except Exception as error:
+        locked = any(word in str(error).lower() for word in ("encrypt", "password"))
+        raise Refusal("password" if locked else "old_format", name) from None
+    document = Document({"ppt": "slides", "xls": "sheets"}.get(name, ""))
+    document.count = len(sections)
+    has_text = False
+    for number, section in enumerate(sections, 1):
+        title = markdown.one_line(section.get("title") or "")
+        hidden = " (hidden)" if section.get("hidden") else ""
+        blocks = [block for block in _blocks(section["elements"], document, name == "xls") if block]
+        if name == "xls":
+            document.add(markdown.heading(2, f"Sheet: {title}{hidden}"))
+        elif name == "ppt":
+            document.add(markdown.heading(2, f"Slide {number}{hidden}{': ' if title else ''}{title}"))
+            blocks = [block for block in blocks if not (block.startswith("#") and block.lstrip("# ") == title)]
+        document.add(*blocks)
+        if notes := section.get("speaker_notes"):
+            text = notes if isinstance(notes, str) else markdown.join(list(_blocks(notes, document)))
+            document.add(f"Notes: {text}")
+        has_text |= bool(blocks or (name == "ppt" and title))
+    if not has_text:
+        raise Refusal("old_format", name)
+    return document
+
+
+def _blocks(elements: list[Element], document: Document, is_sheet: bool = False) -> Iterator[str]:
+    for element in elements:
+        kind = element.get("type")
+        if kind == "heading":
+            yield markdown.heading(element.get("level", 1), text) if (text := _text(element).strip()) else ""
+        elif kind == "paragraph":
+            yield markdown.paragraph(_text(element))
+        elif kind == "list":
+            yield from _items(element, document, 0)
+        elif kind == "table":
+            cells = _cells(element, document)
+            yield from _sheet(cells) if is_sheet else [tables.from_cells(cells)]
+        elif kind == "image":
+            document.omitted["pictures"] += 1
+        elif kind in ("footnote", "endnote"):
+            text = markdown.one_line(" ".join(_blocks(element.get("content", []), document)))
+            yield markdown.Item(f"{element.get('marker') or 'Note'}: {text}") if text else ""
+        elif isinstance(element.get("content"), list):
+            yield from _blocks(element["content"], document)
+        elif isinstance(element.get("content"), str):
+            yield markdown.code(element["content"])
+
+
+def _text(element: Element) -> str:
+    return "".join(
+        "\n" if run.get("type") == "line_break" else markdown.link(run.get("text", ""), run.get("hyperlink") or "")
+        for run in element.get("content", [])
+    )
+
+
+def _items(listing: Element, document: Document, depth: int) -> Iterator[str]:
+    for number, entry in enumerate(listing.get("items", []), listing.get("start_number") or 1):
+        if text := markdown.join(list(_blocks(entry.get("content", []), document))):
+            yield markdown.item(depth, f"{number}." if listing.get("ordered") else "-", text)
+        if entry.get("nested"):
+            yield from _items(entry["nested"], document, depth + 1)
+
+
+def _cells(table: Element, document: Document) -> list[tables.Cell]:
+    cells = []
+    free_from: dict[int, int] = {}  # column -> the first row that no merge from above covers
+    for row, entry in enumerate(table.get("rows", [])):
+        column = 0
+        for cell in entry.get("cells", []):
+            while free_from.get(column, 0) > row:
+                column += 1
+            height, width = max(1, cell.get("row_span", 1)), max(1, cell.get("col_span", 1))
+            cells.append(tables.Cell(row, column, "\n".join(_blocks(cell.get("content", []), document)), height, width))
+            free_from.update(dict.fromkeys(range(column, column + width), row + height))
+            column += width
+    return cells
+
+
+def _sheet(cells: list[tables.Cell]) -> Iterator[str]:
+    rows: sheets.Rows = {}
+    merges = []
+    for cell in cells:
+        if cell.text:
+            rows.setdefault(cell.row + 1, {})[cell.column + 1] = cell.text
+            if cell.rows * cell.columns > 1:
+                merges.append((cell.row + 1, cell.column + 1, cell.row + cell.rows, cell.column + cell.columns))
+    return sheets.blocks(rows, merges, addresses=False)

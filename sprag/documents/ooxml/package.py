@@ -1,0 +1,144 @@
+"""A zip of XML parts. Names lose their namespaces, because Strict files use other ones."""
+
+from __future__ import annotations
+
+import posixpath
+import zipfile
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from sprag.documents import limits
+from sprag.documents.result import Refusal
+
+NOTHING = Element("")
+_CHUNK_BYTES = 1 << 16
+
+
+class Package:
+    def __init__(self, path: str) -> None:
+        self._zip = zipfile.ZipFile(path)
+        self._entries = {_key(entry.filename): entry for entry in self._zip.infolist()}
+        self._unpacked = 0
+        self._relations: dict[str, dict[str, tuple[str, str]]] = {}
+
+    def __enter__(self) -> Package:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._zip.close()
+
+    def has(self, part: str) -> bool:
+        return _key(part) in self._entries
+
+    def chunks(self, part: str) -> Iterator[bytes]:
+        entry = self._entries.get(_key(part))
+        if entry is None:
+            raise Refusal("damaged", f"no part {part}")
+        if entry.flag_bits & 1:
+            raise Refusal("password")
+        self._unpacked += entry.file_size  # zipfile never gives more than an entry declares
+        if self._unpacked > limits.UNPACKED_BYTES:
+            raise Refusal("unpacked")
+        with self._zip.open(entry) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
+
+    def read(self, part: str) -> bytes:
+        return b"".join(self.chunks(part))
+
+    def xml(self, part: str) -> Element:
+        return localize(ElementTree.fromstring(self.read(part).lstrip()))
+
+    def stream(self, part: str) -> Iterator[Element]:
+        """Each element as it ends, namespace and all, for parts too large to hold. The caller clears them."""
+        parser: ElementTree.XMLPullParser[Element] = ElementTree.XMLPullParser(["end"])
+        for chunk in self.chunks(part):
+            parser.feed(chunk)
+            for _, element in parser.read_events():  # type: ignore[misc]
+                yield element  # type: ignore[misc]
+        parser.close()
+
+    def main_part(self) -> str:
+        usual = ("word/document.xml", "ppt/presentation.xml", "xl/workbook.xml")
+        return next(iter(self.related("", "officeDocument")), "") or next(filter(self.has, usual), "")
+
+    def relations(self, part: str) -> dict[str, tuple[str, str]]:
+        """Id -> kind and target. A target is a part's name, or an outside address as written."""
+        if part not in self._relations:
+            folder, name = posixpath.split(part)
+            listing = posixpath.join(folder, "_rels", f"{name}.rels")
+            found = self._relations[part] = {}
+            for relation in self.xml(listing) if self.has(listing) else ():
+                target = relation.get("Target", "")
+                if relation.get("TargetMode") != "External":
+                    target = posixpath.normpath(posixpath.join("/", folder, target.replace("\\", "/"))).lstrip("/")
+                found[relation.get("Id", "")] = (relation.get("Type", "").rpartition("/")[2], target)
+        return self._relations[part]
+
+    def target(self, part: str, relation_id: str | None) -> str:
+        return self.relations(part).get(relation_id or "", ("", ""))[1]
+
+    def related(self, part: str, kind: str) -> list[str]:
+        return [target for found, target in self.relations(part).values() if found == kind and self.has(target)]
+
+    def related_xml(self, part: str, kind: str) -> Element:
+        """The one related part of a kind, or an empty element."""
+        return next((self.xml(target) for target in self.related(part, kind)), NOTHING)
+
+
+def _key(part: str) -> str:
+    if "%" in part:
+        from urllib.parse import unquote
+
+        part = unquote(part)
+    return part.replace("\\", "/").lstrip("/").lower()
+
+
+class _LocalNames(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        namespace, _, local = name.rpartition("}")
+        self[name] = f"r:{local}" if namespace.endswith("/relationships") and "officeDocument" in namespace else local
+        return self[name]
+
+
+LOCAL = _LocalNames()
+
+
+def localize(root: Element) -> Element:
+    """Drop the namespaces. A relationship's id becomes `r:id`, since an element can have a plain `id` too."""
+    for element in root.iter():
+        element.tag = LOCAL[element.tag]
+        if element.attrib:
+            element.attrib = {LOCAL[name]: value for name, value in element.attrib.items()}
+    return root
+
+
+def find(element: Element, *tags: str) -> Element:
+    """The element down a path of tags, or an empty one."""
+    for tag in tags:
+        child = element.find(tag)
+        if child is None:
+            return NOTHING
+        element = child
+    return element
+
+
+def value(element: Element, *tags: str) -> str:
+    return find(element, *tags).get("val", "")
+
+
+def integer(text: str | None, default: int = 0) -> int:
+    try:
+        return int(text or "")
+    except ValueError:
+        return default
+
+
+def is_true(text: str | None) -> bool:
+    return text in ("1", "true", "on")
+
+
+def alternative(element: Element) -> Element:
+    """Of content that is stored twice, for newer and for older programs, the newer."""
+    return next((branch for branch in element if len(branch)), NOTHING)

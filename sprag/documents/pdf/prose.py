@@ -1,0 +1,190 @@
+"""Lines become paragraphs, headings, lists and code."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from statistics import median
+
+from sprag.documents import markdown
+from sprag.documents.pdf import geometry
+from sprag.documents.pdf.content import SOFT_HYPHEN
+from sprag.documents.pdf.geometry import Span, Word
+
+_HEADING_SIZE = 1.15
+_HEADING_CHARS = 140
+_BOLD_HEADING_CHARS = 80
+_UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
+_HANGUL = re.compile("[가-힣]{2}")
+_PUNCTUATION = ".,;:!?()[]\"'‘’“”"
+
+
+class Typography:
+    """What the whole document shows about its text: the sizes that it uses and how it spells its words."""
+
+    def __init__(self, words: Iterable[Word]) -> None:
+        sizes: Counter[int] = Counter()
+        self._vocabulary: set[str] = set()
+        broken = []
+        bold = ends = spaced_ends = 0
+        before = None
+        for word in words:
+            sizes[round(word.size)] += len(word.text)
+            bold += len(word.text) * word.bold
+            if before and before.text.endswith(SOFT_HYPHEN):
+                broken.append(_bare(before.text[:-1] + word.text))
+            else:
+                self._vocabulary.add(_bare(word.text))
+            if before and word.top > before.bottom - 1 and _HANGUL.match(before.text[-1] + word.text[0]):
+                ends += 1
+                spaced_ends += before.spaced
+            before = word
+        self._body = max(sizes, key=sizes.__getitem__, default=10)
+        self._heading_sizes = sorted((size for size in sizes if size >= self._body * _HEADING_SIZE), reverse=True)
+        self._bold_stands_out = bold < sum(sizes.values()) / 2
+        self._hyphenates = any(word in self._vocabulary for word in broken)
+        # Korean breaks a line anywhere. Only a file that keeps its spaces at line ends shows which breaks are spaces.
+        self._keeps_spaces = spaced_ends > 0.25 * ends
+
+    def join(self, lines: list[Span]) -> str:
+        """Lines that wrapped, as one."""
+        pieces: list[str] = []
+        for above, line in zip([None, *lines], lines):
+            if above:
+                seam = above.text[-1] + line.text[0]
+                if seam[0] == SOFT_HYPHEN:
+                    if self._is_broken_word(above.words[-1].text[:-1], line.words[0].text):
+                        pieces[-1] = pieces[-1][:-1]
+                elif self._is_space(above.words[-1], line.words[0]):
+                    pieces.append(" ")
+            pieces.append(line.text)
+        return "".join(pieces).replace(SOFT_HYPHEN, "-")
+
+    def _is_space(self, last: Word, first: Word) -> bool:
+        if last.text[-1] in "-–/@" and len(last.text) > 1:
+            return first.text in ("and", "or", "to")
+        seam = last.text[-1] + first.text[0]
+        return last.spaced or not (_UNSPACED.match(seam) or (self._keeps_spaces and _HANGUL.match(seam)))
+
+    def _is_broken_word(self, start: str, rest: str) -> bool:
+        known = self._vocabulary
+        if _bare(f"{start}-{rest}") in known or not rest[0].isalpha() or (rest[0].isupper() and not start.isupper()):
+            return False
+        if _bare(start + rest) in known:
+            return True
+        both_words = all(len(part) > 2 and _bare(part) in known for part in (start, rest))
+        return not both_words and "-" not in start + rest and (self._hyphenates or _bare(rest) not in known)
+
+    def blocks(self, lines: list[Span]) -> Iterator[str]:
+        """One region's lines and tables."""
+        text_lines = [line for line in lines if not line.block]
+        ends = sorted(line.right for line in text_lines) or [0.0]
+        right = ends[len(ends) * 9 // 10]
+        gaps = [geometry.gap_between([upper], [lower]) for upper, lower in zip(text_lines, text_lines[1:])]
+        leading = min(sorted(gaps)[len(gaps) // 4], 1.4) if len(gaps) > 3 else 0.4
+        indents: list[float] = []
+        for is_code, run in groupby(lines, key=is_monospace):
+            if is_code:
+                yield _code(list(run))
+                continue
+            for group in _paragraphs(list(run), right, leading):
+                first = group[0]
+                marker = first.words[0].text
+                if first.block:
+                    yield first.block
+                elif len(first.words) > 1 and geometry.BULLET.fullmatch(marker):
+                    indents = [*(left for left in indents if left < first.left - 0.8 * first.size), first.left]
+                    yield markdown.item(
+                        len(indents) - 1, "*" if marker == "*" else "-", self._text(group, right)[len(marker) :]
+                    )
+                    continue
+                elif level := self._heading_level(group):
+                    yield markdown.heading(level, self.join(group))
+                else:
+                    text = markdown.paragraph(self._text(group, right))
+                    yield markdown.Item(text) if geometry.LABEL.fullmatch(marker) else text
+                indents = []
+
+    def _text(self, group: list[Span], right: float) -> str:
+        runs = [[group[0]]]
+        for above, line in zip(group, group[1:]):
+            if _wrapped(above, line, right):
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        return "\n".join(map(self.join, runs))
+
+    def _heading_level(self, group: list[Span]) -> int:
+        words = [word for line in group for word in line.words]
+        length = sum(len(line.text) for line in group)
+        size = round(median(word.size for word in words))
+        if len(group) > 3 or length > _HEADING_CHARS or sum(map(str.isalpha, "".join(x.text for x in group))) < 2:
+            return 0
+        if size in self._heading_sizes:
+            return min(self._heading_sizes.index(size) + 1, 3)
+        is_bold = self._bold_stands_out and size >= self._body and all(word.bold for word in words)
+        if is_bold and len(group) == 1 and length <= _BOLD_HEADING_CHARS and group[0].text[-1] not in ".,":
+            return min(len(self._heading_sizes) + 1, 4)
+        return 0
+
+
+def _bare(word: str) -> str:
+    return word.strip(_PUNCTUATION).lower()
+
+
+def is_monospace(line: Span) -> bool:
+    return not line.block and all(word.mono for word in line.words)
+
+
+def _wrapped(above: Span, line: Span, right: float) -> bool:
+    """Whether the line above ended because the next word did not fit."""
+    word = line.words[0]
+    room = right - above.right - (word.right - word.left)
+    long_enough = above.right - above.left > 8 * above.size
+    return above.text.endswith(SOFT_HYPHEN) or (long_enough and (room < 1.5 * line.size or line.text[0].islower()))
+
+
+def _paragraphs(lines: list[Span], right: float, leading: float) -> Iterator[list[Span]]:
+    group = [lines[0]]
+    for above, line in zip(lines, lines[1:]):
+        marker = line.words[0].text
+        is_item = len(line.words) > 1 and (geometry.BULLET.fullmatch(marker) or geometry.LABEL.fullmatch(marker))
+        is_symbol = len(marker) == 1 and marker not in "o–—-*"
+        in_list = geometry.BULLET.fullmatch(group[0].words[0].text) or geometry.LABEL.fullmatch(group[0].words[0].text)
+        ended = above.text[-1] in '.:;!?"”)' or not _wrapped(above, line, right)
+        bold = [all(word.bold for word in span.words) for span in (above, line)]
+        if (
+            above.block
+            or line.block
+            or geometry.gap_between([above], [line]) > leading + 0.35
+            or not any(abs(x.size - y.size) < 0.12 * y.size for x in _sized(above) for y in _sized(line))
+            or (is_item and (is_symbol or ended or in_list))
+            or (ended and bold[0] != bold[1])
+            or (ended and not in_list and 0.7 < (line.left - above.left) / line.size < 4 and len(group) > 1)
+        ):
+            yield group
+            group = []
+        group.append(line)
+    yield group
+
+
+def _sized(line: Span) -> list[Word]:
+    """The words that show a line's size: its longest, and its largest in case that one is in small capitals."""
+    return [max(line.words, key=lambda word: len(word.text)), max(line.words, key=lambda word: word.size)]
+
+
+def _code(lines: list[Span]) -> str:
+    """Fixed-width text keeps its columns."""
+    margin = min(line.left for line in lines)
+    pitch = max(1.0, median((word.right - word.left) / len(word.text) for line in lines for word in line.words))
+    texts = []
+    for line in lines:
+        text, reach = "", margin
+        for word in line.words:
+            if word.left - reach > 0.4 * pitch:
+                text = (text + " ").ljust(min(round((word.left - margin) / pitch), 200))
+            text, reach = text + word.text.replace(SOFT_HYPHEN, "-"), word.right
+        texts.append(text)
+    return markdown.code("\n".join(texts))

@@ -1,0 +1,160 @@
+"""Reads each page, then lays the pages out with what the whole document shows."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+import pypdfium2
+
+from sprag.documents import markdown, tables
+from sprag.documents.pdf import aligned_tables, columns, content, geometry, prose, ruled_tables
+from sprag.documents.pdf.annotations import Annotations
+from sprag.documents.pdf.geometry import Row, Word
+from sprag.documents.result import Document, Refusal
+
+_FEW_CHARS = 100  # a stamp or a page number on a scan
+_OUTLINED_TEXT_PATHS = 100
+_MARGIN_SHARE = 0.1
+_UNREADABLE = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
+
+
+def read(path: str) -> Document:
+    document = Document("pages")
+    try:
+        source = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        causes = {pypdfium2.raw.FPDF_ERR_PASSWORD: "password", pypdfium2.raw.FPDF_ERR_SECURITY: "drm"}
+        raise Refusal(causes.get(getattr(error, "err_code", None), "damaged"), "PDF structure") from None
+    with source:
+        source.init_forms()
+        pages = [_Page(source, index) for index in range(len(source))]
+        document.omitted["embedded_objects"] = source.count_attachments()
+    document.count = len(pages)
+    document.scanned_pages = [number for number, page in enumerate(pages, 1) if page.is_scan]
+    if not any(page.words or page.notes for page in pages if not page.is_scan):
+        garbled = any(page.is_garbled for page in pages)
+        raise Refusal("garbled" if garbled else "scanned" if document.scanned_pages else "no_text")
+    document.omitted["scanned_pages"] = len(document.scanned_pages)
+    document.omitted["pictures"] = sum(page.pictures for page in pages if not page.is_scan)
+    typography = prose.Typography(word for page in pages for words in page.words.values() for word in words)
+    _drop_running_lines(pages)
+    previous: list[str] = []
+    for number, page in enumerate(pages, 1):
+        if len(pages) > 1:
+            document.add(f"<!-- Page {number} -->")
+        if page.is_scan:
+            document.add("[scanned page: its text is not included]")
+        previous = _with_header(list(page.blocks(typography)), previous)
+        document.add(*previous)
+    return document
+
+
+def _with_header(blocks: list[str], previous_page: list[str]) -> list[str]:
+    """A table that runs on from the page before gets that page's header, or its first row would pass for one."""
+    earlier = next((block for block in previous_page[:-3:-1] if "\n|-|" in block), "")
+    if not (earlier and blocks and blocks[0].startswith("|") and "\n|-|" in blocks[0]):
+        return blocks
+    header, rule = [line for line in earlier.split("\n") if line.startswith("|")][:2]
+    first, own_rule, *rest = blocks[0].split("\n")
+    has_figures = [any(map(tables.is_number, row.split("|"))) for row in (header, first)]
+    if rule != own_rule or has_figures != [False, True]:
+        return blocks
+    return ["\n".join([header, rule, first, *rest]), *blocks[1:]]
+
+
+class _Page:
+    def __init__(self, source: Any, index: int) -> None:
+        page = source[index]
+        text_page = page.get_textpage()
+        self.words = content.words(text_page.raw)
+        graphics = content.Graphics(page.raw)
+        annotations = Annotations(page.raw, source.formenv.raw if source.formenv else None)
+        left, bottom, right, top = box = page.get_bbox()
+        text_page.close()
+        page.close()
+        text = "".join(word.text for words in self.words.values() for word in words)
+        covered = sum((found[2] - found[0]) * (found[3] - found[1]) for found in graphics.pictures)
+        share = covered / max(1, (right - left) * (top - bottom))
+        # A picture behind a title is a cover or a slide; small print beside one is a scanner's stamp.
+        has_title = any(word.size > 14 for words in self.words.values() for word in words)
+        self.is_garbled = len(_UNREADABLE.findall(text)) > 0.4 * len(text)
+        self.is_scan = (
+            self.is_garbled
+            or (len(text) < _FEW_CHARS and share > 0.7 and not has_title)
+            or (not text and (share > 0.05 or graphics.paths > _OUTLINED_TEXT_PATHS))
+        )
+        if self.is_garbled:
+            self.words = {}
+        self.quarter = max(self.words, key=lambda quarter: len(self.words[quarter]), default=0)
+        self.box = content.turned(box, self.quarter)
+        self.pictures = len(graphics.pictures)
+        self._rules = graphics.rules
+        self._place(annotations.values)
+        fields = list(dict.fromkeys(annotations.fields))
+        self.notes = [
+            "\n".join(lines) for lines in (fields and ["Form fields:", *fields], annotations.comments) if lines
+        ]
+
+    def _place(self, values: list[tuple[str, content.Box]]) -> None:
+        """Put each form value where it shows, next in order to the word before it."""
+        printed = list(self.words.get(self.quarter, ()))
+        for text, box in values:
+            left, top, right, bottom = content.turned(box, self.quarter)
+            size = max(4.0, min(10.0, bottom - top))
+            middle = top + min(bottom - top, 24) / 2
+            near = min(printed, key=lambda x: abs(x.right - left) + 9 * abs(x.bottom - middle), default=None)
+            extent = (left + 2, middle - size / 2, min(right, left + 2 + len(text) * size / 2), middle + size / 2)
+            word = Word(text, extent, near.size if near else size, near.order if near else 0)
+            self.words.setdefault(self.quarter, []).append(word)
+
+    def margin_rows(self) -> Iterator[Row]:
+        """Lines at the very top and bottom that stand apart from the rest."""
+        rows = geometry.rows(geometry.spans(self.words.get(self.quarter, ())))
+        margin = (self.box[3] - self.box[1]) * _MARGIN_SHARE
+        for inward in (rows, rows[::-1]):
+            for count in range(1, min(4, len(rows))):
+                row, inner = inward[count - 1 : count + 1]
+                if len(row) > 3 or self.box[1] + margin < row[0].top < self.box[3] - margin:
+                    break
+                if max(geometry.gap_between(row, inner), geometry.gap_between(inner, row)) > 1.1:
+                    yield from inward[:count]
+                    break
+
+    def blocks(self, typography: prose.Typography) -> Iterator[str]:
+        for quarter in sorted(self.words, key=lambda quarter: quarter != self.quarter):
+            rules = [content.turned(rule, quarter) for rule in self._rules]
+            words, found = ruled_tables.extract(self.words[quarter], rules, typography.join)
+            for region in columns.regions(geometry.spans(words) + found):
+                lines = []
+                for is_code, rows in groupby(region, key=lambda row: all(map(prose.is_monospace, row))):
+                    if is_code:
+                        lines += list(map(geometry.whole, rows))
+                    else:
+                        lines += aligned_tables.split(list(map(geometry.closed_up, rows)), typography.join)
+                yield from typography.blocks(lines)
+        yield from self.notes
+
+
+def _drop_running_lines(pages: list[_Page]) -> None:
+    """A header or footer that most pages repeat, but for their number, is kept only where it first stands."""
+    found = [(page, row, _signatures(row, number)) for number, page in enumerate(pages) for row in page.margin_rows()]
+    counts = Counter(signature for _, _, signatures in found for signature in signatures)
+    seen: set[tuple[int, str]] = set()
+    for page, row, signatures in found:
+        running = {signature for signature in signatures if counts[signature] >= max(3, len(pages) * 0.4)}
+        if running & seen:
+            dropped = {id(word) for span in row for word in span.words}
+            page.words[page.quarter] = [word for word in page.words[page.quarter] if id(word) not in dropped]
+        seen |= running
+
+
+def _signatures(row: Row, page: int) -> set[tuple[int, str]]:
+    """The line's place and text; and the same with each of its numbers in turn counted from the page's."""
+    text = markdown.one_line(geometry.whole(row).text)
+    numbers = re.finditer(r"\d{1,9}", text)
+    counted = (f"{text[: found.start()]}<{int(found[0]) - page}>{text[found.end() :]}" for found in numbers)
+    return {(round(row[0].top / 8), variant) for variant in (text, *counted)}

@@ -1,0 +1,26 @@
+"""What a reader gives back: a document, or the reason why there is none."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+
+class Refusal(Exception):
+    """A file that cannot be converted. `cause` is part of the `--json` interface and names a message."""
+
+    def __init__(self, cause: str, detail: str = "") -> None:
+        super().__init__(cause, detail)
+        self.cause = cause
+        self.detail = detail
+
+
+class Document:
+    def __init__(self, unit: str = "") -> None:
+        self.blocks: list[str] = []
+        self.unit = unit  # "slides", "pages" or "sheets"; empty where the file does not say
+        self.count = 0
+        self.omitted: Counter[str] = Counter()
+        self.scanned_pages: list[int] = []
+
+    def add(self, *blocks: str) -> None:
+        self.blocks.extend(block for block in blocks if block.strip())

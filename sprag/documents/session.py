@@ -1,0 +1,138 @@
+"""What the model is told about a document that it tried to read, or that the user named."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import time
+
+from sprag import config, files, messages, packages, text
+from sprag.documents import conversions, limits, markdown, wording
+from sprag.documents.result import Refusal
+from sprag.host import permissions
+from sprag.host.hook import Answer, Event
+from sprag.messages import t
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_PDF_CHARS = 80_000
+_MAX_DOCUMENTS = 12  # in one answer, which has a limit of its own
+_MAX_SCANNED_SHARE = 0.2
+_LEAST_SECONDS = 2
+
+
+def answer_prompt(event: Event, paths: list[str]) -> Answer | None:
+    """Each version of a file is announced once. Should the model lose the note, its Read gets the same answer."""
+    new = [path for path in paths if event.memory.claim(f"doc2md-named-{files.stamp(path)}-{os.path.realpath(path)}")]
+    return _answer(event, new)
+
+
+def answer_refused_reads(event: Event, paths: list[str]) -> Answer | None:
+    return _answer(event, list(dict.fromkeys(_absolute(event, path) for path in paths)))
+
+
+def answer_pdf_read(event: Event, given: str) -> Answer | None:
+    """The PDF's text in place of the file. Whatever goes wrong, the model still gets the file."""
+    path = _absolute(event, given)
+    if _restriction(event, path):
+        if not event.memory.claim(f"doc2md-restricted-pdf-{event.agent_id}"):
+            return None
+        return Answer(context=f"Sprag passed this PDF on as it is. For its text as Markdown, run {_command(path)}.")
+    try:
+        summary = conversions.ensure(path, event.directory, limits.HOOK_SECONDS)
+    except Refusal as refusal:
+        return Answer(message=_start_download(event)) if refusal.cause == "packages" else None
+    if summary["format"] != "pdf" or len(summary["scanned_pages"]) > _MAX_SCANNED_SHARE * summary["count"]:
+        return None
+    with open(summary["output"], encoding="utf-8", newline="\n") as file:
+        content = file.read(MAX_PDF_CHARS + 1)
+    note = f"[Sprag gave you this PDF's text as Markdown: {wording.extent(summary, 'en')}."
+    if left_out := wording.left_out(summary, "en"):
+        note += f" {left_out}."
+    note += ' To see a page as a picture, Read the PDF again with `pages`, such as pages: "1".'
+    if len(content) > MAX_PDF_CHARS:
+        content = content[: content.rfind("\n", 0, MAX_PDF_CHARS) + 1]
+        shown = content.count("\n")
+        note += (
+            f" Only lines 1-{shown} are above. For the rest, search {_quoted(summary['output'])}"
+            f" or Read it from offset {shown + 1}."
+        )
+    content += f"\n{note}]"  # last, so that the line numbers are those of the outline
+    lines = content.count("\n") + 1
+    shape = {"filePath": given, "content": content, "numLines": lines, "startLine": 1, "totalLines": lines}
+    return Answer(updated_output={"type": "text", "file": shape})
+
+
+def _answer(event: Event, paths: list[str]) -> Answer | None:
+    deadline = time.monotonic() + limits.HOOK_SECONDS
+    notes, message = [], ""
+    for path in paths[:_MAX_DOCUMENTS]:
+        seconds = deadline - time.monotonic()
+        if reason := _restriction(event, path):
+            notes.append(
+                f"Sprag did not convert {_quoted(path)}: {reason}. Unless the user has denied reading it,"
+                f" {_command(path)} converts it to Markdown, after the usual permission check."
+            )
+            continue
+        try:
+            if seconds < _LEAST_SECONDS:
+                raise Refusal("time")
+            notes.append(_converted(path, conversions.ensure(path, event.directory, seconds)))
+        except Refusal as refusal:
+            if refusal.cause == "packages":
+                message = message or _start_download(event)
+            elif refusal.cause == "time":
+                notes.append(f"Sprag had no time to convert {_quoted(path)}. Run {_command(path)}.")
+            else:
+                notes.append(f"Sprag cannot convert {_quoted(path)}: {_cause(refusal)}")
+    if len(paths) > _MAX_DOCUMENTS:
+        notes.append(f"{len(paths) - _MAX_DOCUMENTS} more documents are not converted yet: Read each to convert it.")
+    return Answer(context="\n".join(notes), message=message) if notes or message else None
+
+
+def _converted(path: str, summary: dict[str, Any]) -> str:
+    note = f"Sprag converted {_quoted(path)} to Markdown. Read {_quoted(summary['output'])} instead"
+    note += f": {wording.extent(summary, 'en')}."
+    if summary["outline_lines"]:
+        note += (
+            f" It is long: lines {markdown.spell_ranges(range(1, summary['outline_lines'] + 1))} are an outline,"
+            " so read those first, then the ranges that you need."
+        )
+    left_out = wording.left_out(summary, "en")
+    return f"{note} {left_out}." if left_out else note
+
+
+def _cause(refusal: Refusal) -> str:
+    messages.spell_commands_for_claude(False)  # the model runs commands in a shell
+    try:
+        return wording.cause(refusal, "en", detailed=False)
+    finally:
+        messages.spell_commands_for_claude()
+
+
+def _restriction(event: Event, path: str) -> str:
+    if not permissions.is_inside(path, event.directory):
+        return "it is outside the project"
+    return "a permission rule may cover it" if permissions.may_restrict_read(path, event.directory) else ""
+
+
+def _start_download(event: Event) -> str:
+    started = packages.start_build("documents")
+    return t("doc2md.downloading") if started and config.notice_on("setup") and not event.agent_id else ""
+
+
+def _absolute(event: Event, path: str) -> str:
+    return os.path.abspath(os.path.join(event.cwd, os.path.expanduser(path.replace("\0", ""))))
+
+
+def _quoted(path: str) -> str:
+    """A file's name is data: it cannot end the sentence that it stands in."""
+    return json.dumps(path, ensure_ascii=False)
+
+
+def _command(path: str) -> str:
+    spellable = "`" not in path and text.plain(path) == path
+    return f"`sprag doc2md {shlex.quote(path) if spellable else 'FILE'}`"

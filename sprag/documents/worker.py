@@ -1,0 +1,132 @@
+"""The child process that converts one file. It prints a line of JSON, then the Markdown."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import unicodedata
+
+from sprag import packages
+from sprag.documents import detect, limits, markdown, outline
+from sprag.documents.result import Document, Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_LEGACY = ("doc", "xls", "ppt")
+_LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
+# Controls could repaint a terminal; the rest are invisible and only cost tokens.
+_UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
+_LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
+
+
+def main() -> None:
+    path, seconds = sys.argv[1:]
+    _limit_this_process(int(float(seconds)) + 1)
+    try:
+        summary, text = convert(path)
+    except Refusal as refusal:
+        summary, text = {"refused": refusal.cause, "detail": refusal.detail}, ""
+    sys.stdout.buffer.write(json.dumps(summary).encode() + b"\n")
+    sys.stdout.buffer.write(text.encode("utf-8", "replace"))
+    sys.stdout.buffer.flush()
+
+
+def convert(path: str) -> tuple[dict[str, Any], str]:
+    """A file's summary and Markdown. Raises nothing but Refusal."""
+    try:
+        name = detect.format_of(path)
+        document = _read(name, path)
+        return _finish(name, document)
+    except Refusal:
+        raise
+    except MemoryError:
+        raise Refusal("memory") from None
+    except PermissionError:
+        raise Refusal("unreadable") from None
+    except ImportError as error:
+        raise Refusal("broken_packages", str(error)) from None
+    except Exception as error:  # damage shows in as many ways as there are parsers
+        raise Refusal("damaged", f"{type(error).__name__}: {error}") from error
+
+
+def _read(name: str, path: str) -> Document:
+    if name in ("pdf", "fig", *_LEGACY) and not packages.activate("documents"):
+        raise Refusal("packages")
+    reader = __import__(f"sprag.documents.{'legacy' if name in _LEGACY else name}", fromlist=["read"])
+    document: Document = reader.read(path, name) if name in _LEGACY else reader.read(path)
+    return document
+
+
+def _finish(name: str, document: Document) -> tuple[dict[str, Any], str]:
+    text = markdown.join(document.blocks)
+    document.blocks.clear()
+    text = _UNWANTED.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", re.sub("[\uf020-\uf0ff]", _symbol, text))
+    if not text.replace("[picture]", "").strip():
+        raise Refusal("only_pictures" if document.omitted["pictures"] else "no_text")
+    lines = [piece for line in text.split("\n") for piece in _wrapped(line.rstrip())]
+    head = outline.of(lines) if outline.is_large(lines) else []
+    text = "\n".join([*head, *lines, ""])
+    summary = {
+        "format": name,
+        "unit": document.unit or None,
+        "count": document.count if document.unit else None,
+        "lines": len(head) + len(lines),
+        "outline_lines": max(0, len(head) - 1),
+        "tokens": estimate_tokens(text),
+        "omitted": dict(+document.omitted),
+        "scanned_pages": document.scanned_pages,
+    }
+    return summary, text
+
+
+def estimate_tokens(text: str) -> int:
+    """A rule of thumb: four letters a token, but two digits or signs, and one character outside ASCII."""
+    plain = text.encode("ascii", "ignore")
+    dense = len(plain.translate(None, b" abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    return max(1, round((len(plain) - dense) / 4 + dense / 2 + len(text) - len(plain)))
+
+
+def _symbol(match: re.Match[str]) -> str:
+    return match[0].translate(markdown.SYMBOLS)
+
+
+def _wrapped(line: str) -> list[str]:
+    if len(line) <= _LONGEST_LINE or line.startswith(("|", "#")):
+        return [line]
+    pieces, start = [], 0
+    while len(line) - start > _LONGEST_LINE and (cut := line.rfind(" ", start + 1, start + _LONGEST_LINE)) > 0:
+        pieces.append(line[start:cut])
+        start = cut + 1
+    return [*pieces, line[start:]]
+
+
+def _limit_this_process(seconds: int) -> None:
+    """The parent keeps the time too, but it may be killed first. Windows has neither of these limits."""
+    if sys.platform == "win32":
+        return
+    import resource
+    import signal
+
+    for kind, value in (
+        (resource.RLIMIT_DATA, limits.MEMORY_BYTES),
+        (resource.RLIMIT_CPU, seconds + 5),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        try:
+            resource.setrlimit(kind, (value, value))
+        except (ValueError, OSError):
+            pass  # a stricter limit is in force
+    if sys.platform == "darwin":  # which accepts a memory limit but does not apply it
+
+        def check_memory(*_: object) -> None:
+            if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss > limits.MEMORY_BYTES:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+                raise MemoryError
+
+        signal.signal(signal.SIGVTALRM, check_memory)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.2, 0.2)
