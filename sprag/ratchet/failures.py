@@ -1,0 +1,228 @@
+"""What kind of thing a tool's error is. Most errors are no mistake at all, and few could become a rule."""
+
+from __future__ import annotations
+
+from sprag.ratchet import causes, diagnostics, triggers
+from sprag.shell import kinds
+from sprag.shell.parse import Command, parse
+from sprag.transcript import tools
+
+VERSION = 1  # raise it when a change here should reclassify stored history
+
+REJECTED = "rejected"  # by the user
+DENIED = "denied"  # by a permission rule or a hook, Sprag's included
+CANCELLED = "cancelled"  # interrupted, or dropped with a failed sibling
+MECHANICS = "mechanics"  # a tool's protocol, which the host's own message corrects
+PROBE = "probe"  # a question whose answer was no
+RED = "red"  # a test, lint, build or script found the code wanting
+TRANSIENT = "transient"
+UNCLEAR = "unclear"  # it failed and did not say why
+MISTAKE = "mistake"  # the wrong command, or the wrong conditions for it
+NEVER_RAN = (REJECTED, DENIED, CANCELLED)
+
+_REFUSALS = (
+    (REJECTED, "doesn't want to|user rejected|tool use was rejected|user denied|user declined|the user said"),
+    (CANCELLED, "cancelled: parallel|sibling tool call|request interrupted|interrupted by user|was aborted"),
+    (
+        DENIED,
+        "hook error|blocked by hook|hook blocked|requested permissions|requires approval|require approval"
+        "|permission to use|has been denied|your permission settings|permission for this|was blocked|auto mode"
+        "|haven't granted|denied by|operation blocked",
+    ),
+)
+_FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
+_WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
+_PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
+
+
+class Failure:
+    """`signature` is equal for errors with one cause, and empty where there is none to speak of.
+
+    `line` is the diagnosis as written, `cause` its name if it is a familiar one, and `command` the part of a
+    command line that failed. A `local` signature means the same only within one project.
+    """
+
+    __slots__ = ("cause", "command", "kind", "line", "local", "signature")
+
+    def __init__(self, kind: str, signature: str = "", line: str = "", cause: str = "", local: bool = False) -> None:
+        self.kind, self.signature, self.line, self.cause, self.local = kind, signature, line, cause, local
+        self.command: Command | None = None
+
+
+def classify(tool: str, target: str, error_text: str, denial: str | None = None) -> Failure:
+    """`target` and `error_text` are the excerpts that the store keeps."""
+    error = error_text.replace("<tool_use_error>", "").replace("</tool_use_error>", "").strip()
+    error = error.removeprefix("Error: ") if error.startswith("Error: Exit code") else error
+    lowered, exited = error.lower(), error.startswith("Exit code ")
+    if lowered.startswith("blocked: sleep"):  # the host's advice, which the agent forgets by the next session
+        found = Failure(MISTAKE, "blocked sleep", "Blocked: sleep followed by a command", "blocked-sleep")
+        found.command = next((command for command in parse(target) if command.program == "sleep"), None)
+        return found
+    if denial:
+        return Failure(REJECTED if "user" in denial else DENIED)
+    if "[request interrupted" in lowered:
+        return Failure(CANCELLED)
+    for kind, phrases in () if exited else _REFUSALS:
+        if any(phrase in lowered[:300] for phrase in phrases.split("|")):
+            return Failure(kind)
+    if error.startswith("Sprag"):
+        return Failure(DENIED)
+    if "inputvalidationerror" in lowered or "no such tool available" in lowered:
+        return Failure(MECHANICS)
+    if tool not in tools.SHELL:
+        return _of_tool(tool, target, error)
+    if "<tool_use_error>" in error_text or "shell cwd recovered" in lowered:
+        return Failure(MECHANICS)
+    return _of_command_line(target, error.partition("\n")[2] if exited else error)
+
+
+def _of_tool(tool: str, target: str, error: str) -> Failure:
+    lowered, first = error.lower(), error.partition("\n")[0]
+    if tool in _FILE_TOOLS:
+        if lowered.startswith(("eacces", "eperm", "erofs")):
+            return Failure(MISTAKE, f"no-access {diagnostics.essence(first)}", first, "no-access", local=True)
+        return Failure(MECHANICS)
+    if _holds(lowered, causes.TRANSIENT):
+        return Failure(TRANSIENT)
+    if tool == "WebFetch":
+        site = target.partition("://")[2].partition("/")[0].rpartition("@")[2].lower().removeprefix("www.")
+        if _holds(lowered, _WEB_REFUSALS):
+            return Failure(MISTAKE, f"site-refuses '{site}'", first, "site-refuses")
+        if "404" in lowered or "410" in lowered:
+            return Failure(PROBE)
+        return Failure(MISTAKE, f"fetch '{site}' {diagnostics.essence(first)}", first)
+    if not tool.startswith("mcp__"):
+        if _holds(first.lower(), ("agent type", "unknown skill", "disable-model-invocation")):
+            return Failure(MISTAKE, f"{tool} {diagnostics.essence(first.partition('. ')[0])}", first)
+        return Failure(MECHANICS)
+    lines = diagnostics.telling_lines(error)
+    known = diagnostics.known_cause(lines)
+    line = known[2] if known else diagnostics.likeliest(lines) or " ".join(lines[:4])
+    if not line:
+        return Failure(UNCLEAR)
+    # A server that is down or signed out fails in all its tools alike.
+    owner = tool.rpartition("__")[0] if known and known[0].name != "bad-usage" else tool
+    return Failure(MISTAKE, f"{owner} {diagnostics.essence(line)}", line, known[0].name if known else "")
+
+
+def _of_command_line(target: str, output: str) -> Failure:
+    commands = [command for command in parse(target) if command.words]
+    lines, lowered = diagnostics.telling_lines(output), "\n" + output.lower() + "\n"
+    known = diagnostics.known_cause(lines)
+    line = known[2] if known else diagnostics.likeliest(lines)
+    command = _culprit(commands, line.lower(), lowered)
+    if command is None:
+        return Failure(UNCLEAR)
+    found = _familiar(command, lines, *known) if known else _unfamiliar(command, line, lowered)
+    if found.kind == RED and not found.signature and (hint := line or _first_finding(output)):
+        found.signature, found.line, found.local = f"red {diagnostics.essence(hint)}", hint, True
+    found.command = command
+    return found
+
+
+def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: str, line: str) -> Failure:
+    if cause.told_by in (causes.PROGRAM, causes.MODULE) and _only_asks(command):
+        return Failure(PROBE)
+    if command.program in ("find", "du", "grep", "rg") and cause.name in ("no-access", "directory"):
+        return Failure(PROBE)  # a search that passed over something
+    if cause.told_by == causes.NOTHING:
+        subject = ""
+    elif cause.told_by == causes.PHRASE:
+        subject = phrase
+    else:
+        subject = diagnostics.subject(cause, phrase, line, lines)
+    if cause.name in ("bad-usage", "no-credentials", "no-terminal"):
+        subject = f"{kinds.tool_of(command)[0]} {subject}"
+    if cause.name == "no-credentials" and phrase in ("e401", "e403", "eneedauth"):
+        line = next((each for each in lines[lines.index(line) + 1 :] if "code" not in each), line)  # past `code E401`
+    in_source = _is_located(line) and _holds(line.lower(), ("error ts", "error cs", "error[e"))
+    return Failure(RED if in_source else MISTAKE, f"{cause.name} {subject}".strip(), line, cause.name, cause.local)
+
+
+def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
+    kind = kinds.of_program(command)
+    if _holds(line.lower(), causes.TRANSIENT) or lowered.startswith("\ncommand timed out"):
+        return Failure(TRANSIENT)
+    if kind == kinds.LOOKUP or _only_asks(command) or (kind == kinds.NEUTRAL and not line):
+        asked = not line or _holds(line.lower(), causes.ABSENT) or command.program not in _CLIENTS
+        if asked:
+            return Failure(PROBE)
+    if _holds(lowered, causes.RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
+        return Failure(RED)
+    if _holds(lowered, ("nothing to commit", "no changes added", "nothing added to commit")):
+        return Failure(PROBE)
+    if not line:
+        return Failure(RED if kind in (kinds.CHECK, kinds.BUILD) else UNCLEAR)
+    if diagnostics.unlabelled(line).startswith(_BUGS) or (kind == kinds.CHECK and _counts_findings(lowered)):
+        return Failure(RED)
+    signature = f"{kinds.tool_of(command)[0]} {diagnostics.essence(line)}"
+    return Failure(MISTAKE, signature, line, local=_holds(line.lower(), _PROJECT_BOUND))
+
+
+_CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
+# What a program with a bug in it dies of.
+_BUGS = tuple(
+    "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
+    "IndentationError UnboundLocalError NoMethodError ImportError json.decoder runtime".split()
+)
+
+
+def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
+    """The command that the diagnosis speaks of, else the last one that does something."""
+    in_line, in_output = (set(text.translate(_SEPARATORS).split()) for text in (line, output))
+
+    def weight(command: Command) -> int:
+        program, *rest = triggers.shape(command).lower().split() or [""]
+        rest += [triggers.script_of(command).lower()]
+        kind = kinds.of_program(command)
+        named = 5 * (program in in_line) + 3 * (not in_line.isdisjoint(rest))
+        mentioned = (program in in_output) + (not in_output.isdisjoint(rest))
+        return named + mentioned + (0 if kind == kinds.NEUTRAL else 1 if kind == kinds.LOOKUP else 4) - command.nested
+
+    if len(commands) < 2:
+        return commands[0] if commands else None
+    if not line and kinds.of_program(commands[-1]) == kinds.LOOKUP and commands[-2].joiner in ("|", ";"):
+        return commands[-1]  # the exit code is the last command's: `make | grep error` found none
+    return max(reversed(commands[-30:]), key=weight)
+
+
+_SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
+
+
+def _only_asks(command: Command) -> bool:
+    """`tool --version`, or a one-liner that only tries an import."""
+    arguments = command.arguments
+    if arguments in (["--version"], ["-V"], ["-v"], ["version"], ["-version"], ["--help"]):
+        return True
+    if len(arguments) != 2 or arguments[0] not in ("-c", "-e"):
+        return False
+    steps = [step.strip() for step in arguments[1].replace("\n", ";").split(";") if step.strip()]
+    loads = [step for step in steps if step.startswith(("import ", "from ", "require"))]
+    reports = [step for step in steps if step.startswith(("print", "console.log", "puts")) and _is_report(step)]
+    return bool(loads) and len(loads) + len(reports) == len(steps)
+
+
+def _is_report(step: str) -> bool:
+    return step.count("(") < 2
+
+
+def _is_located(line: str) -> bool:
+    """Whether a line starts with a place in a source file, as a compiler's findings do."""
+    words = diagnostics.unlabelled(line).replace("(", ":").replace("[", "").replace(",", ":").split()
+    file, *rest = (words[0] if words else "").split(":")
+    return any(part.isdecimal() for part in rest[:2]) and ("." in file or len(file) == 1)
+
+
+def _counts_findings(lowered: str) -> bool:
+    words = lowered.split()
+    nouns = ("error", "issue", "problem", "fail", "diagnostic", "warning", "violation", "passed", "deselected")
+    return any(count.isdecimal() and noun.startswith(nouns) for count, noun in zip(words, words[1:]))
+
+
+def _first_finding(output: str) -> str:
+    lines = output.split("\n")
+    return next((line.strip() for line in lines if _holds(line.lower(), ("assert", "fail")) or _is_located(line)), "")
+
+
+def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:
+    return any(phrase in lowered for phrase in phrases)

@@ -1,0 +1,42 @@
+"""Whether a failure is one that a rule was meant to prevent."""
+
+from __future__ import annotations
+
+from sprag.ratchet import diagnostics, failures, triggers
+from sprag.ratchet.rules import Rule, digest
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+_NO_MISTAKE = (*failures.NEVER_RAN, failures.MECHANICS, failures.PROBE, failures.TRANSIENT, failures.RED)
+
+
+def relapsed_rule(rules: Sequence[Rule], tool: str, target: str, error_text: str, time: float) -> Rule | None:
+    """The first rule, among those in force at that time, that this error breaks."""
+    return broken_by(rules, triggers.Call(tool, target), failures.classify(tool, target, error_text), time)
+
+
+def broken_by(rules: Sequence[Rule], call: triggers.Call, failure: failures.Failure, time: float) -> Rule | None:
+    names = digests(failure.signature)
+    for rule in rules:
+        comment = rule.entry.comment
+        could = any(name in comment for name in names) if '"signature"' in comment else call.may_fire(comment)
+        if could and breaks(rule, call, failure, names) and rule.since <= time:
+            return rule
+    return None
+
+
+def breaks(rule: Rule, call: triggers.Call, failure: failures.Failure, names: Sequence[str]) -> bool:
+    """A rule made from a failure is broken by that failure; a typed one by any mistake at its trigger."""
+    if rule.signatures:
+        return any(name in rule.signatures for name in names)
+    if failure.kind in _NO_MISTAKE or not call.fires(rule.on, rule.unless):
+        return False
+    # In `lint && npm publish`, a diagnosis may show that another command failed.
+    return not (failure.command and failure.line) or call.only(failure.command).fires(rule.on, rule.unless)
+
+
+def digests(signature: str) -> tuple[str, ...]:
+    """The names under which a rule may hold a signature: exact, or in outline."""
+    return (digest(signature), digest("~" + diagnostics.outline(signature))) if signature else ()

@@ -1,0 +1,169 @@
+"""Triggers such as `Bash(npm publish*)`: a tool, and a glob for its command, file or address."""
+
+from __future__ import annotations
+
+from sprag.transcript import tools
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from sprag.shell.parse import Command
+
+_SUBCOMMAND_DEPTH = {
+    **dict.fromkeys(("gh", "aws", "gcloud", "az"), 2),
+    **dict.fromkeys(
+        "git npm pnpm yarn bun deno go cargo make just task mise rake rails mix gradle gradlew mvn mvnw dotnet swift "
+        "docker docker-compose podman kubectl helm terraform tofu pulumi pip pip3 uv poetry conda gem bundle composer "
+        "brew apt apt-get dnf systemctl flutter dart pod bazel sbt prisma alembic vercel fly wrangler".split(),
+        1,
+    ),
+}
+_KIN = (tools.SHELL, tools.EDITING, tools.DELEGATING)  # as in permission rules, `Edit(…)` covers Write
+_GROUPS = ("run", "run-script", "compose", "mod", "tool", "pip")
+_INTERPRETERS = ("python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "pwsh")
+
+
+def split(trigger: str) -> tuple[str, str]:
+    """The tool and the glob. A bare tool name matches all its calls."""
+    tool, bracket, rest = trigger.strip().partition("(")
+    glob = rest.removesuffix(")").strip() if bracket else "*"
+    return tool.strip(), glob[:-2] + " *" if glob.endswith(":*") else glob  # `npm test:*`, as in permission rules
+
+
+def is_valid(trigger: str) -> bool:
+    tool, glob = split(trigger)
+    closed = "(" not in trigger or trigger.rstrip().endswith(")")
+    named = tool.startswith("mcp__") or tool[:1].isupper()
+    return closed and named and bool(glob) and all(char.isalnum() or char in "_-*" for char in tool)
+
+
+def glob_matches(glob: str, text: str) -> bool:
+    """`*` is the only wildcard, and a final ` *` also matches nothing: `git push *` covers `git push`."""
+    if glob.endswith(" *"):
+        text += " "
+    first, *parts = glob.split("*")
+    if not parts:
+        return text == glob
+    at, end = len(first), len(text) - len(parts[-1])
+    if end < at or not text.startswith(first) or not text.endswith(parts[-1]):
+        return False
+    for part in parts[:-1]:
+        at = text.find(part, at, end)
+        if at < 0:
+            return False
+        at += len(part)
+    return True
+
+
+def clue(trigger: str) -> str:
+    """Text that a call's target must hold to match, so that most calls need no parsing."""
+    tool, glob = split(trigger)
+    if tool not in tools.SHELL:
+        return ""
+    return next((word for word in glob.replace("*", " ").split() if word.isascii()), "").rpartition("/")[2]
+
+
+class Call:
+    """A tool call as triggers see it. Its command line is parsed once, and only if a trigger could match."""
+
+    def __init__(self, tool: str, target: str) -> None:
+        self.tool, self.target = tool, target
+        self._commands: list[list[tuple[str, str]]] | None = None
+
+    def fires(self, on: Sequence[str], unless: Sequence[str] = ()) -> bool:
+        """Whether one of its commands matches a trigger and none of the exceptions."""
+        globs = [glob for trigger in on if (glob := self._glob_of(trigger))]
+        if not globs:
+            return False
+        exceptions = [split(each)[1] if "(" in each and is_valid(each) else each for each in unless]
+        return any(_any_match(globs, each) and not _any_match(exceptions, each) for each in self._spellings())
+
+    def may_fire(self, comment: str) -> bool:
+        """A quick look at a rule's undecoded comment: false only if its one trigger starts with an absent word."""
+        _, found, rest = comment.partition('"on": ["Bash(')
+        if not found or '", "' in rest.partition('"]')[0]:
+            return bool(comment)
+        word = rest[: rest.find(" ")].partition("*")[0]
+        return not word.replace("-", "").isalnum() or word in self.target
+
+    def only(self, command: Command) -> Call:
+        """This call, narrowed to one of its commands."""
+        narrowed = Call(self.tool, self.target)
+        narrowed._commands = [_spellings(command)]
+        return narrowed
+
+    def _glob_of(self, trigger: str) -> str:
+        tool, glob = split(trigger)
+        if not glob_matches(tool, self.tool) and not any({tool, self.tool} <= kin for kin in _KIN):
+            return ""
+        return glob if clue(trigger) in self.target else ""
+
+    def _spellings(self) -> list[list[tuple[str, str]]]:
+        if self._commands is None:
+            if self.tool in tools.SHELL:
+                from sprag.shell.parse import parse
+
+                self._commands = [_spellings(command) for command in parse(self.target) if command.words]
+            else:
+                self._commands = [[(each, each) for each in _place_spellings(self.target)]]
+        return self._commands
+
+
+def shape(command: Command) -> str:
+    """A command without its particulars: `git push`, `npm run build`, `pytest`."""
+    from sprag.shell import kinds
+
+    words = [
+        word for word in kinds.operands(command.arguments) if word.replace("-", "_").replace(":", "_").isidentifier()
+    ]
+    depth = _SUBCOMMAND_DEPTH.get(command.program, 0)
+    if depth and words[:1] and words[0] in _GROUPS and command.program not in ("docker", "podman", "go", "cargo"):
+        depth += 1
+    elif command.program in ("docker", "podman", "go") and words[:1] in (["compose"], ["mod"]):
+        depth = 2
+    return " ".join([command.program, *words[:depth]])
+
+
+def script_of(command: Command) -> str:
+    """The file or module that an interpreter runs, if it is one."""
+    if command.program.rstrip("0123456789.") not in _INTERPRETERS:
+        return ""
+    if not {"-c", "-e", "-"}.isdisjoint(command.arguments[:1]):
+        return ""
+    return next((word.rpartition("/")[2] for word in command.arguments if not word.startswith("-")), "")
+
+
+def _any_match(globs: Sequence[str], spellings: list[tuple[str, str]]) -> bool:
+    return any(
+        glob_matches(glob, strict if glob.startswith("*") else lenient)
+        for glob in globs
+        for lenient, strict in spellings
+    )
+
+
+def _spellings(command: Command) -> list[tuple[str, str]]:
+    """The ways to write one command, each with and without its quoted words. Quoted sentences are in neither."""
+    pairs = list(zip(command.words, command.quoted))[1:]
+    lenient = ['""' if quoted and len(word.split()) != 1 else word for word, quoted in pairs]
+    strict = ['""' if quoted else word for word, quoted in pairs]
+    fronts = [command.program, command.words[0]]
+    fronts += [" ".join([*command.wrappers[at:], command.program]) for at in range(len(command.wrappers))]
+    fronts += [f"{variable.split()[0]} {command.program}" for variable in command.env]
+    starts = [(front, 0) for front in dict.fromkeys(fronts)]
+    if command.program.startswith("python") and lenient[:1] == ["-m"] and len(lenient) > 1:
+        starts.append((lenient[1], 2))
+    elif command.program in _SUBCOMMAND_DEPTH and lenient and lenient[0].startswith(("-", "+")):  # git -C x push
+        from sprag.shell import kinds
+
+        starts += [(command.program, lenient.index(word)) for word in kinds.operands(lenient)[:1]]
+    return [(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]
+
+
+def _place_spellings(target: str) -> list[str]:
+    """A path from each of its folders on, so that `src/*.py` matches; an address also as `domain:HOST`."""
+    if "://" in target:
+        rest = target.partition("://")[2]
+        return [target, rest, f"domain:{rest.partition('/')[0]}"]
+    parts = target.replace("\\", "/").split("/")[-40:]
+    return [target, *(start + "/".join(parts[at:]) for at in range(len(parts)) for start in ("", "./"))]
