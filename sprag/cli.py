@@ -22,7 +22,7 @@ def main(arguments: list[str]) -> int:
     if aliases.is_lingering_hook(arguments):
         return 0
     try:
-        code = _dispatch(arguments)
+        code = _dispatch_with_recovery(arguments)
         sys.stdout.flush()
     except SpragError as error:
         return _fail(str(error), error.exit_code)
@@ -46,6 +46,22 @@ def build_parser(command: str) -> ArgumentParser:
     parser = Parser(prog=t("cli.prog", command=command), description=t(f"{COMMANDS[command]}.help"))
     load(command).configure(parser)
     return parser
+
+
+def _dispatch_with_recovery(arguments: list[str]) -> int:
+    """Damage to the store can surface in any query, so it is met here, once."""
+    try:
+        return _dispatch(arguments)
+    except SpragError:
+        raise
+    except Exception as error:
+        from sprag.store import recovery
+
+        if not recovery.is_damage(error):
+            raise
+    if report := recovery.rebuild():
+        print(report, file=sys.stderr)
+    return _dispatch(arguments)
 
 
 def _dispatch(arguments: list[str]) -> int:

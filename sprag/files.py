@@ -7,6 +7,8 @@ import os
 import sys
 import time
 
+from sprag.host import paths
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -18,7 +20,7 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
     `durable=False` skips the wait for the disk, for files that can be made again.
     """
     target = os.path.realpath(path)
-    os.makedirs(os.path.dirname(target), exist_ok=True)
+    _make_parent(path)
     try:
         kept_mode = os.stat(target).st_mode & 0o7777
     except FileNotFoundError:
@@ -37,6 +39,12 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
     except BaseException:
         remove(temporary)
         raise
+
+
+def _make_parent(path: str) -> None:
+    if path.startswith(paths.state("")):
+        paths.make_state()  # owner-only, whichever write happens to come first
+    os.makedirs(os.path.dirname(os.path.realpath(path)), exist_ok=True)
 
 
 def remove(path: str) -> bool:
@@ -78,7 +86,7 @@ class Lock:
         self._descriptor = -1
 
     def __enter__(self) -> bool:
-        os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
+        _make_parent(self._path)
         self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         deadline = time.monotonic() + self._wait
         while not try_lock(self._descriptor):

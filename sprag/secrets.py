@@ -1,65 +1,75 @@
 """Masks secrets in text before it is stored or shown.
 
-Indexing passes every command through here, so each pattern runs only if one of its clues is in the text.
+Indexing passes every command through here, so no pattern searches: each is tried only where its clue stands.
 """
 
 from __future__ import annotations
 
 import re
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
 MASK = "***"
 
 _VALUE = r"""(?P<secret>"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s"'`&;|<>]+|["'][^\s"']+)"""
-_SECRET_NAME = (
-    r"(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?<![a-z])(?:pass|pwd?|auth|pat|sig|signature|dsn)"
-    r"|(?:api|access|private|secret|signing|encryption|license|master|account|auth|app)[_-]?key|[_-]key)"
+_NAME = (
+    r"(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?<![a-z])(?:pass|pwd?|auth|sig|signature)|_pat"
+    r"|(?:(?<=[_-])|(?<=api|app)|(?<=auth)|(?<=access|secret|master)|(?<=private|signing|account|license))key)"
     r"(?:[_-](?:key|id|value|base|prod|dev|staging|b64|base64|\d+)){0,2}"
 )
-_NAME_CLUES = ("secret", "token", "pass", "pw", "credential", "auth", "key", "pat=", "sig", "dsn")
+_NAME_CLUES = "secret token pass pw credential auth key sig _pat"
 _BRANDED = (
     r"sk-[\w-]{16,}|[sr]k_(?:live|test)_\w{8,}|whsec_\w{12,}|gh[pousr]_\w{16,}|github_pat_\w{16,}|gl[a-z]{2,3}-[\w-]{18,}"
-    r"|xox[a-z]-[\w-]{8,}|xapp-[\w-]{10,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{16,}"
+    r"|xox[a-z]-[\w-]{11,}|xapp-[\w-]{11,}|(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{16,}|GOCSPX-[\w-]{16,}"
     r"|npm_[A-Za-z0-9]{24,}|pypi-[\w-]{30,}|hf_[A-Za-z0-9]{24,}|do[por]_v1_\w{24,}|dckr_pat_[\w-]{16,}|shp[a-z]{2}_\w{24,}"
     r"|SG\.[\w-]{16,}\.[\w-]{16,}|hvs\.[\w-]{20,}|(?:gsk|sbp|lin_api|ntn)_[A-Za-z0-9]{24,}"
     r"|eyJ[\w-]{8,}\.[\w-]{4,}(?:\.[\w-]*)?"
 )
-_BRAND_CLUES = (
-    *("sk-", "k_live", "k_test", "whsec_", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "_pat_", "glpat-", "glrt-", "gldt-"),
-    *("xox", "xapp-", "akia", "asia", "aiza", "ya29.", "gocspx-", "npm_", "pypi-", "hf_", "_v1_", "shpat_", "shpss_"),
-    *("sg.", "hvs.", "gsk_", "sbp_", "lin_api_", "ntn_", "eyj"),
-)
-
-# (clues in lower case, pattern). The group `secret` is what gets masked.
+# (clues in lower case, pattern that starts at a clue, words of which one must come shortly before the clue)
 _RULES = (
-    (("private key",), r"(?s)(?P<secret>-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|\Z))"),
-    (_BRAND_CLUES, rf"(?<![A-Za-z0-9])(?P<secret>{_BRANDED})"),
-    (("://",), r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,400})@"),
-    (("://",), r"://(?P<secret>[\w-]{20,400})@"),
-    (("hooks.slack", "/webhooks/"), r"(?:hooks\.slack\.com/services|/api/webhooks)/(?P<secret>[\w/-]{12,})"),
+    ("key", r"(?s)(?<=PRIVATE )KEY(?: BLOCK)?-----(?P<secret>(?:(?!-----END).){16,})", "-----begin"),
+    ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,400})@", ""),
+    ("://", r"://(?P<secret>[\w-]{20,400})@", ""),
+    ("://", r"://(?:hooks\.slack\.com/services|[\w.]{1,40}/api/webhooks)/(?P<secret>[\w/-]{12,})", ""),
     (
-        ("authorization",),
+        "auth",
         r"""(?i)authorization["']?\s?[:=]\s?["']?(?:[a-z-]{3,12} |(?![a-z-]{3,12} ))(?P<secret>[^\s"']{6,})""",
+        "",
     ),
-    (("bearer",), r"(?i)bearer (?P<secret>(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{8,})"),
-    (("cookie",), r"""(?i)cookie: ?(?P<secret>[^\s"'=]{1,80}=[^\n"']+)"""),
-    (_NAME_CLUES, rf"""(?i){_SECRET_NAME}\\?["']?(?:=(?!=)| :?= | ?=> ?|: ?(?![:=]))\\?{_VALUE}"""),
-    (_NAME_CLUES, rf"(?i)(?:(?:--[a-z-]{{0,24}}|aws_[a-z_]{{0,16}}|_auth){_SECRET_NAME}|requirepass) (?!-){_VALUE}"),
-    (("curl", "wget"), r"""(?:\s-u ?|\s--user[ =])["']?[^\s:"']{0,200}:(?P<secret>[^\s"']+)"""),
-    (("mysql", "mariadb"), rf"(?:mysql|mariadb)[^\n|;&]{{0,200}}? -p{_VALUE}"),
-    (("sshpass", "login", "mongo"), rf"(?:sshpass|\blogin|mongo)[^\n|;&]{{0,200}}? -p ?{_VALUE}"),
-    (("redis-cli",), rf"redis-cli[^\n|;&]{{0,200}}? -a {_VALUE}"),
-    (("-stdin", "--with-token"), rf"(?:echo|printf)(?: -n)? {_VALUE} ?\|[^\n|;&]{{0,200}}(?:-stdin|--with-token)"),
-    (("identified by", "password '"), r"(?i)(?:identified by|password) (?P<secret>'[^'\n]{1,200}')"),
+    ("bearer", r"(?i)bearer (?P<secret>(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{8,})", ""),
+    ("cookie", r"""(?i)cookie: ?(?P<secret>[^\s"'=]{1,80}=[^\n"']+)""", ""),
+    (_NAME_CLUES, rf"""(?i){_NAME}\\?["']?(?:=(?!=)| :?= | ?=> ?|: ?(?![:=]))\\?{_VALUE}""", ""),
+    (_NAME_CLUES, rf"(?i)(?:(?<=[_-]){_NAME}|(?<=_auth)token|(?<=require)pass) (?!-){_VALUE}", "option"),
+    ("-u", r"""(?:(?<=\s)-u ?|(?<=\s-)-user[ =])["']?[^\s:"']{0,200}:(?P<secret>[^\s"']+)""", "curl wget http"),
+    ("-p", rf"(?<= )-p{_VALUE}", "mysql mariadb"),
+    ("-p", rf"(?<= )-p {_VALUE}", "sshpass login mongo"),
+    ("-a", rf"(?<= )-a {_VALUE}", "redis-cli"),
+    ("echo printf", rf"(?:echo|printf)(?: -n)? {_VALUE} ?\|[^\n|;&]{{0,200}}(?:-stdin|--with-token)", ""),
+    ("identified pass", r"(?i)(?:identified by|password) (?P<secret>'[^'\n]{1,200}')", ""),
     # In a sentence, only a value that mixes letters and digits: "invalid token 9f8a…", "the password is hunter2".
     (
-        ("token", "password", "secret", "key", "비밀번호", "토큰"),
-        r"""(?i)(?:\b(?:token|password|secret|api key)(?: is| was)?|(?:비밀번호|토큰)[는은:]?) ["'`]?"""
+        "token pass secret key 비밀번호 토큰",
+        r"""(?i)(?:\b(?:token|password|secret|(?<=api )key)(?: is| was)?|(?:비밀번호|토큰)[는은:]?) ["'`]?"""
         r"(?P<secret>(?=[\w!@#$%^*+-]{0,64}\d)(?=[\w!@#$%^*+-]{0,64}[a-z])(?a:[\w!@#$%^*+-]){7,})",
+        "",
     ),
 )
-_ALL_CLUES = tuple({clue: None for clues, _ in _RULES for clue in clues})
+_BY_CLUE = {
+    clue: [rule[1:] for rule in _RULES if clue in rule[0].split()] for clues, _, _ in _RULES for clue in clues.split()
+}
+_PIPE_CLUES = ("echo", "printf")
+_COMMON_CLUES = tuple(clue for clue in _BY_CLUE if clue not in _PIPE_CLUES)
+# Every branded token has a run of 16 word characters; translating marks those with `w`.
+_WORD_MARKS = bytes(
+    ord("w") if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256)
+)
+_LONG_RUN = b"w" * 16
 _NOT_A_VALUE = frozenset(("true", "false", "null", "none", "nil", "undefined", "string", "str", "required", MASK))
 _SHORTEST_ECHO = 6
+_LOOK_BACK = 200
+_compiled: dict[str, re.Pattern[str]] = {}
 
 
 def mask(text: str, *also: str) -> str:
@@ -69,36 +79,81 @@ def mask(text: str, *also: str) -> str:
 
 def find(text: str) -> list[str]:
     """The secret values in a text. Pass a command's to `mask` for its output, which may echo them bare."""
-    lowered = text.lower()
-    present = {clue for clue in _ALL_CLUES if clue in lowered}
-    if not present:
-        return []
-    return [
-        value
-        for clues, pattern in _RULES
-        if not present.isdisjoint(clues)
-        for match in re.finditer(pattern, text)
-        if (value := _secret_in(match))
-    ]
+    return [value for _, value in _located(text)]
 
 
 def replace(text: str, values: list[str]) -> str:
-    for value in sorted(set(values), key=len, reverse=True):
+    values = sorted(set(values), key=len, reverse=True)
+    for value in values:
         if len(value) >= _SHORTEST_ECHO:
             text = text.replace(value, MASK)
-        else:  # a short value could be an ordinary word elsewhere, so it is masked only where it is assigned
-            for _, pattern in _RULES:
-                text = re.sub(pattern, _mask_match, text)
-            break
+    if values and len(values[-1]) < _SHORTEST_ECHO:
+        # A short value could be an ordinary word elsewhere, so it is masked only where it is assigned.
+        for start, value in sorted(set(_located(text)), reverse=True):
+            if text.startswith(value, start):
+                text = text[:start] + MASK + text[start + len(value) :]
     return text
 
 
-def _mask_match(match: re.Match[str]) -> str:
-    value = _secret_in(match)
-    if not value:
-        return match[0]
-    start, end = (position - match.start() for position in match.span("secret"))
-    return match[0][:start] + match["secret"].replace(value, MASK) + match[0][end:]
+def is_distinctive(value: str) -> bool:
+    """Whether a secret is unlikely to be an ordinary word or path as well, so that it can be masked everywhere."""
+    if len(value) < _SHORTEST_ECHO or value.startswith(("/", "./", "~", "$")) or "(" in value or value.isdigit():
+        return False
+    return any(char.isdigit() for char in value) or (len(value) >= 12 and "." not in value)
+
+
+def _located(text: str) -> list[tuple[int, str]]:
+    lowered = text.lower()
+    if len(lowered) != len(text):  # İ grows when lowered, which would shift every position
+        lowered = text.replace("İ", "I").lower()
+    clues = [clue for clue in _COMMON_CLUES if clue in lowered]
+    if "|" in text and ("-stdin" in text or "--with-token" in text):
+        clues += _PIPE_CLUES
+    found = [place for clue in clues for place in _at_clue(clue, text, lowered)] if clues else []
+    marked = text.encode("ascii", "replace").translate(_WORD_MARKS)
+    if _LONG_RUN in marked:
+        found += _branded(text, marked)
+    return found
+
+
+def _branded(text: str, marked: bytes) -> Iterator[tuple[int, str]]:
+    """Tokens that their prefix gives away. One starts a long run, or stands before a dot in front of one."""
+    branded, run = _pattern(_BRANDED), marked.find(_LONG_RUN)
+    while run >= 0:
+        starts = [run]
+        if run > 1 and text[run - 1] == ".":
+            starts.append(marked.rfind(b" ", 0, run - 1) + 1)
+        if run and text[run - 1] == "\\":  # an escaped newline, then the token
+            starts.append(run + 1)
+        for start in starts:
+            if match := branded.match(text, start):
+                yield start, match[0]
+        end = marked.find(b" ", run)
+        run = marked.find(_LONG_RUN, end) if end >= 0 else -1
+
+
+def _at_clue(clue: str, text: str, lowered: str) -> Iterator[tuple[int, str]]:
+    position = lowered.find(clue)
+    while position >= 0:
+        for pattern, preceded_by in _BY_CLUE[clue]:
+            match = _pattern(pattern).match(text, position)
+            if match and _is_preceded(lowered, position, preceded_by) and (value := _secret_in(match)):
+                yield text.index(value, match.start("secret")), value
+        position = lowered.find(clue, position + 1)
+
+
+def _pattern(source: str) -> re.Pattern[str]:
+    if source not in _compiled:
+        _compiled[source] = re.compile(source)
+    return _compiled[source]
+
+
+def _is_preceded(lowered: str, position: int, words: str) -> bool:
+    before = lowered[max(0, position - _LOOK_BACK) : position]
+    if words == "option":  # `--api-key VALUE` names a secret; "the api_key argument" does not
+        return before.rpartition(" ")[2].startswith(("-", "aws_", "require")) or before.endswith("_auth")
+    command = re.split(r"[|;&]|(?<!\\)\n", before)[-1]
+    return not words or any(word in command for word in words.split())
 
 
 def _secret_in(match: re.Match[str]) -> str:
@@ -113,10 +168,3 @@ def _secret_in(match: re.Match[str]) -> str:
     if in_prose and not any(name in lead.lower() for name in ("passw", "authorization", "cookie", "key")):
         return value if len(value) >= _SHORTEST_ECHO and any(char.isdigit() for char in value) else ""
     return value
-
-
-def is_distinctive(value: str) -> bool:
-    """Whether a secret is unlikely to be an ordinary word or path as well, so that it can be masked everywhere."""
-    if len(value) < _SHORTEST_ECHO or value.startswith(("/", "./", "~", "$")) or "(" in value or value.isdigit():
-        return False
-    return any(char.isdigit() for char in value) or (len(value) >= 12 and "." not in value)

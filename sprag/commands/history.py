@@ -24,9 +24,15 @@ SCAN_WAIT = 10 * clock.MINUTE
 
 def open_store(context: Context) -> sqlite3.Connection:
     """The store, with everything indexed that is on disk now."""
-    db = database.connect()
-    with index.scan_lock(SCAN_WAIT):
-        outcome = index.update(db, _show_progress if sys.stderr.isatty() else None)
+    progress = _show_progress if sys.stderr.isatty() else None
+    if paths.state_is_writable():
+        db = database.connect()
+        with index.scan_lock(SCAN_WAIT):
+            outcome = index.update(db, progress)
+    else:
+        context.warn(t("history.read_only", path=paths.tilde(paths.state())))
+        db = database.scratch_copy()
+        outcome = index.update(db, progress)
     if outcome.unreadable:
         first = text.plain(paths.tilde(outcome.unreadable[0]))
         context.warn(t("history.unreadable", n=len(outcome.unreadable), path=first))
@@ -95,8 +101,8 @@ def nothing_found(db: sqlite3.Connection, span: Window, now: float, command: str
     return t("history.none_in_window", period=describe(span, now), latest=clock.local_day(latest), command=command)
 
 
-def find_projects(wanted: str, context: Context, db: sqlite3.Connection) -> list[str]:
-    """The stored projects that a folder, a name or a part of a name stands for."""
+def find_projects(wanted: str, context: Context, db: sqlite3.Connection, exact: bool = False) -> list[str]:
+    """The stored projects that a folder, a name or, unless `exact`, a part of a name stands for."""
     known = queries.projects(db)
     if wanted == ".":
         return [project.key(context.project)]
@@ -105,7 +111,7 @@ def find_projects(wanted: str, context: Context, db: sqlite3.Connection) -> list
     matches = (
         [key for key in known if key == wanted or ("/" in wanted and key == folder)]
         or [key for key in known if project.name(key).casefold() == name]
-        or [key for key in known if name in key.casefold()]
+        or [key for key in known if name in key.casefold() and not exact]
     )
     if not matches:
         raise SpragError(t("history.no_project", name=text.plain(wanted)))

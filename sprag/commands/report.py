@@ -86,10 +86,9 @@ def gaps(db: sqlite3.Connection, usage: Usage) -> list[str]:
     notes = []
     if unpriced := usage.unpriced_models():
         notes.append(t("report.unpriced_models", n=len(unpriced), path=paths.tilde(config.path())))
+        notes.append("  [prices.models]")
         for model in unpriced:
-            notes.append(
-                f"  prices.models.{json.dumps(text.plain(model), ensure_ascii=False)} = {t('report.price_form')}"
-            )
+            notes.append(f"  {json.dumps(text.plain(model), ensure_ascii=False)} = {t('report.price_form')}")
     skipped = {cause: count for cause, count in queries.skipped_lines(db).items() if count}
     if skipped:
         causes = ", ".join(t(f"report.skipped_{cause}", count=count) for cause, count in skipped.items())

@@ -12,11 +12,10 @@ from sprag import clock, faults
 from sprag.commands import history
 from sprag.commands.context import Context
 from sprag.commands.parser import add_json
-from sprag.host import paths
+from sprag.host import memory, paths
 from sprag.messages import t
-from sprag.store import index, queries
+from sprag.store import index, queries, recovery
 
-# Each has `after_scan(db, now)` in `sprag/live/`.
 FEATURES = ("ratchet", "routing", "statusline")
 SESSION_MEMORY_KEPT = 31 * clock.DAY
 
@@ -31,7 +30,9 @@ def run(args: Namespace, context: Context) -> int:
         if not held:
             return 0
         db = history.open_store(context)
-        renew(db, context.now)
+        if memory.of_user().claim_every("store-checked", clock.DAY):
+            recovery.verify(db)
+        for_each_feature("after_scan", db, context.now)
     _remove_idle_sessions()
     sessions, skipped = queries.count_sessions(db, queries.Window()), queries.skipped_lines(db)
     if args.json:
@@ -41,14 +42,14 @@ def run(args: Namespace, context: Context) -> int:
     return 0
 
 
-def renew(db: sqlite3.Connection, now: float) -> None:
+def for_each_feature(step: str, db: sqlite3.Connection, now: float) -> None:
+    """Call `STEP(db, now)` of each feature in `sprag/live/` that keeps something derived from the store."""
     for feature in FEATURES:
         try:
-            after_scan = getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), "after_scan", None)
-            if after_scan:
-                after_scan(db, now)
+            if function := getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), step, None):
+                function(db, now)
         except Exception:
-            faults.log(f"after_scan {feature}")
+            faults.log(f"{step} {feature}")
 
 
 def _remove_idle_sessions() -> None:

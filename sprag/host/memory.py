@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 
 from sprag import files
 from sprag.host import paths
@@ -34,6 +35,13 @@ class Memory:
         except OSError:
             return False
         return True
+
+    def claim_every(self, name: str, seconds: float) -> bool:
+        """Like `claim`, but a claim lapses after that time."""
+        stamp = files.stamp(self.path(name))
+        if stamp and abs(time.time() - stamp[0] / 1e9) > seconds:
+            self.forget(name)
+        return self.claim(name)
 
     def bump(self, name: str) -> int:
         """Add one to a counter and return it; parallel callers each get their own number."""

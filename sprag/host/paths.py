@@ -29,6 +29,13 @@ def make_state(*parts: str) -> str:
     return folder
 
 
+def state_is_writable() -> bool:
+    try:
+        return os.access(make_state(), os.W_OK)
+    except OSError:
+        return False
+
+
 def tilde(path: str) -> str:
     """A path as people read it."""
     home = os.path.expanduser("~").rstrip(os.sep)

@@ -35,7 +35,7 @@ def split(arguments: str) -> list[str]:
     """Words as a person means them: quotes group, but `don't`, `$x` and a backslash are only text."""
     import re
 
-    word = r"""(--?[\w-]+=)?(?:"((?:\\"|[^"])*)"|'([^']*)'|“([^”]*)”)(?=\s|$)|(\S+)"""
+    word = r"""(--?[\w-]+=)?(?:"((?:\\"|[^"])*)"|'((?:[^']|'(?=\S))*)'|“([^”]*)”)(?=\s|$)|(\S+)"""
     return [
         flag + double.replace('\\"', '"') + single + curly + bare
         for flag, double, single, curly, bare in re.findall(word, arguments.replace("\0", ""))

@@ -13,11 +13,7 @@ SCAN_EVERY = 5 * clock.MINUTE
 
 
 def session_start(event: Event) -> Answer:
-    user = memory.of_user()
-    last_scan = files.stamp(user.path("scan-started"))
-    if last_scan and not 0 <= time.time() - last_scan[0] / 1e9 < SCAN_EVERY:
-        user.forget("scan-started")
-    if user.claim("scan-started"):
+    if memory.of_user().claim_every("scan-started", SCAN_EVERY):
         from sprag.host import background
 
         background.start("scan", "--quiet")

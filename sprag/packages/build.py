@@ -48,12 +48,7 @@ def ensure(group: str, *, again: bool = False) -> None:
 def start_in_background(group: str) -> bool:
     if packages.provided() or not config.get("packages.download"):
         return False
-    user = memory.of_user()
-    attempt = f"build-attempt-{os.path.basename(packages.folder(group))}"
-    stamp = files.stamp(user.path(attempt))
-    if stamp and time.time() - stamp[0] / 1e9 > RETRY_AFTER:
-        user.forget(attempt)
-    if not user.claim(attempt):
+    if not memory.of_user().claim_every(f"build-{os.path.basename(packages.folder(group))}", RETRY_AFTER):
         return False
     background.start("setup", group)
     return True

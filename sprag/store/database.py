@@ -55,6 +55,19 @@ def in_memory() -> sqlite3.Connection:
     return db
 
 
+def scratch_copy() -> sqlite3.Connection:
+    """The store's content in memory, for a home that cannot be written."""
+    db = _open(":memory:", 0)
+    if os.path.exists(path()):
+        from pathlib import Path
+
+        # Without a log beside it, only an immutable database can be opened in a read-only folder.
+        mode = "mode=ro" if os.path.exists(path() + "-shm") else "immutable=1"
+        sqlite3.connect(f"{Path(path()).as_uri()}?{mode}", uri=True).backup(db)
+    migrate(db, 0)
+    return db
+
+
 def version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 

@@ -14,7 +14,11 @@ def forget(db: sqlite3.Connection, project: str | None, before: float) -> None:
     with database.transaction(db):
         db.execute("INSERT INTO forgotten VALUES (?, ?)", (project and _digest(project), before))
         enforce(db, [row["id"] for row in db.execute("SELECT id FROM session")])
-    db.execute("VACUUM")  # so that the text is gone from the file too
+
+
+def erase_freed_space(db: sqlite3.Connection) -> None:
+    """So that removed text is gone from the files too."""
+    db.execute("VACUUM")
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

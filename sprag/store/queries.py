@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+_MOST_CHARS_A_TOKEN = 6  # an output count too small for its text is a placeholder
 FOREVER = 1e12
 SLOT_SECONDS = 900  # every time zone's midnight falls on a quarter of an hour
 
@@ -45,7 +46,8 @@ def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[
     day = "" if by == "slot" else ", CAST(time / 86400 AS INTEGER)"
     return db.execute(
         f"""SELECT {_GROUPS[by]} AS name, model, modifiers, min(time) AS time, max(context) AS context,
-                count(*) AS responses, sum(NOT final) AS unfinished, sum(input) AS input, sum(output) AS output,
+                count(*) AS responses, sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished,
+                sum(input) AS input, sum(output) AS output,
                 sum(cache_read) AS cache_read, sum(cache_write_5m) AS cache_write_5m,
                 sum(cache_write_1h) AS cache_write_1h, sum(searches) AS searches
             FROM response WHERE {condition} GROUP BY 1, 2, 3, {band}{day}""",

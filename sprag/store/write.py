@@ -34,13 +34,16 @@ _STATEMENTS = {
         {_take(("project", "cwd", "from_main"), "excluded.from_main > from_main OR cwd = ''")},
         started = min(started, excluded.started), ended = max(ended, excluded.ended)""",
     "episode": f"INSERT OR IGNORE INTO episode {_values(6)}",
-    "response": f"""INSERT INTO response {_values(18)} ON CONFLICT (key) DO UPDATE SET
+    "response": f"""INSERT INTO response VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (key) DO UPDATE SET
         {_take(_OWNER, "excluded.source < source")}, {_take(_USAGE, "excluded.output >= output")},
         chars = max(chars, excluded.chars), final = max(final, excluded.final)""",
-    "call": f"""INSERT INTO call {_values(11)} ON CONFLICT (id) DO UPDATE SET
+    "call": f"""INSERT INTO call VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''))
+        ON CONFLICT (id) DO UPDATE SET
         {_take(_OWNER[:4], "excluded.agent = '' AND agent != ''")},
         {_take(("result_chars", "denial", "error"), "result_chars IS NULL")}""",
-    "result": "UPDATE call SET result_chars = ?, denial = ?, error = ? WHERE id = ? AND result_chars IS NULL",
+    "result": """UPDATE call SET result_chars = ?, denial = nullif(?, ''), error = nullif(?, '')
+        WHERE id = ? AND result_chars IS NULL""",
     "run": f"""INSERT INTO run {_values(11)} ON CONFLICT (session, agent) DO UPDATE SET
         {_take(("type",), "excluded.type IS NOT NULL")}, {_take(("description",), "description IS NULL")},
         {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},

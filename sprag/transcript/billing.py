@@ -2,62 +2,54 @@
 
 from __future__ import annotations
 
-from sprag.transcript.events import Bill
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.transcript.records import Usage
 
-_MAX_TOKENS = 10**10
+    # The fields of `events.Bill`; a plain tuple is several times cheaper to make.
+    Billed = tuple[str, int, int, int, int, int, int, str]
+
+_TOO_MANY_BITS = 34
 
 
-def bill(model: str, usage: dict[str, Any]) -> Bill:
-    """Raises TypeError or ValueError where a count is no count."""
-    get = usage.get
-    split = get("cache_creation") or {}
-    one_hour = split.get("ephemeral_1h_input_tokens") or 0
-    # Writes that the split does not account for are billed as five-minute ones.
-    five_minutes = max(
-        split.get("ephemeral_5m_input_tokens") or 0, (get("cache_creation_input_tokens") or 0) - one_hour
-    )
-    server_tools = get("server_tool_use")
-    counts = (
-        get("input_tokens") or 0,
-        get("output_tokens") or 0,
-        get("cache_read_input_tokens") or 0,
-        five_minutes,
-        one_hour,
-        (server_tools.get("web_search_requests") or 0) if server_tools else 0,
-    )
-    if not 0 <= min(counts) <= sum(counts) < _MAX_TOKENS:
+def bill(model: str, usage: Usage) -> tuple[Billed, int]:
+    """The bill and the prompt's size. Raises TypeError or ValueError where a count is no count."""
+    fresh = usage.get("input_tokens") or 0
+    output = usage.get("output_tokens") or 0
+    read = usage.get("cache_read_input_tokens") or 0
+    five_minutes = usage.get("cache_creation_input_tokens") or 0
+    one_hour = searches = 0
+    if split := usage.get("cache_creation"):
+        one_hour = split.get("ephemeral_1h_input_tokens") or 0
+        named = split.get("ephemeral_5m_input_tokens") or 0
+        # Writes that the split does not account for are billed as five-minute ones.
+        five_minutes = named if named > five_minutes - one_hour else five_minutes - one_hour
+    if server_tools := usage.get("server_tool_use"):
+        searches = server_tools.get("web_search_requests") or 0
+    if (fresh | output | read | five_minutes | one_hour | searches) >> _TOO_MANY_BITS:  # negatives too
         raise ValueError("impossible token count")
-    modifiers = ""
-    if get("speed") == "fast":
-        modifiers += "fast "
-    if get("inference_geo") == "us":
-        modifiers += "us "
-    if get("service_tier") == "batch":
-        modifiers += "batch "
-    return Bill(model, *counts, modifiers.rstrip())
+    modifiers = "fast" if usage.get("speed") == "fast" else ""
+    if usage.get("inference_geo") == "us":
+        modifiers += " us"
+    if usage.get("service_tier") == "batch":
+        modifiers += " batch"
+    billed = (model, fresh, output, read, five_minutes, one_hour, searches, modifiers and modifiers.lstrip())
+    return billed, fresh + read + five_minutes + one_hour
 
 
-def prompt_size(billed: Bill) -> int:
-    size: int = billed.input + billed.cache_read + billed.cache_write_5m + billed.cache_write_1h
-    return size
-
-
-def iterations(model: str, steps: list[dict[str, Any]]) -> tuple[list[int], list[tuple[str, Bill]]]:
+def iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[str, Billed]]]:
     """The prompt size of each of the model's own steps, and the (kind, bill) of those that the totals leave out."""
     fell_back = any(step.get("type") == "fallback_message" for step in steps)
     sizes, extras = [], []
     for step in steps:
-        kind, billed = step.get("type"), bill(str(step.get("model") or model), step)
+        kind, step_model = step.get("type"), ascii(step.get("model") or model).strip("'")
+        billed, size = bill(step_model, step)
         if kind == "advisor_message":
             extras.append(("advisor", billed))
         elif kind == "compaction":
             extras.append(("compact", billed))
         else:
-            sizes.append(prompt_size(billed))
-            if kind == "message" and fell_back and billed.model != model and billed.output:
+            sizes.append(size)
+            if kind == "message" and fell_back and step_model != model and step.get("output_tokens"):
                 extras.append(("declined", billed))  # a declined attempt is billed only if it wrote something
     return sizes, extras

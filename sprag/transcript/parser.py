@@ -5,12 +5,12 @@ from __future__ import annotations
 from datetime import datetime, timezone
 
 from sprag.transcript import billing, prompts
-from sprag.transcript.events import Bill, Event, Mark, Prompt, Response, RunUpdate, Said, ToolCall, ToolResult
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from sprag.transcript.listener import Listener
     from sprag.transcript.records import Attachment, Block, Record, Relayed
 
 BOOKKEEPING = frozenset(
@@ -21,114 +21,117 @@ BOOKKEEPING = frozenset(
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
 _LATEST_TIME = 2**33
+_SYSTEM_MARKS = {"compact_boundary": "compaction", "local_command": "local-command"}
 
 
 class UnknownRecord(Exception):
     """A record of a type that this version of Sprag has not met."""
 
 
+class _OpenResponse:
+    """An agent's latest response, which more lines may continue. `since` is what has come after it."""
+
+    __slots__ = ("chars", "key", "message_id", "request", "since", "size")
+
+    def __init__(self, chars: int, key: str, message_id: str, request: str, since: str, size: int) -> None:
+        self.chars, self.key, self.message_id = chars, key, message_id
+        self.request, self.since, self.size = request, since, size
+
+
 class Parser:
-    """`events` raises TypeError, ValueError, AttributeError or KeyError on a record whose fields make no sense."""
+    """`feed` raises TypeError, ValueError, AttributeError or KeyError on a record whose fields make no sense."""
 
     def __init__(self, session: str, agent: str, state: dict[str, Any]) -> None:
-        self._own_agent = agent
+        self._own_agent = self.agent = agent
         self.session: str = state.get("session", session)
         self.first_cwd: str = state.get("first_cwd", "")
         self.agent_type: str = state.get("agent_type", "")
-        self._time: float = state.get("time", 0.0)
+        self._stamp: str = state.get("stamp", "1970-01-01T00:00:00")
+        self._timed = ("", 0.0)
         self._side_model: str = state.get("side_model", "")
-        # Agent -> [message id, key, prompt size, chars, request id, what has come since: "", result or prompt]
-        self._open: dict[str, list[Any]] = state.get("open", {})
+        self._open = {agent: _OpenResponse(*fields) for agent, fields in state.get("open", {}).items()}
 
     def state(self) -> dict[str, Any]:
         return {
             "session": self.session,
             "first_cwd": self.first_cwd,
             "agent_type": self.agent_type,
-            "time": self._time,
+            "stamp": self._stamp,
             "side_model": self._side_model,
-            "open": self._open,
+            "open": {agent: [getattr(each, name) for name in each.__slots__] for agent, each in self._open.items()},
         }
 
-    def events(self, record: Record) -> list[Event]:
-        kind = record["type"]
-        agent = self._own_agent
-        if not agent and record.get("isSidechain"):
-            agent = _name(record.get("agentId") or UNNAMED_SUBAGENT)
-        if kind == "assistant":
-            if agent and not self.agent_type:
-                self.agent_type = _name(record.get("attributionAgent") or "")
-            found = self._assistant(record, agent, record.get("cwd") or "", relayed=False)
-        elif kind == "user":
-            found = self._user(record, agent)
-        elif kind == "progress":
-            relayed = record["data"].get("message")
-            if not isinstance(relayed, dict) or not isinstance(relayed.get("message"), dict):
-                return []
-            agent = _name(record["data"].get("agentId") or UNNAMED_SUBAGENT)
-            found = self._relayed(relayed, agent, _name(record.get("parentToolUseID") or ""))
-        elif kind == "attachment":
-            found = self._attachment(record, record["attachment"])
-        elif kind == "system":
-            marks = {"compact_boundary": "compaction", "local_command": "local-command"}
-            mark = marks.get(record.get("subtype") or "")
-            found = [Mark(_id(record), mark)] if mark else []
-        elif kind in BOOKKEEPING:
-            return []
-        else:
-            raise UnknownRecord(kind)
-        if found:
-            self._place(record, found, agent)
-        return found
+    def time(self) -> float:
+        """Of the current record, or of the last one that had a time."""
+        if self._timed[0] is not self._stamp:
+            self._timed = (self._stamp, _seconds(self._stamp))
+        return self._timed[1]
 
-    def _place(self, record: Record, found: list[Event], agent: str) -> None:
-        if stamp := record.get("timestamp"):
-            self._time = _seconds(stamp)
-        if (session := record.get("sessionId")) and session != self.session:
+    def feed(self, record: Record, listener: Listener) -> None:
+        kind = record["type"]
+        if kind in BOOKKEEPING:
+            return
+        self._stamp = record.get("timestamp") or self._stamp
+        if (session := record.get("sessionId")) != self.session and session:
             self.session = _name(session)
         if not self.first_cwd:
             self.first_cwd = _name(record.get("cwd") or "")
-        for event in found:
-            event.time, event.session, event.agent = self._time, self.session, agent
+        self.agent = self._own_agent
+        if record.get("isSidechain"):
+            self.agent = self.agent or _name(record.get("agentId") or UNNAMED_SUBAGENT)
+            self.agent_type = self.agent_type or _name(record.get("attributionAgent") or "")
+        if kind == "assistant":
+            self._assistant(record, listener, record.get("cwd") or "", False)
+        elif kind == "user":
+            self._user(record, listener)
+        elif kind == "progress":
+            self._progress(record, listener)
+        elif kind == "attachment":
+            self._attachment(record, record["attachment"], listener)
+        elif kind != "system":
+            raise UnknownRecord(kind)
+        elif mark := _SYSTEM_MARKS.get(record.get("subtype") or ""):
+            listener.mark(_id(record), mark, "")
 
-    def _assistant(self, record: Relayed, agent: str, cwd: str, relayed: bool) -> list[Event]:
+    def _assistant(self, record: Relayed, listener: Listener, cwd: str, relayed: bool) -> None:
         message = record["message"]
-        model = _name(message.get("model") or "unknown")
-        content = message.get("content") or []
-        blocks: list[Block] = [{"type": "text", "text": content}] if isinstance(content, str) else content
+        model = message.get("model") or "unknown"
+        blocks = message.get("content") or []
+        if isinstance(blocks, str):
+            blocks = [{"type": "text", "text": blocks}]
         if model == "<synthetic>":  # made locally: no model ran
-            text = _text_of(blocks)
-            return [Mark(_id(record), "api-error", text)] if text != "No response requested." else []
+            if (text := _text_of(blocks)) != "No response requested.":
+                listener.mark(_id(record), "api-error", text)
+            return
         usage = message.get("usage") or {}
-        billed = billing.bill(model, usage)
-        first_size = context = billing.prompt_size(billed)
-        extras: list[tuple[str, Bill]] = []
+        billed, context = billing.bill(model if model.isascii() else _name(model), usage)
+        first_size, extras = context, None
         if (steps := usage.get("iterations")) and len(steps) > 1:
-            sizes, extras = billing.iterations(model, steps)
-            first_size, context = (sizes[0], sizes[-1]) if sizes else (context, context)
-        current = self._continue_response(record, agent, first_size)
-        key = current[1]
-        found: list[Event] = []
+            sizes, extras = billing.iterations(billed[0], steps)
+            if sizes:
+                first_size, context = sizes[0], sizes[-1]
+        current = self._open.get(self.agent)
+        if not current or current.since or current.message_id != message.get("id"):
+            current = self._response_for(record, current, first_size)
         for block in blocks:
-            kind = block["type"]
-            if kind == "tool_use":
-                arguments = block.get("input")
-                arguments = arguments if isinstance(arguments, dict) else {}
-                current[3] += sum(len(each if type(each) is str else str(each)) for each in arguments.values())
-                found.append(ToolCall(_name(block["id"]), key, _name(block["name"]), arguments, cwd))
-            elif kind == "text":
-                current[3] += len(block["text"])
-                found.append(Said(key, block["text"] + ""))
-            elif kind == "thinking":
-                current[3] += len(block.get("thinking") or "")
-        final = bool(message.get("stop_reason"))
-        responses: list[Event] = [Response(key, "turn", billed, context, current[3], final, relayed)]
-        for number, (extra_kind, extra) in enumerate(extras):
-            responses.append(Response(f"{key}+{number}", extra_kind, extra, 0, 0, True, relayed))
-        return responses + found
+            if arguments := block.get("input"):
+                for value in arguments.values():
+                    current.chars += len(value if type(value) is str else str(value))
+            else:
+                current.chars += len(block.get("text") or block.get("thinking") or "")
+        key = current.key
+        listener.response(key, "turn", billed, context, current.chars, bool(message.get("stop_reason")), relayed)
+        if extras:
+            for number, (kind, extra) in enumerate(extras):
+                listener.response(f"{key}+{number}", kind, extra, 0, 0, True, relayed)
+        for block in blocks:
+            if block["type"] == "tool_use":
+                listener.tool_call(_name(block["id"]), key, _name(block["name"]), block.get("input") or {}, cwd)
+            elif block["type"] == "text":
+                listener.said(key, block["text"] + "")
 
-    def _continue_response(self, record: Relayed, agent: str, size: int) -> list[Any]:
-        """The response that this line belongs to.
+    def _response_for(self, record: Relayed, current: _OpenResponse | None, size: int) -> _OpenResponse:
+        """The response that a line belongs to.
 
         Some relays give every response the same id, so the key holds the prompt's size too. A copy in a resumed
         session or a side question has the same id and size, and so the same key.
@@ -136,90 +139,85 @@ class Parser:
         request = record.get("requestId") or ""
         message_id = _name(record["message"].get("id") or request or _id(record))
         from_api = len(message_id) >= _SHORTEST_API_ID
-        current = self._open.get(agent)
-        if current and current[0] == message_id:
-            same_request = bool(request) and request == current[4]
-            if not current[5] or (current[5] == "result" and (current[2] in (0, size) or (same_request and from_api))):
-                current[5] = ""
+        if current and current.message_id == message_id and current.since != "prompt":
+            same_request = from_api and request and request == current.request
+            if not current.since or current.size in (0, size) or same_request:  # a result can come between its lines
+                current.since = ""
                 return current
         key = f"{message_id}:{size}" if from_api else f"{message_id}:{size}:{_id(record)}"
-        current = self._open[agent] = [message_id, key, size, 0, request, ""]
+        current = self._open[self.agent] = _OpenResponse(0, key, message_id, request, "", size)
         return current
 
-    def _user(self, record: Record, agent: str) -> list[Event]:
+    def _user(self, record: Record, listener: Listener) -> None:
         content = record["message"].get("content") or ""
-        if not isinstance(content, str) and (results := self._results(content, agent, record.get("toolDenialKind"))):
+        if not isinstance(content, str) and (result := self._results(content, record.get("toolDenialKind"), listener)):
             outcome = record.get("toolUseResult")
             if isinstance(outcome, dict) and (run := outcome.get("agentId")):
                 status = _name(str(outcome.get("status") or "completed"))
-                report = "" if status == "async_launched" else results[0].text
-                return [*results, RunUpdate(_name(run), results[0].call, status, report)]
-            return [*results]
-        if record.get("isMeta") or record.get("isCompactSummary"):
-            return []
-        origin = record.get("origin")
-        from_person = not isinstance(origin, dict) or origin.get("kind") in ("human", None)
-        found = _spoken(_id(record), _text_of(content), "typed" if from_person or agent else "")
-        if found and agent in self._open:
-            self._open[agent][5] = "prompt"
-        return found
+                report = "" if status == "async_launched" else _text_of(result.get("content") or "")
+                listener.run_update(_name(run), _name(result["tool_use_id"]), status, report)
+        elif not record.get("isMeta") and not record.get("isCompactSummary"):
+            origin = record.get("origin")
+            from_person = not isinstance(origin, dict) or origin.get("kind") in ("human", None)
+            if current := self._open.get(self.agent):
+                current.since = "prompt"
+            _spoken(_id(record), _text_of(content), "typed" if from_person or self.agent else "", listener)
 
-    def _results(self, blocks: list[Block], agent: str, denial: str | None) -> list[ToolResult]:
-        results = [
-            ToolResult(
-                _name(block["tool_use_id"]),
-                _text_of(block.get("content") or ""),
-                bool(block.get("is_error")),
-                _name(denial) if denial else "",
-            )
-            for block in blocks
-            if block["type"] == "tool_result"
-        ]
-        if results and agent in self._open:
-            self._open[agent][5] = "result"
-        return results
+    def _results(self, blocks: list[Block], denial: str | None, listener: Listener) -> Block | None:
+        """Reports the tool results among the blocks, and returns the last."""
+        last = None
+        for block in blocks:
+            if block["type"] == "tool_result":
+                last, content = block, block.get("content") or ""
+                text = content if type(content) is str else _text_of(content)
+                is_error = bool(block.get("is_error"))
+                listener.tool_result(_name(block["tool_use_id"]), text, is_error, _name(denial) if denial else "")
+        if last and (current := self._open.get(self.agent)):
+            current.since = "result"
+        return last
 
-    def _relayed(self, record: Relayed, agent: str, launching_call: str) -> list[Event]:
-        """These may be all that is left of a subagent whose own file is gone."""
-        if record.get("type") == "assistant":
-            return [*self._assistant(record, agent, "", relayed=True), RunUpdate(agent, launching_call, "", "")]
-        content = record["message"].get("content")
-        return [*self._results(content, agent, None)] if isinstance(content, list) else []
+    def _progress(self, record: Record, listener: Listener) -> None:
+        """What a parent relays may be all that is left of a subagent whose own file is gone."""
+        relayed = record["data"].get("message")
+        if not isinstance(relayed, dict) or not isinstance(relayed.get("message"), dict):
+            return
+        self.agent = _name(record["data"].get("agentId") or UNNAMED_SUBAGENT)
+        if relayed.get("type") == "assistant":
+            self._assistant(relayed, listener, "", True)
+            listener.run_update(self.agent, _name(record.get("parentToolUseID") or ""), "", "")
+        elif isinstance(content := relayed["message"].get("content"), list):
+            self._results(content, None, listener)
 
-    def _attachment(self, record: Record, attachment: Attachment) -> list[Event]:
+    def _attachment(self, record: Record, attachment: Attachment, listener: Listener) -> None:
         kind = attachment.get("type")
         if kind == "queued_command":
             typed = attachment.get("commandMode") in ("prompt", None)
-            return _spoken(_id(record), _text_of(attachment.get("prompt") or ""), "queued" if typed else "")
-        if kind == "hook_additional_context":
+            _spoken(_id(record), _text_of(attachment.get("prompt") or ""), "queued" if typed else "", listener)
+        elif kind == "hook_additional_context":
             content = attachment.get("content") or ""
             text = "\n".join(content) if isinstance(content, list) else content + ""
-            return [Mark(_id(record), _name(f"hook:{attachment.get('hookEvent')}"), text)]
-        if kind == "model_call":  # a compaction's request and its usage are separate records
+            listener.mark(_id(record), _name(f"hook:{attachment.get('hookEvent')}"), text)
+        elif kind == "model_call":  # a compaction's request and its usage are separate records
             if sent := attachment.get("sent"):
                 self._side_model = _name(sent["model"])
             if (came := attachment.get("came")) and came.get("usage"):
-                billed = billing.bill(self._side_model or "unknown", came["usage"])
+                billed, size = billing.bill(self._side_model or "unknown", came["usage"])
                 key, source = came.get("requestId") or _id(record), attachment.get("source") or "side"
-                return [Response(_name(key), _name(source), billed, billing.prompt_size(billed), 0, True, False)]
-        return []
+                listener.response(_name(key), _name(source), billed, size, 0, True, False)
 
 
-def _spoken(record_id: str, text: str, prompt_kind: str) -> list[Event]:
-    """The events in a user record's text. An empty `prompt_kind` means that no person wrote it."""
+def _spoken(record_id: str, text: str, prompt_kind: str, listener: Listener) -> None:
+    """Reports what a user record's text holds. An empty `prompt_kind` means that no person wrote it."""
     text = prompts.without_injections(text)
     if text.startswith(prompts.NOTIFICATION):
-        return [
-            RunUpdate(_name(run), _name(call), _name(status), report)
-            for run, call, status, report in prompts.notifications(text)
-        ]
-    if text.startswith(prompts.INTERRUPT):
-        return [Mark(record_id, "interrupt")]
-    if text.startswith(prompts.LOCAL_OUTPUT):
-        return [Mark(record_id, "local-command")]
-    if prompt_kind and (request := prompts.request_text(text)):
-        return [Prompt(record_id, request, "command" if text.startswith(prompts.COMMAND) else prompt_kind)]
-    return []
+        for run, call, status, report in prompts.notifications(text):
+            listener.run_update(_name(run), _name(call), _name(status), report)
+    elif text.startswith(prompts.INTERRUPT):
+        listener.mark(record_id, "interrupt", "")
+    elif text.startswith(prompts.LOCAL_OUTPUT):
+        listener.mark(record_id, "local-command", "")
+    elif prompt_kind and (request := prompts.request_text(text)):
+        listener.prompt(record_id, request, "command" if text.startswith(prompts.COMMAND) else prompt_kind)
 
 
 def _text_of(content: Any) -> str:

@@ -7,6 +7,7 @@ import os
 from binascii import crc32
 
 from sprag.transcript import discovery
+from sprag.transcript.listener import Collector, Listener
 from sprag.transcript.parser import Parser, UnknownRecord
 
 TYPE_CHECKING = False
@@ -58,10 +59,35 @@ class Reader:
         }
 
     def __iter__(self) -> Iterator[Event]:
+        collector = Collector(self.parser)
+        for _ in self._read(collector):
+            yield from collector.events
+            collector.events.clear()
+
+    def tell(self, listener: Listener) -> None:
+        """Read to the end, for a listener that needs no event objects."""
+        for _ in self._read(listener):
+            pass
+
+    def events_at(self, line_start: int) -> list[Event]:
+        """The events of one earlier line."""
+        parser = _parser_for(self.path, {})
+        collector = Collector(parser)
+        with open(self.path, "rb") as file:
+            file.seek(line_start)
+            try:
+                parser.feed(_decode_plainly(file.readline(MAX_LINE)), collector)
+            except (UnknownRecord, *_NONSENSE):
+                pass
+        return collector.events
+
+    def _read(self, listener: Listener) -> Iterator[None]:
+        """Pauses after each line that it has fed to the parser."""
+        feed, decode = self.parser.feed, self._fast_decode or _decode_plainly
         with open(self.path, "rb", buffering=_BUFFER) as file:
             file.seek(self.offset)
             while line := file.readline(MAX_LINE):
-                if line[-1] != 10 and not self._is_whole(line):
+                if line[-1] != 10 and not _is_whole(line):
                     if len(line) == MAX_LINE and _skip_line(file):
                         self.skipped["huge"] += 1
                         self.offset = file.tell()
@@ -73,38 +99,17 @@ class Reader:
                 if line.startswith(_BULKY_BOOKKEEPING):
                     continue
                 try:
-                    events = self.parser.events(self._decode(line))
+                    try:
+                        record = decode(line)
+                    except _NONSENSE:  # half an emoji or an odd field: the standard decoder is more forgiving
+                        record = _decode_plainly(line)
+                    feed(record, listener)
                 except UnknownRecord:
                     self.skipped["unknown"] += 1
                 except _NONSENSE:
                     self.skipped["damaged"] += not line.isspace()
-                else:
-                    yield from events
+                yield
             self._fingerprint = _fingerprint(file, self.offset)
-
-    def events_at(self, line_start: int) -> list[Event]:
-        """The events of one earlier line."""
-        with open(self.path, "rb") as file:
-            file.seek(line_start)
-            try:
-                return _parser_for(self.path, {}).events(self._decode(file.readline(MAX_LINE)))
-            except (UnknownRecord, *_NONSENSE):
-                return []
-
-    def _decode(self, line: bytes) -> Any:
-        if self._fast_decode:
-            try:
-                return self._fast_decode(line)
-            except Exception:
-                pass  # half an emoji or an odd field: the standard decoder is more forgiving
-        return json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
-
-    def _is_whole(self, line: bytes) -> bool:
-        """A last line that lacks only its newline, as after an edit by hand."""
-        try:
-            return line.endswith(b"}") and isinstance(self._decode(line), dict)
-        except _NONSENSE:
-            return False
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -116,6 +121,18 @@ def tail(path: str, max_bytes: int) -> list[Event]:
 
 def _parser_for(path: str, state: dict[str, Any]) -> Parser:
     return Parser(os.path.basename(path).partition(".")[0], discovery.agent_of(path), state)
+
+
+def _decode_plainly(line: bytes) -> Any:
+    return json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+
+
+def _is_whole(line: bytes) -> bool:
+    """A last line that lacks only its newline, as after an edit by hand."""
+    try:
+        return line.endswith(b"}") and isinstance(_decode_plainly(line), dict)
+    except _NONSENSE:
+        return False
 
 
 def _skip_line(file: BinaryIO) -> bool:

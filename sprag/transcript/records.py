@@ -20,12 +20,38 @@ class Block(TypedDict, total=False):
     is_error: Optional[bool]
 
 
+class CacheWrites(TypedDict, total=False):
+    ephemeral_5m_input_tokens: Optional[int]
+    ephemeral_1h_input_tokens: Optional[int]
+
+
+class ServerTools(TypedDict, total=False):
+    web_search_requests: Optional[int]
+
+
+class Usage(TypedDict, total=False):
+    """Of a response, or of one of its `iterations`, which also has a `type` and may name its own `model`."""
+
+    input_tokens: Optional[int]
+    output_tokens: Optional[int]
+    cache_read_input_tokens: Optional[int]
+    cache_creation_input_tokens: Optional[int]
+    cache_creation: Optional[CacheWrites]
+    server_tool_use: Optional[ServerTools]
+    speed: Optional[str]
+    inference_geo: Optional[str]
+    service_tier: Optional[str]
+    iterations: "Optional[list[Usage]]"
+    type: str
+    model: Optional[str]
+
+
 class Message(TypedDict, total=False):
     id: Optional[str]
     model: Optional[str]
     content: Union[str, list[Block], None]
     stop_reason: Optional[str]
-    usage: Optional[dict[str, Any]]
+    usage: Optional[Usage]
 
 
 class AgentResult(TypedDict, total=False):

@@ -72,3 +72,9 @@ class SpragLab(Lab):
     def faults(self):
         log = self.state / "faults.log"
         return log.read_text(encoding="utf-8") if log.exists() else ""
+
+
+def commit_all(repository):
+    git = ["git", "-C", str(repository), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for arguments in ("init -q -b main", "add -A", "commit -q -m release"):
+        subprocess.run([*git, *arguments.split()], check=True)

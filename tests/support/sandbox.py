@@ -99,3 +99,9 @@ def wait_until_idle(home, timeout=120):
     while left := processes_of(home):
         assert time.monotonic() < deadline, f"processes left running: {left}"
         time.sleep(0.05)
+
+
+def index_settings():
+    """What an installer needs from this machine's environment to reach its package index."""
+    prefixes = ("PIP_", "UV_", "SSL_", "REQUESTS_CA", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY")
+    return {name: value for name, value in os.environ.items() if name.upper().startswith(prefixes)}

@@ -17,4 +17,5 @@ MESSAGES = {
     "progress": "Reading transcripts {bar} {done}/{total} MB",
     "unreadable": "{n} transcripts could not be read and are left out, such as {path}. Check their permissions.",
     "unreadable_one": "{path} could not be read and is left out. Check its permissions.",
+    "read_only": "{path} cannot be written, so what this command reads will not be kept.",
 }

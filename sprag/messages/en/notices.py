@@ -1,0 +1,17 @@
+MESSAGES = {
+    "help": "list the kinds of notice, or switch one on or off",
+    "switch": "leave out to list the kinds",
+    "kind": "one of the listed kinds, or all",
+    "which": "name the kind of notice: all, {kinds}.",
+    "about_candidates": "a failure has come back and could become a rule",
+    "about_relapse": "a failure came back in spite of its rule",
+    "about_routes": "work that a cheaper model could take; a suspended delegation rule",
+    "about_receipts": "what a delegated run cost",
+    "about_harness": "work was reported done without a check behind it",
+    "about_cap": "a rate limit is at 90%",
+    "about_context": "the context is at 80% or 95%",
+    "about_handoff": "a handoff is waiting in this project",
+    "about_statusline": "the offer to add the statusline",
+    "about_setup": "Sprag is downloading its packages",
+    "about_faults": "Sprag had a fault, or config.toml is not valid",
+}

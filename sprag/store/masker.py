@@ -1,0 +1,56 @@
+"""Masks the excerpts of one transcript, in which a secret that one line names may turn up bare in a later one."""
+
+from __future__ import annotations
+
+from sprag import secrets
+from sprag.store import excerpts
+from sprag.transcript import tools
+from sprag.transcript.events import Event, RunUpdate, ToolCall
+from sprag.transcript.reader import Reader
+
+_REMEMBERED_LINES = 32
+
+
+class FileMasker:
+    """Between readings it keeps where the secrets stand in the file, never the secrets."""
+
+    def __init__(self, reader: Reader, secret_lines: list[int]) -> None:
+        self._reader = reader
+        self._lines: dict[int, list[str]] = {}
+        self._known: list[str] = []
+        self._clean: set[str] = set()  # a session names the same files and commands again and again
+        for line_start in secret_lines:
+            for event in reader.events_at(line_start):
+                self._remember(secrets.find(_text_of(event)), line_start)
+
+    def secret_lines(self) -> list[int]:
+        return list(self._lines)
+
+    def ends(self, text: str, limit: int, line_start: int | None = None) -> str:
+        if text in self._clean and len(text) <= limit:
+            return text
+        excerpt, found = excerpts.ends(text, limit, self._known)
+        if found:
+            self._remember(found, self._reader.line_start if line_start is None else line_start)
+        elif excerpt == text:
+            self._clean.add(text)
+        return excerpt
+
+    def error(self, text: str) -> str:
+        excerpt, found = excerpts.error(text, self._known)
+        self._remember(found, self._reader.line_start)
+        return excerpt
+
+    def _remember(self, found: list[str], line_start: int) -> None:
+        if values := [value for value in found if secrets.is_distinctive(value) and value not in self._known]:
+            self._lines.setdefault(line_start, []).extend(values)
+            if len(self._lines) > _REMEMBERED_LINES:
+                del self._lines[next(iter(self._lines))]
+            self._known = [value for line in self._lines.values() for value in line]
+            self._clean.clear()
+
+
+def _text_of(event: Event) -> str:
+    if isinstance(event, ToolCall):
+        return tools.target(event.tool, event.input)
+    return event.report if isinstance(event, RunUpdate) else getattr(event, "text", "")

@@ -1,0 +1,59 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import LAUNCHER
+
+REAL_PYTHON = os.path.realpath(sys.executable)
+
+
+@pytest.fixture
+def programs(box):
+    """A PATH that holds only what the launcher itself needs."""
+    folder = box.home / "bin"
+    folder.mkdir()
+    for name in ("mkdir", "mv", "readlink", "dirname"):
+        (folder / name).symlink_to(shutil.which(name))
+    box.env.update(PATH=str(folder), SPRAG_PYTHON="")
+    return folder
+
+
+def script(path, body):
+    path.write_text(f"#!/bin/sh\n{body}\n", encoding="utf-8")
+    path.chmod(0o755)
+
+
+def test_a_stub_is_passed_over_and_the_real_python_is_remembered(box, programs):
+    script(programs / "python3", "echo 'Python was not found; install it from the Store'")
+    script(programs / "python3.12", f'echo x >> "$HOME/probes"; exec "{REAL_PYTHON}" "$@"')
+    for _ in range(2):
+        assert box.run("--version").stdout.startswith("sprag ")
+    assert (box.state / "python").read_text(encoding="utf-8") == REAL_PYTHON + "\n"
+    assert (box.home / "probes").read_text(encoding="utf-8") == "x\n"
+
+
+def test_a_remembered_python_that_is_gone_is_looked_for_again(box, programs):
+    (programs / "python3").symlink_to(REAL_PYTHON)
+    box.state.mkdir()
+    (box.state / "python").write_text("/gone/python3\n", encoding="utf-8")
+    assert box.run("--version").stdout.startswith("sprag ")
+
+
+def test_without_python_nothing_is_blocked_and_the_user_is_told(box):
+    box.env["SPRAG_PYTHON"] = "/gone/python3"
+    assert "SPRAG_PYTHON" in box.run("report", code=1).stderr
+    assert box.hook("pre_tool_use", "PreToolUse-Bash") == {}
+    assert "SPRAG_PYTHON" in box.hook("session_start", "SessionStart-startup")["systemMessage"]
+    assert box.hook("user_prompt_expansion", "UserPromptExpansion")["decision"] == "block"
+
+
+def test_it_runs_through_a_symlink_and_ignores_the_projects_modules(box):
+    (box.project / "json.py").write_text("raise SystemExit('the project was imported')", encoding="utf-8")
+    (box.project / "link").symlink_to(LAUNCHER)
+    environment = box.environment({"PYTHONPATH": box.project})
+    done = subprocess.run(["./link", "report", "--json"], cwd=box.project, env=environment, capture_output=True)
+    assert json.loads(done.stdout)["requests"] == 0

@@ -1,0 +1,84 @@
+"""The private environment, built for real from the pins."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, need
+from tests.support.sandbox import index_settings, wait_until_idle
+
+REAL_PYTHON = os.path.realpath(sys.executable)
+
+
+@pytest.fixture
+def bare(box):
+    """No SPRAG_PYTHON, and no uv on the PATH."""
+    box.state.mkdir()
+    (box.state / "python").write_text(REAL_PYTHON + "\n", encoding="utf-8")
+    box.env.update(index_settings(), SPRAG_PYTHON="", PATH="/usr/bin:/bin")
+    return box
+
+
+def built(box):
+    return sorted(path.parent.name.partition("-")[0] for path in box.state.glob("env/*/ready"))
+
+
+@pytest.mark.network
+def test_first_need_builds_it_with_venv_once(bare):
+    assert "downloading" in bare.run("notices", "off", "cap").stderr
+    assert bare.run("notices", "on", "cap").stderr == ""
+    assert built(bare) == ["cli"]
+    assert len(list((bare.state / "env").iterdir())) == 1
+
+
+@pytest.mark.network
+def test_a_session_start_builds_it_with_uv_in_the_background_and_says_so_once(bare):
+    uv = shutil.which("uv", path=os.path.dirname(sys.executable))
+    need(uv, "needs uv")
+    (bare.home / "bin").mkdir()
+    (bare.home / "bin" / "uv").symlink_to(uv)
+    bare.env["PATH"] += f":{bare.home}/bin"
+    assert "downloading" in bare.hook("session_notices", "SessionStart-startup")["systemMessage"]
+    assert "downloading" not in str(bare.hook("session_notices", "SessionStart-startup"))
+    wait_until_idle(bare.home)
+    assert built(bare) == ["cli"]
+    assert {path.read_text(encoding="utf-8") for path in bare.state.glob("env/*/*.dist-info/INSTALLER")} == {"uv"}
+
+
+@pytest.mark.network
+def test_without_venv_pip_builds_it(bare):
+    """As on Debian without python3-venv: a copy of the standard library that lacks ensurepip."""
+    prefix = bare.home / "python"
+    library = os.path.dirname(os.__file__)
+    stripped = prefix / "lib" / os.path.basename(library)
+    stripped.mkdir(parents=True)
+    for name in set(os.listdir(library)) - {"ensurepip"}:
+        (stripped / name).symlink_to(os.path.join(library, name))
+    (prefix / "bin").mkdir()
+    python = shutil.copy(REAL_PYTHON, prefix / "bin" / "python3")
+    runs = [
+        subprocess.run([python, "-E", *code], capture_output=True)
+        for code in (["-m", "ensurepip", "-h"], ["-m", "pip", "-V"])
+    ]
+    need(runs[0].returncode and not runs[1].returncode, "needs a Python that has pip and can be copied")
+    (bare.state / "python").write_text(f"{python}\n", encoding="utf-8")
+    bare.run("setup", "cli")
+    assert built(bare) == ["cli"]
+
+
+def test_a_failed_build_names_the_cause_leaves_nothing_and_stops_no_core_command(bare):
+    bare.env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS="", PIP_CONFIG_FILE=os.devnull)
+    assert "could not install the `cli` packages" in bare.run("setup", "cli", code=1).stderr
+    assert list((bare.state / "env").iterdir()) == []
+    assert bare.json("report")["requests"] == 0
+
+
+@pytest.mark.parametrize("group", ["cli", "documents"])
+def test_pins_are_exact_and_hashed_and_name_no_registry(group):
+    text = (ROOT / "requirements" / f"{group}.txt").read_text(encoding="utf-8")
+    requirements = text.replace("\\\n", "").splitlines()
+    assert requirements
+    assert all("==" in line and "--hash=sha256:" in line and "://" not in line for line in requirements)
