@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from sprag.korean import lint
 from sprag.korean.finding import Finding
 
-_NEAR = 12
+_NEAR = 60
 _STRAIGHT_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 def added(before: str, after: str, syntax: str, allow: Sequence[str]) -> list[Finding]:
-    """A finding is old if the same words stood beside the same text on either side, or on the same line."""
+    """A finding is old if the same words stood in the same line, beside the same word, or at the same line number."""
     new = lint.check(after, syntax, allow)
     old = lint.check(before, syntax, allow) if new else []
-    places: tuple[Callable[[Finding, str], object], ...] = (
-        lambda finding, text: text[max(0, finding.start - _NEAR) : finding.end + _NEAR],
-        lambda finding, text: text[max(0, finding.start - _NEAR) : finding.start],
-        lambda finding, text: text[finding.end : finding.end + _NEAR],
-        lambda finding, text: finding.line if finding.count == 1 else 0,  # a repetition has no one place
-    )
-    for place in places:
+    for place in (_own_line, _word_before, _word_after, _line_number):
         if old:
             old_keys = [(finding.rule, finding.text, place(finding, before)) for finding in old]
             new_keys = [(finding.rule, finding.text, place(finding, after)) for finding in new]
@@ -47,6 +41,23 @@ def edited(text: str, old: str, new: str, everywhere: bool) -> str | None:
             return None
         old = text[position : position + len(old)]
     return text.replace(old, new, -1 if everywhere else 1)
+
+
+def _own_line(finding: Finding, text: str) -> object:
+    before = text[max(0, finding.start - _NEAR) : finding.start].rpartition("\n")[2]
+    return before, text[finding.end : finding.end + _NEAR].partition("\n")[0]
+
+
+def _word_before(finding: Finding, text: str) -> object:
+    return tuple(text[max(0, finding.start - _NEAR) : finding.start].split()[-1:])
+
+
+def _word_after(finding: Finding, text: str) -> object:
+    return tuple(text[finding.end : finding.end + _NEAR].lstrip(".,!?").split()[:1])
+
+
+def _line_number(finding: Finding, text: str) -> object:
+    return finding.line if finding.count == 1 else 0  # a repetition has no one place
 
 
 def _unpaired(findings: list[Finding], keys: Sequence[object], other_keys: Sequence[object]) -> list[Finding]:

@@ -27,6 +27,8 @@ class _Sentence:
         words = body[:LONGEST_WORD].replace(",", " ").split(" ", 3)
         openings = (" ".join(words[:3]), " ".join(words[:2]), words[0])
         self.opener = next((opening for opening in openings if opening in _openers()), "")
+        if text.rstrip(" .").endswith(")") and (aside := text.rfind("(")) > self.start - start:
+            text = text[:aside]  # 실행합니다(1초 걸린다).
         end = len(text.rstrip(" .!?…:)]"))
         first = word_start(text, end)
         self.last_start, self.last_word = start + first, text[first:end]
@@ -69,9 +71,10 @@ def stacked_connectives(prose: str) -> Iterator[Finding]:
         if first[0] in traps.words("only-when-first") and not opens_sentence:
             continue
         after = prose[second.end() : second.end() + LONGEST_WORD].partition("\n")[0].lstrip(", ")
-        if not after or pattern.match(after) or after.startswith(tuple(traps.phrases("not-before"))):
+        listed = prose[first.end()] == ","
+        if not after or (listed and pattern.match(after)) or after.startswith(tuple(traps.phrases("not-before"))):
             continue  # a list of connectives, not a use of them
-        certain = first_is_plain and second_is_plain and (opens_sentence or "," not in prose[first.end()])
+        certain = first_is_plain and second_is_plain and not listed
         level = ERROR if certain else ADVICE
         yield Finding(COHESION, "stacked-connectives", level, first.start(), second.end(), second[0], exact=certain)
 

@@ -36,7 +36,7 @@ def ending_of(form: str, stem: str) -> str:
 def attach(stem: str, ending: str) -> str | None:
     head, rest = ending[:1], ending[1:]
     if head in ("어", "었"):
-        form = stem + "어" if stem == "이" else infinitive(stem)  # the copula does not contract after a consonant
+        form = infinitive(stem)
         return form and with_final(form, "ㅆ" if head == "었" else "") + rest
     closing = final(stem[-1])
     if head in _CLOSING and closing in ("", "ㄹ"):
@@ -70,6 +70,10 @@ def infinitive(stem: str) -> str | None:
         return stem[:-1] + "해"
     if stem.endswith(rulebook.stems("ends-in-ae")):
         return with_vowel(with_final(stem, ""), "ㅐ")
+    if _drops_h(stem):
+        return with_vowel(with_final(stem, ""), {"ㅏ": "ㅐ", "ㅑ": "ㅒ", "ㅕ": "ㅖ"}.get(vowel(last), "ㅔ"))
+    if is_copula(stem) or stem in ("비", "기", "피", "띠"):  # right too for a verb in 이 that is not listed
+        return stem + "어"
     bright = vowel(last) in "ㅏㅗㅑ"
     if final(last):
         linked = _with_eu(stem)
@@ -149,6 +153,8 @@ def _with_eu(stem: str) -> str | None:
         return with_final(stem, "ㄹ") + "으"
     if stem.endswith(rulebook.stems("irregular-s")):
         return with_final(stem, "") + "으"
-    if stem.endswith(rulebook.stems("ends-in-ae")):
-        return with_final(stem, "")
-    return stem + "으"
+    return with_final(stem, "") if _drops_h(stem) else stem + "으"
+
+
+def _drops_h(stem: str) -> bool:
+    return final(stem[-1]) == "ㅎ" and not stem.endswith(rulebook.stems("regular-h"))

@@ -81,11 +81,10 @@ def _listing(findings: list[Finding], limit: int) -> str:
     rows, explained = [], set()
     for first, *others in list(by_wording.values())[:limit]:
         row = f"line {first.line}: {text.plain(first.text)}" + (f" → {first.fix}" if first.fix else "")
-        row += f" [{first.level}]" if first.rule in explained else f" [{first.level}] {first.hint('en')}"
-        explained.add(first.rule)
         if lines := sorted({other.line for other in others} - {first.line}):
             row += f" (also line {', '.join(map(str, lines[:10]))}{' and more' if lines[10:] else ''})"
-        rows.append(row)
+        rows.append(f"{row} [{first.level}]" + ("" if first.rule in explained else f" {first.hint('en')}"))
+        explained.add(first.rule)
     if len(by_wording) > limit:
         rows.append(f"…and {len(by_wording) - limit} more; `sprag korean lint FILE` lists them all.")
     return "\n".join(rows)

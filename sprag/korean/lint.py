@@ -11,7 +11,7 @@ from sprag.korean.hangul import is_syllable
 from sprag.korean.prose import Prose
 from sprag.korean.scope import MARKDOWN, SOURCE
 
-_FILE_OPT_OUT = r"(?<!`)korean-lint: ?off(?![\w`]|-\w)"
+_FILE_OPT_OUT = r"korean-lint: ?off(?!-?\w)"
 _REST_OF_FILE_NAME = r"[\w-]*\.[a-z]{2,4}(?![a-z])"
 _ARROWS = ("→", "->", "=>", "⇒")
 _MAX_FIX_ROUNDS = 5
@@ -19,7 +19,7 @@ _MAX_FIX_ROUNDS = 5
 
 def check(source: str, syntax: str = MARKDOWN, allow: Sequence[str] = ()) -> list[Finding]:
     """Every finding, in the order of the text. `allow` holds words, phrases, verbs in 다 and names of rules."""
-    if source.isascii() or ("korean-lint:" in source and re.search(_FILE_OPT_OUT, source)):
+    if source.isascii() or _opts_out(source):
         return []
     prose = Prose(source, syntax)
     text = prose.text
@@ -54,6 +54,14 @@ def fix(source: str, syntax: str = MARKDOWN, allow: Sequence[str] = ()) -> tuple
         source = "".join(pieces) + source[position:]
         remaining = check(source, syntax, allow)
     return source, fixed, remaining
+
+
+def _opts_out(source: str) -> bool:
+    """The mark counts anywhere but in a code span, where a page is only explaining it."""
+    return "korean-lint:" in source and any(
+        source[max(0, mark.start() - 200) : mark.start()].rpartition("\n")[2].count("`") % 2 == 0
+        for mark in re.finditer(_FILE_OPT_OUT, source)
+    )
 
 
 class _AllowList:

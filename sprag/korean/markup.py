@@ -16,6 +16,7 @@ _TEXT, _ITEM, _LINE, _OWN_LINE, _SKIP = range(5)
 
 _MARKER = re.compile(r"(?:[-*+•·]|\d{1,9}[.)]|\*{2,5}|\.{1,5})[ \t]+")
 _EXAMPLE = re.compile(r"[✗✘✕❌✓✔✅⭕]|○(?<!○○)(?!○)|\([XO×]\)")
+_LONGEST_EXAMPLE = 1000
 _NEXT_LINE = "korean-lint: ignore-next-line"
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?!\s*\n)(?:.*\n){0,500}?(?:\1|\.\.\.) *(?:\n|\Z)")
 
@@ -33,7 +34,7 @@ def blocks(source: str, syntax: str) -> str:
         content = line.strip()
         kind = classify(line, content)
         opted_out = "korean-lint: ignore" in content
-        if kind != _SKIP and (ignore or opted_out or (not line.isascii() and _EXAMPLE.search(line))):
+        if kind != _SKIP and (ignore or opted_out or _is_example(line)):
             kind = _SKIP
         ignore = opted_out and _NEXT_LINE in content
         pieces.append(" " if kind == _TEXT and previous in (_TEXT, _ITEM) else "\n")
@@ -44,6 +45,11 @@ def blocks(source: str, syntax: str) -> str:
         pieces.append(line)
         previous = kind
     return "".join(pieces)[1:]
+
+
+def _is_example(line: str) -> bool:
+    """One tick does not make an example of a whole page that stands on one line."""
+    return not line.isascii() and len(line) <= _LONGEST_EXAMPLE and _EXAMPLE.search(line) is not None
 
 
 def _marked(line: str, content: str) -> str:

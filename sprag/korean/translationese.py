@@ -51,7 +51,7 @@ def _judge(rule: rulebook.Section, match: re.Match[str]) -> Finding | None:
         if key in rule and bool(compiled(f"(?:{rule[key]})$").search(before)) != wanted:
             return None
     for key, wanted in (("after", True), ("not-after", False)):
-        if key in rule and bool(compiled(rule[key]).match(after)) != wanted:
+        if key in rule and bool(compiled(rule[key]).match(prose, match.end(), match.end() + len(after))) != wanted:
             return None
     template = rule.get("fix", "")
     fixable = template and not ("no-fix" in rule and compiled(rule["no-fix"]).search(match[0] + after[:4]))

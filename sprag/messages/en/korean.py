@@ -63,7 +63,7 @@ MESSAGES = {
     "rule.dense-can": "수 있다 comes {count} times, a lot for this length. State what happens.",
     "rule.dense-commas": "{count} commas follow connective endings, a lot for this length. Most can go.",
     "rule.stacked-connectives": "Two connectives with one meaning: keep one.",
-    "rule.repeated-connective": "{count} sentences in a row open with this. Merge or reorder them; do not just swap it.",
+    "rule.repeated-connective": "{count} sentences in a row open with this. Merge or reorder them.",
     "rule.repeated-demonstrative": "{count} sentences in a row open with this demonstrative. Name the thing.",
     "rule.repeated-verb": "{count} sentences in a row end in this verb. Merge them.",
     "rule.speech-level": "The speech level changes here. Follow the rest of the paragraph.",
