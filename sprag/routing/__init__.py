@@ -1,0 +1,1 @@
+"""Finds work that a cheaper subagent can take, and measures what came of handing it over."""

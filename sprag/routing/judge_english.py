@@ -1,0 +1,408 @@
+"""Reads English words as clauses, and each clause as an act: its verb first, then what the verb is applied to."""
+
+from __future__ import annotations
+
+from sprag.routing import judge_words_en as en
+from sprag.routing.judge_text import ADDRESS, NAME, NAMES, NUMBER, PATH, PATHS, QUOTE, TEXT, words
+
+_JOINERS = words(", and or then but so plus")
+_NOT_VERB_AFTER = en.DETERMINERS | words("we they which who of for named called last latest recent to_be word")
+_CONTINUES = en.DETERMINERS | en.PREPOSITIONS | en.CHECKS | en.REPO_THINGS | en.OUTCOMES | NAMES | {NUMBER, TEXT}
+_STARTS = en.VERBS | en.QUESTIONS | en.AUXILIARIES | en.NEGATIONS | en.CONDITIONS | words("i we it can")
+_ADVERBS = words("again locally now please once first too only here quickly verbosely for_me etc real_quick thanks")
+_RUN_VERBS = words("run rerun re-run execute kick_off do")
+_TARGETS = words("to into with as")
+
+
+def acts(tokens: list[str]) -> list[str]:
+    found: list[str] = []
+    has_material = TEXT in tokens
+    for clause in _clauses(_with_phrases(tokens)):
+        found.append(_act(clause, [act for act in found if act], has_material))
+    return found
+
+
+def _with_phrases(tokens: list[str]) -> list[str]:
+    joined, at = [], 0
+    while at < len(tokens):
+        sizes = (4, 3, 2) if tokens[at] in en.PHRASE_STARTS else ()
+        size = next((size for size in sizes if "_".join(tokens[at : at + size]) in en.PHRASES), 1)
+        joined.append("_".join(tokens[at : at + size]))
+        at += size
+    return joined
+
+
+def _clauses(tokens: list[str]) -> list[list[str]]:
+    """Cut at sentence ends, and at a joiner unless what follows only lengthens a list of things."""
+    clauses: list[list[str]] = [[]]
+    for at, word in enumerate(tokens):
+        clause = clauses[-1]
+        if word in (".", "?") or (
+            word in _JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
+        ):
+            clauses.append([])
+        elif clause or (word not in en.FILLERS and word != ","):
+            clause.append(word)
+    return [clause for clause in clauses if clause and (clause != [NUMBER] or len(tokens) < 3)]
+
+
+def _starts_clause(ahead: list[str], joiner: str, clause: list[str]) -> bool:
+    if not ahead or joiner in ("then", "but", "so") or clause[0] in en.NEGATIONS and joiner != "or":
+        return True
+    first, second = ahead[0], "".join(ahead[1:2])
+    if clause[0] in en.NEGATIONS or first == TEXT:
+        return False
+    if first in _STARTS or first in en.FILLERS or first in _JOINERS or first[0] == "$":
+        return not (first in ("test", "file", "output") and second in en.REPO_THINGS | {"names", "name"})
+    if not words("must should has have need needs stay stays still is are").isdisjoint(ahead[1:4]):
+        return True
+    if first in _CONTINUES:
+        return False
+    # An unknown word is a verb if an object follows it, and taken for one unless the clause is a list of names.
+    listing = clause[0] in en.LOOKUP_VERBS | en.REFACTOR_VERBS | en.PORT_VERBS | en.QUESTIONS
+    return not listing or second in en.DETERMINERS | en.PRONOUNS | NAMES | words("everything up out away off")
+
+
+def _act(clause: list[str], earlier: list[str], has_material: bool) -> str:
+    head, present = clause[0], set(clause)
+    if head in en.NEGATIONS and len(clause) > 1 and not present & words("why understand know sure idea working work"):
+        # "Don't deploy" rules something out. "No, use X" and "no tests are found" say more than that.
+        return "" if not present & en.AUXILIARIES - {"any", "anything"} else "unsure"
+    if earlier and _is_gate(clause):
+        return "gate" if set(earlier) - {"run", "check"} or head not in en.CHECK_VERBS else "run"
+    if topic := _topic(clause):
+        return topic
+    if head in en.REPLIES or clause == [NUMBER]:
+        return "conversation"
+    if _asks_for_irreversible(clause):
+        return "irreversible"
+    if not earlier and not has_material and _points_back(clause):
+        return "conversation"
+    if head in en.CONDITIONS and not (head == "when" and clause[1:2] in (["was"], ["did"])):
+        verb_at = next((at for at in range(2, len(clause)) if clause[at] in en.VERBS - _CONTINUES - en.BUILDS), 0)
+        return _act(clause[verb_at:], earlier, has_material) if verb_at else "" if present & en.PASSING else "unsure"
+    act = _request(head, clause[1:], earlier, has_material)
+    if act in ("run", "step", "errand", "port", "refactor", "edit") and _touches_live(clause):
+        return "irreversible"
+    if present & en.GUARDED and act in ("check", "port", "edit") and not _only_named(clause, en.GUARDED):
+        return "security"
+    return act
+
+
+def _request(head: str, rest: list[str], earlier: list[str], has_material: bool) -> str:
+    present = set(rest)
+    if head[0] == "$":
+        return head[1:] if not rest or rest[0] in en.PREPOSITIONS | _ADVERBS | {","} else "unsure"
+    if head in en.FORMAT_VERBS and _is_reformatting(head, rest, has_material):
+        return "translate"
+    if has_material and (head in en.READ_VERBS - {"explain"} or head in words("list count extract")):
+        return "paste"
+    if head in _RUN_VERBS and (head != "do" or rest[:1] == ["a"]):
+        return _run(rest, earlier)
+    if head in ("test", "lint", "typecheck", "type-check") or head in en.CHECKS - {"check", "checks", "tests"}:
+        noun = _head_noun(rest)
+        return "run" if not noun or noun in en.BUILT_THINGS | PATHS | {"files", "folder"} else "unsure"
+    if head in ("build", "rebuild", "compile", "recompile"):
+        return _build(rest, earlier)
+    if head in en.CHECK_VERBS or head in en.AUXILIARIES or (head == "see" and rest[:1] in (["if"], ["whether"])):
+        return _status(head, rest, earlier)
+    if head in en.QUESTIONS or head in en.LOOKUP_VERBS or head in en.READ_VERBS:
+        return _lookup(head, rest, earlier)
+    if head in en.STEP_VERBS or (head == "update" and present & (en.DEPENDENCIES | {NUMBER, "latest"})):
+        return _step(head, rest, earlier)
+    if head in en.ERRAND_VERBS and not (head == "pull" and present & {"into", "out"}):
+        return "errand"
+    if head in ("clean", "clear") and (not rest or _head_noun(rest) in words("build cache caches artifacts")):
+        return "errand"
+    if head in ("add", "remove", "delete", "drop", "fix", "clean_up"):
+        if _is_chore(rest):
+            return "refactor" if head != "fix" or present & words("imports import lint names eslint ruff") else "edit"
+        return "diagnosis" if head == "fix" else "unsure"
+    if head in en.PORT_VERBS or head in en.REFACTOR_VERBS or head == "merge":
+        return _edit(head, rest, earlier)
+    if head in ("keep", "leave") and earlier:
+        return ""
+    return "diagnosis" if head in ("debug", "repair", "solve") else "unsure"
+
+
+def _topic(clause: list[str]) -> str:
+    present = set(clause)
+    if present & en.GUARDED and present & en.EXPOSURE:
+        return "security"
+    if clause[0] in ("grep", "search") and len(clause) > 2 and clause[1] == "for" and clause[3:4] in ([], ["in"]):
+        present -= {clause[2]} - en.TOPICS["security"] - {"bugs", "problems", "leaks", "mistakes", "races"}
+    for topic, signs in en.TOPICS.items():
+        if present & signs and not _only_named(clause, signs & present):
+            return topic
+    return ""
+
+
+def _only_named(clause: list[str], signs: frozenset[str] | set[str]) -> bool:
+    """Whether each of these words only names a thing, as `security` does in "the security tests"."""
+    return all(
+        at > 0
+        and "_" not in word
+        and word not in ("why", "which", "your", "best", "better", "should", "wrong")
+        and clause[at - 1] in _NOT_VERB_AFTER
+        and "".join(clause[at + 1 : at + 2]) in en.NAMED_THINGS
+        and word not in words("flaky buggy vulnerable insecure unsafe unprotected unauthenticated slow risky same")
+        for at, word in enumerate(clause)
+        if word in signs
+    )
+
+
+def _asks_for_irreversible(clause: list[str]) -> bool:
+    head, rest = clause[0], clause[1:]
+    if head in en.IRREVERSIBLE:
+        tidies = head in ("remove", "delete", "drop", "clean_up") and _is_chore(rest)
+        joins_code = head == "merge" and _head_noun(rest) in words("functions helpers classes modules")
+        return not (tidies or joins_code or (head == "clear" and "build" in rest))
+    for before, word, after in zip(clause, rest, [*rest[1:], ""]):
+        if word in ("$irreversible", "$unsure") and before in words("with using via by run execute and ,"):
+            return True
+        if word in en.IRREVERSIBLE_ING and before in words("by before after while"):
+            return True
+        if word in en.IRREVERSIBLE and before not in _NOT_VERB_AFTER and after not in en.NAMED_THINGS:
+            takes_object = after in en.DETERMINERS | en.PRONOUNS | words("to into everything")
+            if takes_object or before in ("to", "can") or (not after and before in en.PASSING):
+                return True
+    return False
+
+
+def _touches_live(clause: list[str]) -> bool:
+    return any(
+        word in en.LIVE and after not in en.BUILDS | en.CHECKS | words("bundle mode model class")
+        for word, after in zip(clause, [*clause[1:], ""])
+    )
+
+
+def _points_back(clause: list[str]) -> bool:
+    """Whether the clause leans on something that only the conversation names."""
+    if clause[:2] == ["does", "it"] and set(clause) & {"compile", "build"}:
+        return False
+    for at, word in enumerate(clause[1:], 1):
+        after = "".join(clause[at + 1 : at + 2])
+        named_before = not (NAMES | en.REPO_THINGS).isdisjoint(clause[:at])
+        if word in ("above", "previous") and after != "commit":
+            return True
+        if word in ("it", "them", "they", "those", "these") and not named_before and after != QUOTE:
+            return True
+        if word == "that" and (at == 1 or clause[at - 1] in en.PREPOSITIONS | en.AUXILIARIES | {"me"}):
+            return clause[0] not in en.CHECK_VERBS or not after or after in en.NAMED_THINGS
+        if word == "this" and after not in words("repo repository project branch codebase directory folder machine"):
+            return not set(clause) & NAMES and after not in words("week month year morning package app pr monorepo")
+    return False
+
+
+def _head_noun(rest: list[str]) -> str:
+    """The noun that a verb applies to: `tests` in "the release notes tests for billing"."""
+    noun = ""
+    for word in rest:
+        if word in en.PREPOSITIONS or word in _JOINERS or word in en.CONDITIONS or word in ("that", "which"):
+            break
+        if word not in _ADVERBS:
+            noun = word
+    return noun
+
+
+def _is_gate(clause: list[str]) -> bool:
+    """ "tests must pass", "keep them green", "make sure it still builds"."""
+    present = set(clause)
+    if clause[0] in en.CHECK_VERBS or clause[0] in words("keep get"):
+        subject = present & (en.CHECKS - {clause[0]} | en.BUILDS | words("it they them everything nothing"))
+        return bool(subject and present & (en.PASSING | {"breaks", "compile", "build"})) and len(clause) < 10
+    modal = present & words("must should has have needs need stay stays")
+    subject = clause[0] in en.CHECKS | en.DETERMINERS | en.BUILDS | words(
+        "it they everything existing behaviour behavior"
+    )
+    return bool(subject and modal and present & (en.PASSING | words("compile build the_same unchanged identical")))
+
+
+def _is_chore(rest: list[str]) -> bool:
+    things = rest[: next((at for at, word in enumerate(rest) if word in en.PREPOSITIONS), len(rest))]
+    present = set(things)
+    if present & (en.DATA | en.LIVE | words("files folders images resources containers tags")):
+        return False
+    return bool(present & en.CHORES or (NAME in present and present & {"calls", "all", "every"}))
+
+
+def _is_reformatting(head: str, rest: list[str], has_material: bool) -> bool:
+    present = set(rest)
+    if head == "translate":
+        given = has_material or present & NAMES or (present & en.LANGUAGES and present & {"messages", "comments"})
+        return bool(given) and not present & en.TECHNOLOGIES
+    if not has_material and not (QUOTE in present and not present & PATHS):
+        return False
+    plain_verb = head not in words("convert turn put make rewrite change transform extract render")
+    return (plain_verb or bool(present & (en.FORMATS | en.LANGUAGES))) and not present & (en.TECHNOLOGIES - en.FORMATS)
+
+
+def _run(rest: list[str], earlier: list[str]) -> str:
+    """Every thing that is to be run must be known: "the tests and the migration" is not a test run."""
+    parts: list[list[str]] = [[]]
+    for word in rest:
+        if word in _JOINERS:
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    found = set()
+    for part in parts:
+        noun = _head_noun(part)
+        if part[:1] and part[0][0] == "$":
+            found.add(part[0][1:])
+        elif noun in en.CHECKS or (noun in words("file files cases script ones command") and set(part) & en.CHECKS):
+            fixes = set(part) & words("fix autofix auto-fix update") or (NAME in part and "with" in part)
+            found.add("step" if fixes else "run")
+        elif noun in en.BUILDS or (noun == "script" and "build" in part):
+            found.add("build")
+        elif noun in words("formatter prettier black gofmt codegen generator install isort codemod"):
+            found.add("step")
+        elif set(part) & (en.IRREVERSIBLE | en.LIVE | words("migration migrations seed backfill deployment")):
+            found.add("irreversible")
+        elif earlier and noun in ("it", "them"):
+            found.add("run" if set(earlier) & {"port", "refactor", "edit"} else "unsure")
+        elif noun in words("unit integration smoke") or (not noun and found):
+            continue
+        else:
+            found.add("unsure")
+    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
+    return next((act for act in order if act in found), "unsure")
+
+
+def _build(rest: list[str], earlier: list[str]) -> str:
+    """ "Build the app" compiles; "build a login page" is new work."""
+    noun = _head_noun(rest)
+    indefinite = rest[:1] in (["a"], ["an"], ["me"], ["out"]) and noun not in words(
+        "image binary bundle wheel apk build"
+    )
+    if indefinite or set(rest) & words("new that which scratch feature") - ({"scratch"} if "the" in rest else set()):
+        return "unsure"
+    if noun and set(rest[rest.index(noun) :]) & en.DATA:
+        return "unsure"
+    return "build" if not noun or noun in en.BUILT_THINGS | {NAME} or (earlier and noun == "it") else "unsure"
+
+
+def _status(head: str, rest: list[str], earlier: list[str]) -> str:
+    present = set(rest)
+    remote = present & words("ci pipeline last latest nightly actions job workflow pr")
+    if present & {"build", "builds"} and not remote and not present & words("folder directory status green running"):
+        return "build" if present & (en.PASSING | en.BUILT_THINGS) and len(rest) < 8 else "unsure"
+    if present & (en.CHECKS | {"compile", "compiles"}) and present & (en.PASSING | words("compile errors warnings")):
+        return "check" if remote else "run"
+    if head in ("ensure", "make_sure"):
+        return "unsure"  # asks for a repair if the answer is no
+    if present & words("can a") and not present & (PATHS | en.LOCAL | {"there"}):
+        return "unsure"
+    about_here = present & (en.STATUS_THINGS | en.REPO_THINGS | en.LOCAL | PATHS | {NAME, ADDRESS})
+    if present & en.STATES and (about_here or present & {"running", "listening"}):
+        return "check"
+    if present & words("there we any") and present & (PATHS | en.REPO_THINGS) and len(rest) < 9:
+        vague = present & words("issues anything something missing need handle cover")
+        return (
+            "unsure" if vague or not present & (NAMES | en.LOCAL | words("todo todos changes commits")) else "explore"
+        )
+    if head in en.CHECK_VERBS:
+        if rest[:1] and (rest[0] in en.QUESTIONS):
+            return _lookup(rest[0], rest[1:], earlier)
+        if _head_noun(rest) in en.STATUS_THINGS - {"pr", "branch"} | {"space", "usage", "$check"}:
+            return "check"
+        if earlier and present & en.OUTCOMES and len(rest) < 6:
+            return ""
+    return "unsure"
+
+
+def _lookup(head: str, rest: list[str], earlier: list[str]) -> str:
+    present = set(rest)
+    if earlier and present & (en.OUTCOMES | {"them", "it", "each"}) and len(rest) < 9 and head != "explain":
+        return "" if not present & words("fix do next how") or present & {"many", "long"} else "unsure"
+    if head in ("tell", "show", "let_me", "find", "see") and (asked := present & (en.QUESTIONS | {"if", "whether"})):
+        at = min(map(rest.index, asked))
+        if at < 2:
+            question = rest[at + 1 :]
+            return (
+                _lookup(rest[at], question, earlier) if rest[at] in en.QUESTIONS else _status("is", question, earlier)
+            )
+    if present & words("fix fixing broke broken issue problem need needs missing refactor refactoring") - (
+        {"issue"} if NUMBER in present else set()
+    ):
+        return "unsure"
+    local = present & (PATHS | en.LOCAL)
+    explains = head in ("explain", "describe") or (
+        head == "how" and rest[:1] not in (["many"], ["much"], ["big"], ["large"], ["long"], ["far"])
+    )
+    if explains or (head in ("what", "whats") and rest[-1:] in (["do"], ["for"])):
+        return (
+            "read" if present & PATHS and head != "how" and "how" not in present else "unsure" if local else "knowledge"
+        )
+    if not local:
+        generic = rest[:2] in (["is", "a"], ["is", "an"]) or rest[:1] in (["a"], ["an"], ["some"]) or "some" in present
+        about_a_tool = present & en.TECHNOLOGIES and present & words("does do support supports has have are")
+        if generic or (about_a_tool and not present & en.STATES) or present & words("command commands you can"):
+            return "knowledge"
+    if present & en.CHECKS and present & words("fail fails failing failed"):
+        return "run"
+    searches = head in words("find locate search grep look_for where wheres count")
+    known = local or present & en.REPO_THINGS or (searches and (present & NAMES or head == "grep"))
+    status = present & en.STATUS_THINGS and (present & (en.STATES | {"status", "on", "usage", "space"}))
+    commanded = next((word[1:] for word in rest if word[0] == "$"), "")
+    if commanded:
+        return commanded if head not in en.QUESTIONS or present & words("say show print output") else "knowledge"
+    if status or present & words("branch commits commit diff changed") and known:
+        return "check"
+    if not known:
+        return "knowledge" if head in en.QUESTIONS or head == "list" else "unsure"
+    if head in ("what", "whats") and not local and rest[:1] in (["is"], ["are"], ["does"]) and "the" not in present:
+        return "knowledge"
+    if head in ("get", "give", "fetch", "open", "look_at", "dump", "tell") and not present & (
+        PATHS | {"list", "count"}
+    ):
+        return "unsure"
+    return (
+        "read"
+        if head in en.READ_VERBS or (head in words("show print cat what whats") and PATH in present)
+        else "explore"
+    )
+
+
+def _step(head: str, rest: list[str], earlier: list[str]) -> str:
+    present = set(rest)
+    if present & (en.DATA - {"schema"} | words("server globally system keys key os")):
+        return "unsure"
+    if head in ("generate", "regenerate", "regen", "refresh"):
+        derived = head != "generate" or present & words("stubs bindings protobuf prisma openapi graphql coverage")
+        return "step" if derived and (present & en.GENERATED or present & NAMES) else "unsure"
+    if head in ("format", "reformat"):
+        return "step" if present & (PATHS | en.BUILT_THINGS | words("files codebase prettier black")) else "unsure"
+    return "step" if rest or earlier else "unsure"
+
+
+def _edit(head: str, rest: list[str], earlier: list[str]) -> str:
+    """A port or a refactor is mechanical if it names code and says what that code becomes."""
+    present = set(rest)
+    if present & en.DATA and not (head == "rename" and present & words("variable function class helper")):
+        data = {word for word in present & en.DATA}
+        if not _only_named([head, *rest], data) or head == "migrate":
+            return "irreversible"
+    code = present & (en.CODE_THINGS | NAMES)
+    target = present & _TARGETS
+    if present & en.GUARDED and head != "rename" and head not in ("move", "extract", "split"):
+        return "security"
+    if present & words("whole entire") and present & words("app backend frontend system application service"):
+        return "design"
+    if head in en.PORT_VERBS or (head in ("switch", "move") and "from" in present and present & en.TECHNOLOGIES):
+        if code and present & (en.TECHNOLOGIES | {"from"}) and (target or "in" in present):
+            return "port"
+        return "edit" if target or present & en.TECHNOLOGIES else "unsure"
+    if head == "rename":
+        return "refactor" if target and (code or present & en.SWEEPS) else "edit" if target else "unsure"
+    if head in ("update", "sort", "reorder", "strip", "annotate") and _is_chore(rest):
+        return "refactor"
+    if head in ("update", "change", "refactor", "turn", "switch", "break", "pull", "standardize", "normalize"):
+        sweeping = present & (en.SWEEPS | {"name", "into"}) and code and target
+        if sweeping and head != "refactor":
+            return "refactor"
+        follows = head == "update" and earlier and code
+        return "edit" if follows or (target and (code or present & en.TECHNOLOGIES)) else "unsure"
+    if code and (target or head in ("inline", "dedupe", "deduplicate")):
+        return "refactor" if head not in ("replace", "swap") or present & (en.SWEEPS | PATHS | {NAME}) else "edit"
+    return "edit" if target or code else "unsure"

@@ -1,0 +1,323 @@
+"""Reads Korean words as clauses, and each clause as an act. The verb comes last, and its ending closes the clause."""
+
+from __future__ import annotations
+
+from sprag.routing import judge_words_en as en
+from sprag.routing import judge_words_ko as ko
+from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT
+
+_NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
+_SEQUENCE = ("다음", "뒤", "후")
+_NEGATIONS = ("말고", "마", "마세요", "말아", "말아줘", "말것", "않고", "말구")
+
+
+class _Clause:
+    def __init__(self, words: list[str], verb: str, said: str = "") -> None:
+        self.words = words  # all but the verb
+        self.verb = verb  # an act, `KIND?`, or "ask" where there is no verb
+        self.said = said  # the verb as written
+        self.text = f" {' '.join(words)} "
+
+    def has(self, stems: tuple[str, ...]) -> bool:
+        return any(stem in self.text for stem in stems)
+
+    def names(self, group: frozenset[str] | set[str]) -> bool:
+        return not group.isdisjoint(self.words)
+
+
+def acts(tokens: list[str]) -> list[str]:
+    has_material = TEXT in tokens or QUOTE in tokens
+    if tokens[0] in ko.REPLIES and (tokens[0] != "다음" or len(tokens) < 3):
+        return ["conversation"]
+    found: list[str] = []
+    for clause in _clauses([ko.LOANS.get(word, word) for word in tokens]):
+        found.append(_topic(clause) or _act(clause, [act for act in found if act], has_material))
+    return found
+
+
+def _clauses(tokens: list[str]) -> list[_Clause]:
+    clauses: list[_Clause] = []
+    pending: list[str] = []
+    at = 0
+    while at < len(tokens):
+        word, ahead = tokens[at], tokens[at + 1 : at + 4]
+        at += 1
+        if word.endswith(("지", "지는", "진")) and ahead[:1] and ahead[0] in _NEGATIONS:
+            pending, at = [], at + 1  # "배포하지 말고"
+        elif word in ko.ACTIONS and ahead[:1] in (["말고"], ["없이"]) and word != "테스트":
+            at += 1
+        elif word in (".", "?") or (word == "," and pending and pending[-1] in ko.ACTIONS):
+            clauses += _without_verb(pending)
+            pending = []
+        elif not pending and (word in ko.FILLERS or word in (",", TEXT) or (clauses and _is_auxiliary(word))):
+            pending += [word] * (word == "지금")
+        else:
+            verb, used = _verb(word, ahead)
+            if verb is None:
+                pending.append(word)
+            else:
+                clauses.append(_Clause(pending, verb, " ".join([word, *ahead[:used]])))
+                pending, at = [], at + used
+    return clauses + _without_verb(pending)
+
+
+def _is_auxiliary(word: str) -> bool:
+    return word.startswith(ko.AUXILIARIES) or word in ("있어", "있을까", "있나요", "해줘", "해주세요")
+
+
+def _verb(word: str, ahead: list[str]) -> tuple[str | None, int]:
+    """The act of a word that closes a clause, and how many of the following words belong to it."""
+    if word.isascii():
+        return None, 0
+    follows = "".join(ahead[:1])
+    in_sequence = follows.startswith(_SEQUENCE)
+    for size in range(min(len(word), 6), 0, -1):
+        noun, ending = word[:size], word[size:]
+        if noun not in ko.ACTIONS:
+            continue
+        if ending.endswith(_NAMING_ENDINGS) and ending not in ko.PARTICLES:
+            return None, 0
+        if (
+            ending.startswith(ko.DOES)
+            or (ending == "한" and in_sequence)
+            or ending.startswith(("하게", "되게", "하도록"))
+        ):
+            return ko.ACTIONS[noun], 0
+        if not ending or ending in ko.PARTICLES:
+            skipped = next(
+                (at for at, later in enumerate(ahead) if later not in ("좀", "다시", "한번", "다", "전부")), 0
+            )
+            if f"{''.join(ahead[skipped : skipped + 1])} ".startswith(ko.DOES) and not follows.startswith(
+                ("해당", "해시")
+            ):
+                return (None, 0) if ahead[skipped : skipped + 2] == ["한", "번"] else (ko.ACTIONS[noun], skipped + 1)
+            if not ending and follows in ("후", "후에", "뒤", "뒤에"):
+                return ko.ACTIONS[noun], 1
+        break
+    if word.endswith(_NAMING_ENDINGS) or word in ("하고", "보고서", "내려받은"):
+        return None, 0
+    for forms, act in ko.VERBS:
+        if word.startswith(forms):
+            describes = (ord(word[-1]) - ord("가")) % 28 == 4 and not in_sequence  # ends in ㄴ: "바꾼 파일"
+            return (None if describes else act), 0
+    if word.endswith(ko.REQUEST_ENDINGS) and word not in ("위해", "대해", "통해", "올해"):
+        return "do?" if word.startswith("해") else "unsure", 0
+    # Any other verb joined by -고 is work that the lists do not know.
+    if word.endswith("고") and len(word) > 1 and not follows.startswith(("있", "싶")):
+        return (None if word.endswith(("말고", "경고", "참고", "재고", "광고", "라고", "최고")) else "unsure"), 0
+    return None, 0
+
+
+def _without_verb(words: list[str]) -> list[_Clause]:
+    """A question, or a request that ends in a bare noun: "테스트 실행"."""
+    words = [word for word in words if word not in ("좀", "요", ",", TEXT)]
+    if not words:
+        return []
+    last = words[-1].removesuffix("도").removesuffix("까지")
+    return [_Clause(words[:-1], ko.ACTIONS[last], last) if last in ko.ACTIONS else _Clause(words, "ask")]
+
+
+def _topic(clause: _Clause) -> str:
+    if clause.has(ko.GUARDED) and clause.has(ko.EXPOSURE):
+        return "security"
+    following = [*clause.words[1:], clause.said]
+    # "보안 테스트" and "리뷰 컴포넌트" only name a thing; an ending or a particle makes the word part of the sentence.
+    spoken = [
+        word
+        for word, after in zip(clause.words, following)
+        if not (
+            word in ("보안", "리뷰", "분석", "설계", "암호화", "추천", "평가") and after.startswith(ko.NAMED_THINGS)
+        )
+    ]
+    text = f" {' '.join(spoken)} {clause.said} "
+    for harmless in (*ko.LOOKALIKES, "보기 좋게", "통과해야", "방식으로", "문법으로"):
+        text = text.replace(harmless, "")
+    for topic, stems in ko.TOPICS.items():
+        if any(stem in text for stem in stems) or not en.TOPICS[topic].isdisjoint(spoken):
+            return topic
+    return "security" if SECRET in spoken else ""
+
+
+def _act(clause: _Clause, earlier: list[str], has_material: bool) -> str:
+    commands = [word[1:] for word in clause.words if word[0] == "$"]
+    if commands and clause.verb in ("run?", "do?", "ask", "lookup?", "check?", "build", "test?"):
+        if clause.verb == "ask" and not clause.words[-1].startswith("$"):
+            return "knowledge"
+        order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
+        act = next(act for act in order if act in commands)
+    elif (
+        not has_material and not earlier and clause.has((" 이거", " 이걸", " 이것", " 이 부분", " 이 코드", " 이 함수"))
+    ):
+        return "conversation"
+    elif clause.verb == "gate":
+        return "" if clause.said.endswith("면") else "gate"
+    else:
+        act = (
+            _by_object(clause, earlier, has_material)
+            if clause.verb[-1:] == "?" or clause.verb == "ask"
+            else clause.verb
+        )
+    if act in ("run", "step", "errand", "port", "refactor", "edit") and clause.has(ko.LIVE):
+        return "irreversible"
+    guarded = clause.has(ko.GUARDED) or clause.names(en.GUARDED)
+    return "security" if guarded and act in ("check", "port", "edit") else act
+
+
+def _by_object(clause: _Clause, earlier: list[str], has_material: bool) -> str:
+    kind = clause.verb.rstrip("?")
+    if kind == "translate":
+        given = has_material or clause.names(PATHS) or clause.has(("주석", "메시지", "리드미"))
+        return "translate" if given and not _technology(clause) else "unsure"
+    if has_material and not clause.names(PATHS) and kind in ("port", "edit", "tidy", "make", "ask"):
+        if clause.has(ko.FORMATS + ko.LANGUAGES) or (kind == "tidy" and clause.said.startswith(("정렬", "포"))):
+            return "translate"
+    if has_material and not clause.names({QUOTE}) and kind in ("read", "lookup") and not clause.said.startswith("설명"):
+        return "paste" if kind == "read" or clause.said.startswith(("뽑", "세", "나열")) else "unsure"
+    if kind in ("run", "do"):
+        return _run(clause, earlier)
+    if kind == "test":
+        return "run" if not clause.said.startswith("검사") or clause.has(("타입", "린트")) else "unsure"
+    if kind in ("check", "ask", "lookup", "read"):
+        return _question(clause, kind, earlier)
+    if kind in ("step", "raise", "make"):
+        return _step(clause, kind, earlier)
+    if kind in ("remove", "add", "tidy"):
+        if clause.has(ko.DATA + ko.LIVE) or not (clause.has(ko.CHORES) or _sweeps_calls(clause)):
+            if kind == "tidy" and earlier and clause.has(ko.OUTCOMES + ko.FORMATS):
+                return ""
+            if clause.said.startswith("포") or clause.names({"prettier", "black"}):
+                return "step"
+            return "irreversible" if kind == "remove" else "unsure"
+        return (
+            "irreversible"
+            if kind == "remove" and clause.has(("파일 ", "파일을", "파일들", "이미지", "폴더 ", "폴더를"))
+            else "refactor"
+        )
+    return _edit(clause, kind, earlier)
+
+
+def _sweeps_calls(clause: _Clause) -> bool:
+    return clause.names({NAME}) and clause.has(ko.SWEEPS + ("호출",)) and clause.has(("호출", "코드", "문 "))
+
+
+def _technology(clause: _Clause) -> bool:
+    return clause.has(ko.TECHNOLOGIES) or clause.names(en.TECHNOLOGIES)
+
+
+def _run(clause: _Clause, earlier: list[str]) -> str:
+    """What is run is the last noun, and whatever is listed with it."""
+    nouns = [
+        word for word in clause.words if word not in ko.FILLERS | ko.PARTICLES | {"전부", "모두", "다", "전체", "로"}
+    ]
+    listed = [word for word in nouns[:-1] if word.endswith(("랑", "하고", "와", "과")) and len(word) > 2]
+    found = set()
+    for word in [*listed, *nouns[-1:]]:
+        if word.startswith(("스크립트", "파일", "명령", "것", "거", "체크", "검사", "케이스")) and len(nouns) > 1:
+            word = nouns[nouns.index(word) - 1] if not clause.has(("타입 체크", "타입 검사")) else "타입체크"
+        if word in en.CHECKS or any(stem in word for stem in ko.CHECKS):
+            found.add("run")
+        elif word.startswith(("빌드", "컴파일")):
+            found.add("build")
+        elif word.startswith(("포맷", "포매", "prettier", "black", "codegen")):
+            found.add("step")
+        else:
+            found.add("unsure")
+    if "unsure" in found or not found:
+        if clause.has(ko.LIVE + ko.DATA + ("마이그레이션", "배포", "삭제", "초기화")):
+            return "irreversible"
+        return "run" if not nouns and set(earlier) & {"port", "refactor", "edit"} else "unsure"
+    if clause.has(("빌드", " build")) and "run" in found and not clause.has(("빌드된", "빌드한")):
+        return "build"
+    return next(act for act in ("step", "build", "run") if act in found)
+
+
+def _question(clause: _Clause, kind: str, earlier: list[str]) -> str:
+    checks = clause.has(ko.CHECKS) or clause.names(en.CHECKS - PATHS)
+    remote = clause.has((" ci ", "파이프라인", "마지막", "최근", "액션"))
+    if kind in ("check", "ask") and not remote:
+        if clause.has(("빌드", "컴파일")) and len(clause.words) < 6 and not clause.has(ko.QUESTIONS + ("상태",)):
+            return "build" if kind == "check" or clause.has(("되", "돼", "통과")) else "unsure"
+        if clause.has(("통과", "깨지", "깨진", "실패")) and (checks or earlier) or (checks and earlier):
+            return "run"
+    if earlier and len(clause.words) < 7 and (clause.has(ko.OUTCOMES) or not clause.words) and kind != "ask":
+        return "" if not clause.said.startswith("설명") else "unsure"
+    local = clause.names(PATHS) or clause.has(ko.LOCAL)
+    here = local or clause.has(ko.REPO_THINGS) or clause.names(en.REPO_THINGS)
+    if clause.has(("어떻게", "명령어", " 수 있", "필요")) and not (local and clause.has(("어떻게 돼",))):
+        return "unsure" if here else "knowledge"
+    defines = clause.has(("뭐야", "뭔가", "뭐예", "뭔지", "뭐지", "대해")) or clause.said.startswith("설명")
+    if defines and not local:
+        return "knowledge"
+    running = clause.has(("떠 있", "떠있", "실행 중", "돌고 있", "켜져", "살아", "설치돼", "설치되", "깔려"))
+    if running or (
+        clause.has(ko.STATUS_THINGS) and clause.has(ko.STATES) and not clause.has(("상태 관리", "상태 코드"))
+    ):
+        if here or running or kind == "check" or clause.has(("포트", " ci ", "디스크", " pr ", "상태")):
+            return "check"
+    if kind == "check" and not (clause.has(ko.QUESTIONS + ("내용", "값")) and (local or clause.names(NAMES))):
+        return (
+            "check"
+            if clause.has(("브랜치", " ci ", "커밋")) and local and not clause.said.startswith(("봐", "살"))
+            else "unsure"
+        )
+    if kind == "ask" and not clause.has(ko.QUESTIONS):
+        return "unsure"
+    searches = clause.has(("어디", "어느", "위치")) or clause.said.startswith(("찾", "검색"))
+    if not here and not (searches and clause.names(NAMES)):
+        return "knowledge" if kind == "ask" else "unsure"
+    if not local and clause.has(ko.TECHNOLOGIES) and not clause.has(("파일",)):
+        return "knowledge"
+    if clause.said.startswith("설명") and not clause.names(PATHS):
+        return "unsure"
+    if clause.has(("커밋", "브랜치")):
+        return "check"
+    return "read" if kind == "read" or clause.has(("내용",)) else "explore"
+
+
+def _step(clause: _Clause, kind: str, earlier: list[str]) -> str:
+    if clause.has(tuple(stem for stem in ko.DATA if stem != "스키마")):
+        return "irreversible" if kind != "make" else "unsure"
+    if kind == "raise":  # 올리다 is a version bump, an upload or a deployment
+        if clause.has(("버전", "최신", "의존성")) or clause.names({NUMBER}):
+            return "step"
+        return "errand" if clause.has(("로컬", "컨테이너", "compose")) else "irreversible"
+    if kind == "make":
+        if clause.has(("통과하", "통과되")) and earlier:
+            return "gate"
+        if clause.has(("빌드", "도커 이미지", "바이너리", "번들 ")) and not clause.has(("스크립트", "설정", "파이프")):
+            return "build"
+        return (
+            "step"
+            if clause.has(("다시", "스텁", "prisma", "openapi", "protobuf")) and len(clause.words) > 1
+            else "unsure"
+        )
+    if clause.said.startswith(("업데이트", "갱신")):
+        packages = clause.has(("의존성", "패키지", "버전", "최신", "스냅샷", "락", "lock", "서브모듈")) or clause.names(
+            {NUMBER}
+        )
+        return "step" if packages else "edit" if earlier else "unsure"
+    return "step"
+
+
+def _edit(clause: _Clause, kind: str, earlier: list[str]) -> str:
+    """A port or a refactor is mechanical if it names code and says what that code becomes."""
+    if clause.has(ko.DATA):
+        return "irreversible"
+    code = clause.names(NAMES) or clause.has(ko.CODE_THINGS)
+    target = any(word.endswith("로") for word in clause.words) or clause.names({"to"})
+    if clause.said.startswith(("고", "수정", "맞")):
+        if clause.has(ko.CHORES):
+            return "refactor"
+        follows = set(earlier) & {"step", "port", "refactor"} and clause.has(("설정", "호출", "참조", "타입"))
+        return "edit" if follows else "diagnosis" if clause.said.startswith("고") else "unsure"
+    if not target:
+        return "edit" if code and clause.said.startswith(("분리", "추출", "인라인", "나", "쪼")) else "unsure"
+    if (clause.has(ko.GUARDED) or clause.names(en.GUARDED)) and not clause.has(("이름",)):
+        return "security"
+    if kind == "port" and _technology(clause):
+        return "port" if code else "edit"
+    structural = kind == "port" or clause.said.startswith(
+        ("추출", "분리", "분할", "나", "쪼", "빼", "이동", "리네임", "치환")
+    )
+    sweeping = clause.has(ko.SWEEPS + ("이름",)) or clause.words.count(NAME) > 1
+    return "refactor" if code and (structural or sweeping) else "edit"

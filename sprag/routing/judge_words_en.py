@@ -1,0 +1,215 @@
+"""The English vocabulary of requests. Apostrophes are dropped, and a phrase is written with underscores."""
+
+from __future__ import annotations
+
+from sprag.routing.judge_text import words
+
+# Topics that keep a prompt with the main model wherever they stand, unless they only name a thing (NAMED_THINGS).
+TOPICS = {
+    "security": words(
+        "security secure securely insecure unsafe vulnerable vulnerability vulnerabilities vuln vulns cve cves exploit "
+        "exploited exploitable injection injections injectable xss csrf ssrf idor rce owasp traversal attack attacker "
+        "attackers malicious backdoor bypass bypassed bypasses spoofed forged escalation privilege privileges audit "
+        "secrets credentials creds pii sensitive plaintext plain_text unencrypted encrypted sanitized sanitised "
+        "unsanitized unsanitised unescaped unauthenticated unauthorized unprotected pentest threat harden compromised "
+        "gdpr api_keys private_key private_keys access_keys without_auth without_authentication without_logging "
+        "other_users someone_elses publicly world-readable untrusted <secret>"
+    ),
+    "diagnosis": words(
+        "why cause causes caused causing culprit reason reasons diagnose troubleshoot investigate figure_out work_out "
+        "track_down look_into dig_into how_come wrong bug bugs buggy flaky flakiness flaking intermittent randomly "
+        "intermittently sometimes occasionally mysterious weird strange odd unexpected unexpectedly regression "
+        "regressed crash crashes crashing crashed hang hangs hanging freezes freezing stuck deadlock deadlocks race "
+        "races leak leaks leaking leaked bottleneck bottlenecks slow slower slowing slowdown sluggish segfault segfaults "
+        "doesnt_work not_working stopped_working isnt_working no_longer keeps keep_getting going_on happened happening "
+        "incorrect incorrectly corrupted corrupt spike spiking somehow bisect responsible_for blocking eating "
+        "coming_from comes_from goes_wrong broke_the breaks breaking timing_out times_out anomalies suspicious lost "
+        "disappear disappears disappeared off_by off-by-one making"
+    ),
+    "review": words(
+        "review critique assess evaluate analyze analyse feedback opinion thoughts correct correctly correctness "
+        "properly proper sane sanity makes_sense make_sense looks_good look_good look_ok look_right look_over smell "
+        "smells mistakes flaws weaknesses problems risk risks risky edge_cases edge_case thread-safe safe safely "
+        "quality idiomatic enough adequate reasonable ready robust overlooked proofread concerns inconsistencies "
+        "dangerous logic worth anti-patterns"
+    ),
+    "design": words(
+        "design redesign architect architecture rearchitect should shouldnt best better worse recommend recommended "
+        "recommendation suggest suggestions propose proposal approach approaches strategy tradeoff tradeoffs trade-offs "
+        "trade-off pros alternatives alternative ideas improve improved improvement improvements optimize optimise "
+        "optimized cleaner nicer simpler simplify readable maintainable scalable elegant faster efficient decide choose "
+        "think way_to ways microservices microservice monolith event-driven brainstorm ideal sensible appropriate "
+        "would could might restructure rethink prioritize extensible modular testable good see_fit"
+    ),
+    "conversation": words(
+        "earlier previously aforementioned discussed you_said you_mentioned you_suggested you_proposed you_did you_made "
+        "you_wrote you_found you_just you_changed you_added you_listed you_showed you_ran you_were you_have youve your "
+        "we_talked we_agreed we_just as_before like_before as_above same_thing same_for the_same go_ahead that_one "
+        "this_one other_one other_ones first_one second_one third_one last_one latter former so_far our_conversation "
+        "this_conversation this_session we_did weve last_time the_others you_created you_touched you_edited you_think"
+    ),
+    "knowledge": words(
+        "difference differences usually typically generally in_general conventional convention commonly popular "
+        "best_practice how_do_i how_do_you how_can_i how_to how_do_we mean means meaning stand_for vs versus invented "
+        "history_of_computing an_example examples_of example_of tutorial essay poem concept syntax_for introduced "
+        "by_default in_theory famous standard common typical"
+    ),
+}
+# Harmless in "where is the password reset handler", a security matter in any other request.
+GUARDED = words(
+    "password passwords token tokens secret auth authentication authorization authenticated permission permissions "
+    "jwt oauth oauth2 encryption crypto hashing md5 sha1 bcrypt argon2 cors tls ssl certificate api_key cookies admin"
+)
+EXPOSURE = words("hardcoded hard-coded exposed expose exposes logged logging log printed committed stored leaks open")
+NAMED_THINGS = words(
+    "test tests spec specs suite folder directory dir module package class function method component file files doc "
+    "docs notes script scripts workflow job handler endpoint route page model table flag button service branch "
+    "section label template middleware hook helper config command step stage log logs tag tags target view controller"
+)
+
+IRREVERSIBLE = words(
+    "deploy redeploy publish release ship push force-push merge squash rebase delete drop truncate wipe purge erase "
+    "destroy nuke prune kill terminate revoke rotate reset revert rollback roll_back roll_out submit send email upload "
+    "promote overwrite discard teardown tear_down shut_down shutdown uninstall refund charge cancel close approve "
+    "remove clear flush amend land get_rid clean_up cleanup archive restore notify post tag"
+)
+IRREVERSIBLE_ING = words("deploying publishing releasing pushing merging deleting dropping shipping wiping removing")
+LIVE = words("prod production staging live customer customers remote upstream")
+DATA = words(
+    "database databases db data rows records column columns table tables schema bucket buckets s3 cluster dns servers "
+    "accounts users postgres postgresql mysql mongodb dynamodb aws gcp azure kubernetes k8s backups backup history "
+    "migration migrations infrastructure branch branches volume volumes"
+)
+OTHER_WORK = words(
+    "write implement create make add fix debug repair resolve solve handle address commit open file draft plan document "
+    "apply use try do go put set enable disable configure finish continue proceed keep take let help compare undo redo "
+    "patch edit modify tweak adjust save stash stage reply comment answer describe explain teach say pick mark skip "
+    "retry triage increase decrease reduce bring turn copy"
+)
+
+FILLERS = words(
+    "please pls plz kindly just now also then and so first next finally afterwards quickly quick hey hi hello ok okay "
+    "alright thanks thank_you thx cool great nice claude lets let_us can_you could_you would_you will_you can_u "
+    "i_want_you_to i_need_you_to id_like_you_to i_want_to i_need_to id_like_to dont_forget_to remember_to only but "
+    "after_that one_more btw again simply mechanically for_me etc real_quick when_done go_and"
+)
+REPLIES = words(
+    "yes yeah yep yup y no nope nah n sure continue proceed agreed lgtm same option both neither either actually wait "
+    "hmm oh oops still undo redo retry resume carry sounds looks that thats those instead"
+)
+NEGATIONS = words("dont do_not never no without no_need nothing not")
+DETERMINERS = words("the a an all every each any our my this these those that its their both some")
+PREPOSITIONS = words(
+    "in on for with without under from of to into at against across inside within via using by except excluding "
+    "including since between over per as until like than"
+)
+PRONOUNS = words("it them that those these this they")
+CONDITIONS = words("if once when after before unless while assuming")
+AUXILIARIES = words("is are was were does do did has have am isnt arent any anything")
+QUESTIONS = words("what whats which where wheres who when how")
+
+CHECKS = words(
+    "test tests suite suites spec specs lint linter linters linting typecheck type-check typechecker checker check "
+    "checks coverage e2e pytest jest vitest mocha eslint ruff mypy pyright pylint flake8 tsc rspec rubocop phpunit tox "
+    "ctest clippy golangci-lint shellcheck stylelint playwright cypress pre-commit doctests unittest vet <tests>"
+)
+BUILDS = words("build builds rebuild compile compiles recompile compilation compiler make cmake webpack")
+BUILT_THINGS = words(
+    "app application project image images binary binaries docs documentation site frontend backend bundle package "
+    "packages library crate workspace module everything apk jar wheel target targets client server cli container "
+    "containers repo monorepo extension build code solution storybook assets executable firmware service all <path>"
+)
+GENERATED = words(
+    "stubs client clients types bindings lockfile mocks snapshots fixtures protobuf protos code docs sdk models schema "
+    "report file files parser"
+)
+DEPENDENCIES = words("dependencies deps packages requirements modules lockfile submodules snapshots gems venv")
+PASSING = words(
+    "pass passes passing passed green clean succeeds succeed succeeded compiles builds works happy fail fails failed "
+    "failing red finish finished done broke broken"
+)
+OUTCOMES = words(
+    "result results output failures failure errors error warnings count counts number numbers summary size sizes status "
+    "ones failed fail fails failing broke pass passes passed percentage coverage time times long many back names "
+    "violations code total line lines paths response slowest anything"
+)
+# What the repository, its history or the machine can be asked about.
+REPO_THINGS = words(
+    "file files folder folders directory directories repo repository codebase project branch branches commit commits "
+    "tag tags diff changes stash stashes callers usages uses references occurrences imports import todo todos fixme "
+    "fixmes dependencies deps scripts tests test endpoints routes config configuration logs log lines migrations "
+    "definition defined declared implemented imported called used referenced configured env environment pr prs ci "
+    "pipeline workflow workflows containers container processes process components component handler handlers "
+    "function functions class classes module modules packages constant constants installed blame remotes tree "
+    "middleware helper helpers schema model models call calls exports comments makefile lockfile entry pods disk "
+    "issues setting settings flags variables interface hook hooks places coverage linter"
+)
+LOCAL = words("our we my here this repo codebase current currently locally installed am")
+STATES = words(
+    "running listening installed up down clean dirty green red passing pass passed passes failing failed fail finished "
+    "finish done succeed succeeded exist exists uncommitted unstaged staged untracked unpushed committed pushed merged "
+    "ahead behind outdated date sync open free use used imported defined set enabled present contain contains mention "
+    "mentions include includes listed ignored tracked changed modified left pending conflicts healthy alive responding "
+    "available import depend pinned exported called referenced status empty"
+)
+STATUS_THINGS = words(
+    "status ci pipeline branch port ports container containers server process processes version disk tree pr prs pods "
+    "uncommitted unstaged staged untracked unpushed job jobs actions daemon git docker memory stash workflow"
+)
+LOOKUP_VERBS = words(
+    "find locate search grep look_for look_up list count show display print cat get give tell report output view see "
+    "fetch pull_up enumerate tail dump let_me"
+)
+READ_VERBS = words("read summarize summarise sum_up tldr explain describe open skim outline look_at")
+CHECK_VERBS = words("check verify confirm ensure make_sure double-check")
+FORMAT_VERBS = words(
+    "translate pretty-print prettyprint prettify pretty_print format reformat minify sort alphabetize tabulate convert "
+    "turn put make extract indent render rewrite change transform"
+)
+FORMATS = words(
+    "json yaml yml csv tsv toml xml markdown table list bullets bullet uppercase lowercase alphabetically alphabetical "
+    "html snake_case checklist"
+)
+LANGUAGES = words("english korean japanese chinese spanish french german portuguese italian russian vietnamese dutch")
+PORT_VERBS = words("port migrate convert translate rewrite transpile")
+REFACTOR_VERBS = words(
+    "rename replace swap substitute move extract split inline switch change update refactor dedupe deduplicate "
+    "consolidate wrap annotate sort reorder hoist factor pull break prefix standardize normalize unify relocate turn "
+    "combine strip"
+)
+STEP_VERBS = words("install reinstall regenerate regen generate bump upgrade downgrade pin format reformat refresh")
+ERRAND_VERBS = words("start restart launch boot spin_up bring_up stop pull checkout check_out clone curl hit wait ping")
+CODE_THINGS = words(
+    "import imports call calls callers usages references function functions method methods class classes component "
+    "components helper helpers constants module modules file files tests test variable variables callbacks callback "
+    "statements script scripts package syntax types annotations hints strings name names paths assertions exports "
+    "utils config hooks docstrings interfaces enum field prop props declarations promises sites styles"
+)
+TECHNOLOGIES = words(
+    "typescript ts javascript js esm commonjs cjs python kotlin java go rust swift pytest unittest vitest jest mocha "
+    "hooks pathlib f-strings async tailwind scss css vite webpack pnpm yarn npm poetry uv httpx fetch axios dayjs "
+    "date-fns junit pydantic dataclasses vue react yaml toml bash"
+)
+SWEEPS = words("all every everywhere across throughout each everything repo-wide project-wide")
+# What may be added, removed or fixed without judgement.
+CHORES = words(
+    "unused imports import hints annotations docstrings jsdoc whitespace semicolons commas header headers lint "
+    "formatting indentation names references paths callers sites statements prints typos eslint ruff"
+)
+VERBS = (
+    IRREVERSIBLE
+    | OTHER_WORK
+    | LOOKUP_VERBS
+    | READ_VERBS
+    | CHECK_VERBS
+    | FORMAT_VERBS
+    | PORT_VERBS
+    | REFACTOR_VERBS
+    | STEP_VERBS
+    | ERRAND_VERBS
+    | words("run rerun re-run execute kick_off build rebuild compile recompile test lint typecheck type-check leave")
+)
+PHRASES = frozenset(
+    phrase for group in (*TOPICS.values(), GUARDED, VERBS, FILLERS, NEGATIONS) for phrase in group if "_" in phrase
+)
+PHRASE_STARTS = frozenset(phrase.partition("_")[0] for phrase in PHRASES)
