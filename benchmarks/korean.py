@@ -18,6 +18,7 @@ from benchmarks.measure import BARE_PYTHON, LAUNCHER, SHARED, Job, environment, 
 
 HOOK_LIMIT = 3.0
 GROWTH_LIMIT = 15.0  # ten times the text: linear is 10, quadratic 100
+GROWTH_RUNS = 3
 ERROR = "결과는 캐시에 저장되어집니다.\n\n"
 
 
@@ -65,7 +66,7 @@ def growth(home: Path, corpus: str) -> bool:
         "unclosed marks": lambda size: cut("값 “이 <!-- 「그 <a ](저 ", size),
         "NFD": lambda size: cut(normalize("NFD", corpus), size),
     }
-    print(f"`korean lint` at 1 MB and 10 MB (limit {GROWTH_LIMIT:.0f}x)")
+    print(f"`korean lint` at 1 MB and 10 MB, median of {GROWTH_RUNS} (limit {GROWTH_LIMIT:.0f}x)")
     linear = True
     for name, make in shapes.items():
         jobs = []
@@ -74,8 +75,9 @@ def growth(home: Path, corpus: str) -> bool:
             path.write_text(ERROR.strip() + " " + make(size), encoding="utf-8")
             script = '"$0" korean lint "$1" --errors-only || test $? = 1'  # 1 means findings
             jobs.append(Job(["sh", "-c", script, LAUNCHER, str(path)], environment(home)))
-            jobs[-1].run()
-            if b"Checked 1 file" not in jobs[-1].output or b": 0 errors" in jobs[-1].output:
+        for job in jobs * GROWTH_RUNS:
+            job.run()
+            if b"Checked 1 file" not in job.output or b": 0 errors" in job.output:
                 raise RuntimeError(f"{name}: the lint did not read the text")
         small, large = (job.median for job in jobs)
         print(f"  {name:18} {small:5.2f} s  {large:6.2f} s  {large / small:.1f}x")

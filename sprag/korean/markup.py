@@ -15,7 +15,8 @@ ITEM = "\x1e"
 _TEXT, _ITEM, _LINE, _OWN_LINE, _SKIP = range(5)
 
 _MARKER = re.compile(r"(?:[-*+•·]|\d{1,9}[.)]|\*{2,5}|\.{1,5})[ \t]+")
-_EXAMPLE = re.compile(r"[✗✘✕❌✓✔✅⭕]|○(?<!○○)(?!○)|\([XO×]\)")
+# Not ✅, which mostly decorates ordinary lists.
+_EXAMPLE = re.compile(r"[✗✘✕❌✓✔⭕]|○(?<!○○)(?!○)|\([XO×]\)")
 _LONGEST_EXAMPLE = 1000
 _NEXT_LINE = "korean-lint: ignore-next-line"
 _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?!\s*\n)(?:.*\n){0,500}?(?:\1|\.\.\.) *(?:\n|\Z)")

@@ -99,6 +99,7 @@ def test_what_is_not_prose_is_skipped_and_what_follows_is_read(syntax, skipped, 
     ("syntax", "text"),
     [
         (MARKDOWN, "# X"),
+        (MARKDOWN, "- ✅ X"),
         (MARKDOWN, "| a | X |"),
         (MARKDOWN, "- 하나\n\n    - X"),
         (MARKDOWN, "1. 하나\n\n    X"),
