@@ -5,8 +5,33 @@ from __future__ import annotations
 import argparse
 from typing import Any, NoReturn
 
+from sprag import text
 from sprag.errors import UsageError
 from sprag.messages import t
+
+# argparse's own sentences, by how they begin.
+_ARGPARSE_MESSAGES = {
+    "usage: ": "usage",
+    "positional arguments": "arguments",
+    "options": "options",
+    "optional arguments": "options",
+    "show this help": "show_help",
+    "unrecognized arguments": "unrecognized",
+    "the following arguments are required": "required",
+    "argument %(argument_name)s": "argument",
+    "invalid choice: %(value)r (": "invalid_choice",
+    "invalid %(type)s value": "invalid_value",
+    "expected one argument": "needs_value",
+    "not allowed with argument": "not_with",
+}
+
+
+def _from_catalogue(sentence: str) -> str:
+    key = next((key for start, key in _ARGPARSE_MESSAGES.items() if sentence and sentence.startswith(start)), None)
+    return t(f"cli.argparse_{key}") if key else sentence
+
+
+argparse._ = _from_catalogue  # type: ignore[attr-defined]  # its only hook for translation, short of .mo files
 
 
 class Parser(argparse.ArgumentParser):
@@ -16,7 +41,7 @@ class Parser(argparse.ArgumentParser):
         super().__init__(allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
-        raise UsageError(t("cli.bad_usage", cause=message, command=self.prog))
+        raise UsageError(t("cli.bad_usage", cause=text.plain(message), command=self.prog))
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

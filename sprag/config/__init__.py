@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from sprag import files
 from sprag.config.defaults import DEFAULTS
 from sprag.host import paths
@@ -23,7 +25,8 @@ def get(key: str) -> Any:
 
 
 def language() -> str:
-    return str(get("language"))
+    chosen = os.environ.get("SPRAG_LANGUAGE")
+    return chosen if chosen in ("en", "ko") else str(get("language"))
 
 
 def notice_on(name: str) -> bool:

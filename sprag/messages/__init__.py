@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 
-LANGUAGES = ("en", "ko")
 SURFACE_VARIABLE = "SPRAG_SURFACE"
 
 _in_claude = os.environ.get(SURFACE_VARIABLE) == "claude"

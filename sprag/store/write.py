@@ -38,7 +38,8 @@ _STATEMENTS = {
         ON CONFLICT (key) DO UPDATE SET
         {_take(_OWNER, "excluded.source < source")}, {_take(_USAGE, "excluded.output >= output")},
         chars = max(chars, excluded.chars), final = max(final, excluded.final)""",
-    "call": f"""INSERT INTO call VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''))
+    "call": f"""INSERT INTO call
+        VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''))
         ON CONFLICT (id) DO UPDATE SET
         {_take(_OWNER[:4], "excluded.agent = '' AND agent != ''")},
         {_take(("result_chars", "denial", "error"), "result_chars IS NULL")}""",

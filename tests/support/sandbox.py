@@ -21,6 +21,8 @@ class Sandbox:
         self.project = self.home / "shop"
         self.config.mkdir(parents=True)
         (self.project / ".git").mkdir(parents=True)
+        self.launcher = LAUNCHER
+        self.prefix = []
         self.env = {
             "HOME": str(self.home),
             "CLAUDE_CONFIG_DIR": str(self.config),
@@ -38,7 +40,7 @@ class Sandbox:
     def run(self, *arguments, code=0, stdin="", env=None, cwd=None):
         """Run `sprag ARGUMENTS` and check its exit code, unless that is None."""
         done = subprocess.run(
-            [str(LAUNCHER), *map(str, arguments)],
+            [*self.prefix, str(self.launcher), *map(str, arguments)],
             input=stdin,
             capture_output=True,
             encoding="utf-8",

@@ -10,6 +10,7 @@ MESSAGES = {
     "confirm": "Remove {what}? This cannot be undone.",
     "kept": "nothing was removed.",
     "would": "Would remove {what}.",
-    "done": "Removed {what}. They will not be indexed again.\nClaude Code's own transcripts and your rules were not touched.",
+    "done": "Removed {what}. They will not be indexed again.\n"
+    "Claude Code's own transcripts and your rules were not touched.",
     "copy": "{path}, a damaged store that was set aside, may still hold them. Delete it if that matters.",
 }

@@ -1,0 +1,15 @@
+MESSAGES = {
+    "help": "프로젝트 하나 또는 특정 날짜 이전의 기록을 영구 삭제",
+    "project": "프로젝트의 전체 이름 또는 폴더",
+    "before": "이 날짜 이전 전부 (YYYY-MM-DD, 현지 시간)",
+    "dry_run": "지울 내용만 표시",
+    "what": "--project 이름, --before 날짜 중 하나 이상으로 지울 범위를 지정하세요.",
+    "ambiguous": "이름이 같은 프로젝트가 여럿입니다. 지운 것은 없습니다. 폴더를 하나 지정하세요.\n  {projects}",
+    "every_project": "모든 프로젝트",
+    "extent": "{sessions}, {requests} ({place}, {time} 이전)",
+    "confirm": "다음 기록을 지울까요? 되돌릴 수 없습니다: {what}",
+    "kept": "지운 것은 없습니다.",
+    "would": "지울 기록: {what}",
+    "done": "지웠습니다: {what}. 다시 색인하지 않습니다.\nClaude Code의 대화 기록과 규칙은 그대로 두었습니다.",
+    "copy": "따로 보관한 손상 저장소 {path}에는 기록이 남아 있을 수 있습니다. 필요하면 직접 지우세요.",
+}

@@ -1,0 +1,17 @@
+MESSAGES = {
+    "help": "알림 종류를 보거나 켜고 끄기",
+    "switch": "생략하면 목록을 표시",
+    "kind": "목록에 있는 종류 또는 all",
+    "which": "알림 종류를 지정하세요: all, {kinds}.",
+    "about_candidates": "같은 실패가 다시 일어나 규칙 후보가 생김",
+    "about_relapse": "규칙이 있는데도 실패가 재발함",
+    "about_routes": "더 싼 모델에 맡길 만한 작업, 중지된 위임 규칙",
+    "about_receipts": "위임한 작업에 든 비용",
+    "about_harness": "검증 없이 완료를 보고함",
+    "about_cap": "사용 한도가 90%에 이름",
+    "about_context": "컨텍스트가 80% 또는 95%에 이름",
+    "about_handoff": "이 프로젝트에 인수인계 문서가 있음",
+    "about_statusline": "상태 표시줄 설치 안내",
+    "about_setup": "Sprag가 패키지를 내려받는 중",
+    "about_faults": "Sprag 오류 또는 config.toml 오류",
+}
