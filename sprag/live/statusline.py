@@ -1,1 +1,83 @@
 """The statusline and its warnings during a session."""
+
+from __future__ import annotations
+
+import os
+
+from sprag import config
+from sprag.host import memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from sprag.host.hook import Answer, Event
+
+OFFERED = "statusline-offered"
+
+
+def session_start(event: Event) -> Answer | None:
+    from sprag.host import installation
+    from sprag.host.hook import Answer
+    from sprag.messages import t
+
+    if event.text("source") == "compact":
+        from sprag.statusline import warnings
+
+        warnings.after_compaction(event.memory)
+        return None
+    installation.renew_shims()
+    headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")  # nobody would read the one offer
+    if headless or not config.notice_on("statusline") or not memory.of_user().claim(OFFERED):
+        return None
+    if installation.state(event.directory).statusline in ("installed", "embedded"):
+        return None
+    return Answer(message=t("install.offer"))
+
+
+def user_prompt_submit(event: Event) -> Answer | None:
+    # `/sprag` is answered without the model, so a warning sent with it would be lost.
+    return None if event.text("prompt").lstrip().startswith("/sprag") else _warnings(event)
+
+
+def post_tool_batch(event: Event) -> Answer | None:
+    """Runs in the background. A long turn can use up a cap or the context with no prompt in between."""
+    _renew(event)
+    return _warnings(event)
+
+
+def stop(event: Event) -> None:
+    _renew(event)
+
+
+def after_scan(db: sqlite3.Connection, now: float) -> None:
+    from sprag.statusline import activity, totals
+
+    totals.renew(db, now, from_scratch=True)
+    activity.renew_baseline(db, now)
+
+
+def _warnings(event: Event) -> Answer | None:
+    if event.agent_id or not event.session_id:
+        return None
+    from sprag.statusline import warnings
+
+    return warnings.due(event)
+
+
+def _renew(event: Event) -> None:
+    import sqlite3
+
+    from sprag.statusline import activity, totals
+    from sprag.store import database
+
+    if db := database.peek():
+        try:
+            if event.session_id and not event.agent_id:
+                activity.renew(db, event.session_id)
+            totals.renew(db, event.now)
+        except sqlite3.OperationalError as error:
+            if "locked" not in str(error):  # the line keeps its last figures until the next hook
+                raise
+        finally:
+            db.close()

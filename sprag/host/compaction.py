@@ -1,0 +1,91 @@
+"""The auto-compact window: how large a context grows before the host summarises it, and who decided that."""
+
+from __future__ import annotations
+
+import os
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Layers = list[tuple[str, dict[str, Any]]]  # as `settings.in_force` gives them
+
+KEY = "autoCompactWindow"
+VARIABLE = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+SMALLEST, LARGEST = 100_000, 1_000_000
+DEFAULT = 400_000
+ADVISED = 500_000
+WARN_ABOVE = 700_000
+HEADROOM = 33_000  # compaction starts about this far below the window
+
+# `source` is variable, model-setting, setting or default, and `path` its file, if it has one.
+# `tokens` is `asked`, or the model's own window where that is smaller.
+Window = namedtuple("Window", "tokens asked source path")
+
+
+def effective(layers: Layers, model_id: str, model_window: int) -> Window:
+    asked, source, path = _from_variable(layers) or _from_files(layers, model_id) or (DEFAULT, "default", "")
+    return Window(min(asked, model_window), asked, source, path)
+
+
+def for_any_model(layers: Layers) -> int:
+    """What these files' top-level keys ask for."""
+    return (_from_files(layers, "") or (DEFAULT,))[0]
+
+
+def by_model(content: dict[str, Any]) -> dict[str, object]:
+    """What `/autocompact` wrote in one file."""
+    entries = _table(content, "modelSettings")
+    return {model: entry[KEY] for model, entry in entries.items() if isinstance(entry, dict) and KEY in entry}
+
+
+def accepted(value: object) -> int | None:
+    """A setting's value, if the host takes it. It ignores anything else without a word."""
+    return int(value) if isinstance(value, (int, float)) and SMALLEST <= value < 2**53 and value % 1 == 0 else None
+
+
+def chosen_model(layers: Layers) -> str:
+    """The model that a new session would start with, if the user named one."""
+    named = (os.environ.get("ANTHROPIC_MODEL"), *(content.get("model") for _, content in layers))
+    return next((name for name in named if name and isinstance(name, str)), "")
+
+
+def parse_size(word: str) -> int | None:
+    """`600k`, `1m`, `0.6M`, `600,000`; a bare number up to 1000 counts thousands."""
+    word = word.strip().lower().replace(",", "").replace("_", "")
+    unit = {"k": 1000, "m": 1_000_000}.get(word[-1:], 0)
+    digits = word[:-1] if unit else word
+    if len(digits) > 12 or not (digits.isascii() and digits.replace(".", "", 1).isdecimal()):
+        return None
+    return round(float(digits) * (unit or (1000 if float(digits) <= 1000 else 1)))
+
+
+def _from_variable(layers: Layers) -> tuple[int, str, str] | None:
+    places = [*((path, _table(content, "env")) for path, content in layers), ("", os.environ)]
+    path, value = next(((path, table[VARIABLE]) for path, table in places if VARIABLE in table), ("", ""))
+    size = parse_size(str(value))
+    return (max(size, SMALLEST), "variable", path) if size else None
+
+
+def _from_files(layers: Layers, model_id: str) -> tuple[int, str, str] | None:
+    for path, content in layers:
+        for model, value in by_model(content).items():
+            if _same_model(model, model_id) and (size := DEFAULT if value == "auto" else accepted(value)):
+                return size, "model-setting", path
+        if size := accepted(content.get(KEY)):
+            return size, "setting", path
+    return None
+
+
+def _same_model(name: str, model_id: str) -> bool:
+    """Dated, provider-prefixed and `[1m]` spellings are the same model; a longer version number is not."""
+    _, found, rest = model_id.lower().partition(name.lower().removesuffix("[1m]") or "\0")
+    return bool(found) and (
+        not rest or rest[0] in "[@:" or rest.startswith("-v") or (rest[1:9].isdecimal() and len(rest) > 8)
+    )
+
+
+def _table(content: dict[str, Any], key: str) -> dict[str, Any]:
+    value = content.get(key)
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,190 @@
+"""Claude Code's settings files. Every edit that Sprag makes to one goes through `edit`."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+from sprag import files
+from sprag.errors import SpragError
+from sprag.host import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+_BOM = "\ufeff"
+_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
+_ATTEMPTS = 5
+
+
+class Unusable(SpragError):
+    """A settings file that the host would drop too. `cause` says why, with the line and column."""
+
+    def __init__(self, path: str, key: str, **values: object) -> None:
+        from sprag import text
+        from sprag.messages import t
+
+        self.cause = t(key, path=text.plain(paths.tilde(path)), **values)
+        super().__init__(t("install.left_alone", cause=self.cause))
+
+
+def user_path() -> str:
+    return os.path.join(paths.config_dir(), "settings.json")
+
+
+def project_path(directory: str) -> str:
+    return os.path.join(directory, ".claude", "settings.json")
+
+
+def all_paths(directory: str) -> list[str]:
+    """The files that apply to a session started in that folder, the strongest first."""
+    managed = os.path.join(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+    local = os.path.join(directory, ".claude", "settings.local.json")
+    return list(dict.fromkeys((managed, local, project_path(directory), user_path())))
+
+
+def read(path: str) -> dict[str, Any]:
+    """Empty if there is no such file. Raises Unusable."""
+    return parse(path, _read_text(path))
+
+
+def in_force(directory: str) -> list[tuple[str, dict[str, Any]]]:
+    """Each file that the host takes, with its content, the strongest first."""
+    found = []
+    for path in all_paths(directory):
+        try:
+            if content := read(path):
+                found.append((path, content))
+        except Unusable:
+            continue
+    return found
+
+
+def problems(directory: str) -> dict[str, str]:
+    """For each settings file that exists, why it does not parse; an empty string if it does."""
+    found = {}
+    for path in filter(os.path.exists, all_paths(directory)):
+        try:
+            read(path)
+            found[path] = ""
+        except Unusable as error:
+            found[path] = error.cause
+    return found
+
+
+def parse(path: str, text: str | None) -> dict[str, Any]:
+    body = (text or "").removeprefix(_BOM)
+    if not body.strip(" \t\r\n"):
+        return {}
+    try:
+        content = json.loads(body, parse_constant=lambda word: _refuse_constant(body))
+    except json.JSONDecodeError as error:
+        key, position = _diagnose(body, error.pos)
+        line, column = body.count("\n", 0, position) + 1, position - body.rfind("\n", 0, position)
+        raise Unusable(path, key, line=line, column=column) from None
+    except (ValueError, RecursionError):
+        raise Unusable(path, "install.too_complex") from None
+    if not isinstance(content, dict):
+        raise Unusable(path, "install.not_object")
+    return content
+
+
+def edit(path: str, change: Callable[[str | None], str | None]) -> str:
+    """Replace a file's text with `change(text)`, where None is no file. Returns the backup's path, if one was made.
+
+    `change` gets only text that parses, and is called again if the host saves the file meanwhile.
+    """
+    from sprag.messages import t
+
+    with files.Lock(paths.state("locks", "settings"), wait=10) as held:
+        for _ in range(_ATTEMPTS if held else 0):
+            before = _read_text(path)
+            parse(path, before)
+            after = change(before)
+            if after == before:
+                return ""
+            parse(path, after)
+            backup = ""
+            if before is not None:
+                if not os.access(path, os.W_OK):
+                    raise Unusable(path, "install.read_only")
+                backup = _back_up(path, before.encode())
+            if _read_text(path) != before:
+                continue
+            if after is None:
+                os.unlink(os.path.realpath(path))
+            else:
+                files.write_atomic(path, after.encode())
+            return backup
+    raise SpragError(t("install.busy", path=paths.tilde(path)))
+
+
+def as_object(text: str | None) -> str:
+    """The text to edit: an absent or blank file counts as an empty object."""
+    if text and "{" in text:
+        return text
+    return (_BOM if text and text.startswith(_BOM) else "") + "{}\n"
+
+
+def with_value(text: str | None, key: str, value: object) -> str:
+    from sprag.host import jsontext
+
+    text = as_object(text)
+    source = jsontext.source_of(text, key)
+    if source is not None and json.dumps(json.loads(source)) == json.dumps(value):
+        return text
+    return jsontext.put(text, key, jsontext.spell(text, value))
+
+
+def _read_text(path: str) -> str | None:
+    try:
+        with open(path, "rb") as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Unusable(path, "install.unreadable", reason=error.strerror) from None
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:4]:
+        raise Unusable(path, "install.utf16")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        lines = data[: error.start].decode("utf-8-sig").split("\n")
+        raise Unusable(path, "install.not_utf8", line=len(lines), column=len(lines[-1]) + 1) from None
+
+
+def _refuse_constant(body: str) -> NoReturn:
+    """Python reads NaN and Infinity; the host does not."""
+    import re
+
+    bare = (match for match in re.finditer(r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)', body) if match[1])
+    raise json.JSONDecodeError("", body, next(bare).start())
+
+
+def _diagnose(body: str, position: int) -> tuple[str, int]:
+    """The message for a syntax error, and its place. Python versions differ on where a trailing comma is."""
+    rest, before = body[position:], body[:position].rstrip()
+    if rest.startswith(("//", "/*", "#")):
+        return "install.comment", position
+    if rest.startswith(("}", "]")) and before.endswith(","):
+        return "install.trailing_comma", len(before) - 1
+    if rest.startswith(",") and rest[1:].lstrip().startswith(("}", "]")):
+        return "install.trailing_comma", position
+    return "install.not_json", position
+
+
+def _back_up(path: str, data: bytes) -> str:
+    """Never over another backup, which may be the user's own; one with the same content serves again."""
+    candidate, number = f"{path}.bak", 1
+    while os.path.lexists(candidate):
+        if os.path.isfile(candidate) and not os.path.samefile(candidate, path):
+            with open(candidate, "rb") as file:
+                if file.read() == data:
+                    return candidate
+        number += 1
+        candidate = f"{path}.bak-{number}"
+    files.write_atomic(candidate, data, mode=0o600)
+    return candidate

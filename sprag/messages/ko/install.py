@@ -1,0 +1,32 @@
+MESSAGES = {
+    "help": "상태 표시줄과 셸용 `sprag` 명령을 추가합니다",
+    "replace": "기존 상태 표시줄 대신 Sprag만 표시합니다. uninstall로 되돌릴 수 있습니다",
+    "stack": "기존 상태 표시줄 아래에 표시합니다(기본값)",
+    "offer": "Sprag 상태 표시줄에서 캐시 만료 시간, 사용 한도, 컨텍스트, 비용을 볼 수 있습니다. "
+    "`{sprag} install` 명령으로 추가합니다.",
+    "added": "{path}에 상태 표시줄을 추가했습니다.",
+    "stacked": "{path}의 기존 상태 표시줄 아래에 Sprag를 추가했습니다. "
+    "Sprag만 보려면 `{sprag} install --replace` 명령을 실행하십시오.",
+    "replaced": "{path}의 기존 상태 표시줄을 Sprag로 바꿨습니다. `{sprag} uninstall` 명령으로 되돌릴 수 있습니다.",
+    "unchanged": "{path}에 상태 표시줄이 이미 있습니다.",
+    "embedded": "{path}의 상태 표시줄 명령이 이미 Sprag를 실행하므로 그대로 두었습니다.",
+    "backup": "바꾸기 전 파일: {path}",
+    "hidden": "이 프로젝트에서는 {path}의 상태 표시줄이 우선하므로 Sprag가 보이지 않습니다.",
+    "command": "`sprag` 명령은 {path}에 있습니다.",
+    "command_off_path": "`sprag` 명령은 {path}에 있지만 {folder} 폴더가 PATH에 없습니다. "
+    '셸 프로필에 다음 줄을 추가하십시오.\n  export PATH="$HOME/.local/bin:$PATH"',
+    "command_taken": "같은 이름의 파일({path})이 이미 있어 `sprag` 명령은 추가하지 않았습니다.",
+    "command_failed": "{path}에 쓸 수 없어({reason}) `sprag` 명령은 추가하지 않았습니다.",
+    "next": "각 항목의 뜻은 `{sprag} statusline explain`, 되돌리기는 `{sprag} uninstall`입니다.",
+    "left_alone": "{cause}.\n파일은 그대로 두었습니다. 고친 뒤 명령을 다시 실행하십시오.",
+    "not_json": "{path} 파일이 올바른 JSON이 아닙니다({line}행 {column}열)",
+    "comment": "{path} 파일이 올바른 JSON이 아닙니다({line}행 {column}열). 주석은 쓸 수 없습니다",
+    "trailing_comma": "{path} 파일이 올바른 JSON이 아닙니다({line}행 {column}열). 마지막 항목 뒤에 쉼표가 있습니다",
+    "not_object": "{path} 파일의 내용이 JSON 객체가 아닙니다(1행 1열)",
+    "too_complex": "{path} 파일은 중첩이 너무 깊거나 숫자가 너무 길어 읽을 수 없습니다",
+    "not_utf8": "{path} 파일이 UTF-8이 아닙니다({line}행 {column}열). UTF-8로 저장하십시오",
+    "utf16": "{path} 파일의 인코딩이 UTF-16 또는 UTF-32입니다. UTF-8로 저장하십시오",
+    "unreadable": "{path} 파일을 읽을 수 없습니다({reason})",
+    "read_only": "{path} 파일은 읽기 전용입니다",
+    "busy": "다른 프로그램이 {path} 파일을 계속 고치고 있어 아무것도 바꾸지 않았습니다. 다시 시도하십시오.",
+}

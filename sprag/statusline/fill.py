@@ -1,0 +1,61 @@
+"""How full the context is, measured against the window at which the host compacts it."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+
+from sprag.host import compaction, settings
+from sprag.statusline import recent
+from sprag.statusline.payload import Fields
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sprag.host.compaction import Layers
+    from sprag.host.memory import Memory
+
+READING = "context"  # what the statusline last saw, left for the hooks
+OUTDATED = "outdated-context"  # the reading from before the last compaction
+_SHORT_WINDOW = 200_000
+_LONG_FROM = (4, 7)
+_LONG_MARKS = ("[1m]", "context-1m", "1m-context")
+
+Fill = namedtuple("Fill", "tokens window model_window")
+
+
+def model_window(model_id: str, layers: Layers, tokens: int = 0) -> int:
+    """For when the host has not said. An id that is not understood is taken for a current model."""
+    from sprag.usage import models
+
+    model = models.parse(model_id)
+    names = f"{model_id} {compaction.chosen_model(layers)}".lower()  # a transcript drops the mark
+    short = model and model.version < _LONG_FROM and not any(mark in names for mark in _LONG_MARKS)
+    return _SHORT_WINDOW if short and tokens <= _SHORT_WINDOW else compaction.LARGEST
+
+
+def window_in_use(configured: int, largest: int, tokens: int | None, percent: float | None) -> int:
+    """The host's percentage gives away a window that no file shows, such as one from `--autocompact`."""
+    if not tokens or not percent:
+        return configured
+    for window in (configured, largest):
+        if abs(100 * tokens / window - percent) <= 1:
+            return window
+    implied = int(round(100 * tokens / percent, -4))
+    return implied if percent >= 10 and compaction.SMALLEST <= implied <= largest else configured
+
+
+def of_session(memory: Memory, transcript_path: str, directory: str) -> Fill | None:
+    """For a hook, which gets no figures: the statusline's reading, unless the transcript has gone on since."""
+    reading = Fields(memory.read(READING))
+    offset = int(reading.number("offset", 0, 2**62) or 0)
+    if offset > recent.size_of(transcript_path):
+        reading, offset = Fields(None), 0
+    latest = recent.read(transcript_path, offset)
+    tokens = latest.tokens if latest.tokens or latest.compacted else reading.number("tokens")
+    if not tokens:
+        return Fill(0, 0, 0) if latest.compacted else None
+    window, largest = reading.number("window", 1), reading.number("model_window", 1)
+    if not (window and largest) or not reading.text("model").startswith(latest.model):
+        layers = settings.in_force(directory)
+        largest = model_window(latest.model, layers, int(tokens))
+        window = compaction.effective(layers, latest.model, largest).tokens
+    return Fill(tokens, window, largest)

@@ -1,0 +1,90 @@
+"""What the host gives the statusline on stdin. A field that is absent, mistyped or absurd reads as unknown."""
+
+from __future__ import annotations
+
+import json
+
+from sprag import clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LIMITS = "limits"  # the last believable ones, left in the session's memory for the hooks and `sprag handoff`
+CAP_PERCENT = 90
+TTL_SECONDS = {"5m": 5 * clock.MINUTE, "1h": clock.HOUR}
+MAX_TOKENS = 20_000_000
+_MAX_USD = 1e9
+_EARLIEST = 1.5e9
+# A limit -> the highest believable percentage (the last request may overshoot), and the farthest reset.
+_LIMITS = {"five_hour": (110, clock.DAY), "seven_day": (110, 14 * clock.DAY), "spend_limit": (1000, 400 * clock.DAY)}
+
+
+class Fields:
+    """A JSON object from outside, read field by field."""
+
+    def __init__(self, value: object) -> None:
+        self.raw: dict[str, Any] = value if isinstance(value, dict) else {}
+
+    def __bool__(self) -> bool:
+        return bool(self.raw)
+
+    def part(self, name: str) -> Fields:
+        return Fields(self.raw.get(name))
+
+    def text(self, name: str) -> str:
+        value = self.raw.get(name)
+        return value if isinstance(value, str) and "\0" not in value else ""
+
+    def items(self, name: str) -> list[Any]:
+        value = self.raw.get(name)
+        return value if isinstance(value, list) else []
+
+    def number(self, name: str, low: float = 0, high: float = MAX_TOKENS) -> float | None:
+        value = self.raw.get(name)
+        return (
+            value if isinstance(value, (int, float)) and not isinstance(value, bool) and low <= value <= high else None
+        )
+
+    def usd(self, name: str) -> float | None:
+        return self.number(name, -_MAX_USD, _MAX_USD)
+
+    def time(self, name: str, latest: float) -> float | None:
+        return self.number(name, _EARLIEST, latest)
+
+
+def decode(data: bytes) -> Fields:
+    try:
+        return Fields(json.loads(data.decode("utf-8-sig", "replace")))
+    except (ValueError, RecursionError):
+        return Fields(None)
+
+
+def limits(reported: Fields, now: float) -> dict[str, dict[str, Any]]:
+    """The believable entries of `rate_limits`, each with `used_percentage` and `resets_at` (which may be None)."""
+    found = {}
+    for name, (highest, farthest) in _LIMITS.items():
+        limit = reported.part(name)
+        used, spent, allowed = limit.number("used_percentage", 0, highest), None, None
+        if name == "spend_limit":
+            spent, allowed = limit.number("used_usd", 0, _MAX_USD), limit.number("limit_usd", 0.01, _MAX_USD)
+        amounts = {}
+        if spent is not None and allowed:
+            amounts = {"used_usd": spent, "limit_usd": allowed}
+            used = min(highest, 100 * spent / allowed) if used is None else used
+        if used is not None:
+            found[name] = {"used_percentage": used, "resets_at": limit.time("resets_at", now + farthest), **amounts}
+    return found
+
+
+def has_reset(limit: dict[str, Any], now: float) -> bool:
+    """The host repeats its last figure until the next response, even after the window has ended."""
+    return limit["resets_at"] is not None and bool(limit["resets_at"] <= now)
+
+
+def context_tokens(window: Fields) -> int | None:
+    """The size of the last prompt. Zero means that there has been none since the start or a compaction."""
+    usage = window.part("current_usage")
+    names = [name for name in usage.raw if name.endswith("input_tokens") and usage.raw[name] is not None]
+    counts = [usage.number(name) for name in names]
+    return None if None in counts else int(sum(filter(None, counts))) or None
