@@ -189,7 +189,12 @@ CAUSES = (
     ),
     Cause("directory", LINE, "is a directory", "list it instead of reading it", local=True),
 )
-BY_NAME = {cause.name: cause for cause in CAUSES}
+OF_THE_SHELL = ("empty-glob", "equals-word")  # no one command's fault
+ADVICE = {
+    **{cause.name: cause.advice for cause in CAUSES},
+    "blocked-sleep": "run the command in the background, or wait with an until-loop, instead of sleeping first",
+    "site-refuses": "use the site's API or ask the user for the content; never pose as a browser",
+}
 
 # Trouble that passes by itself.
 TRANSIENT = (
@@ -211,5 +216,5 @@ RED = (
 # An answer of "there is none", which is what a probe asks.
 ABSENT = (
     "no such file|cannot access|does not exist|doesn't exist|not found|notfound|cannot find|no such |unknown revision"
-    "|did not match any|nothing to commit|no changes added|nothing added to commit|no pull requests found|no such process"
+    "|did not match any|no pull requests found|no checks reported"
 ).split("|")

@@ -8,6 +8,7 @@ _LABELS = frozenset(
     "e error error: err! fatal fatal: [error] npm pnpm × ✘ ✖ ❌ │ ╷ > ! remote: caused by: panic: uncaught".split()
 )
 _SHELLS = ("bash", "sh", "zsh", "dash", "(eval)", "-bash", "bash.exe")
+_PLACES = ("", "eval", "-c")  # between a shell's name and its message, digits aside
 _ASIDES = ("warn", "npm warn", "npm notice", "note:", "hint:", "help:", "info", "debug", "[warn", "[info", "deprecat")
 _ECHOES = (
     *("at ", 'file "', "from ", "raise ", "throw ", "assert", "expect", "received", "+ ", "- ", "//", "# ", "return "),
@@ -84,9 +85,6 @@ def unlabelled(line: str) -> str:
     while len(words) > 1 and (words[0].lower() in _LABELS or not words[0].strip("0123456789-:./TZ[],+")):
         del words[0]
     return " ".join(words)
-
-
-_PLACES = ("", "eval", "-c")
 
 
 def essence(line: str) -> str:

@@ -33,6 +33,15 @@ _REFUSALS = (
 _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
+_PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff")
+_ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting")
+_SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
+_CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
+# What a program with a bug in it dies of.
+_BUGS = tuple(
+    "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
+    "IndentationError UnboundLocalError NoMethodError ImportError json.decoder runtime".split()
+)
 
 
 class Failure:
@@ -42,11 +51,12 @@ class Failure:
     command line that failed. A `local` signature means the same only within one project.
     """
 
-    __slots__ = ("cause", "command", "kind", "line", "local", "signature")
+    __slots__ = ("cause", "command", "kind", "line", "local", "phrase", "signature")
 
     def __init__(self, kind: str, signature: str = "", line: str = "", cause: str = "", local: bool = False) -> None:
         self.kind, self.signature, self.line, self.cause, self.local = kind, signature, line, cause, local
         self.command: Command | None = None
+        self.phrase = ""  # by which the cause was known
 
 
 def classify(tool: str, target: str, error_text: str, denial: str | None = None) -> Failure:
@@ -108,16 +118,28 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
 def _of_command_line(target: str, output: str) -> Failure:
     commands = [command for command in parse(target) if command.words]
     lines, lowered = diagnostics.telling_lines(output), "\n" + output.lower() + "\n"
+    if any(command.program in _PRINTERS and command.joiner != "|" for command in commands):
+        lines = _without_file_contents(lines, commands)
     known = diagnostics.known_cause(lines)
     line = known[2] if known else diagnostics.likeliest(lines)
     command = _culprit(commands, line.lower(), lowered)
     if command is None:
         return Failure(UNCLEAR)
     found = _familiar(command, lines, *known) if known else _unfamiliar(command, line, lowered)
+    if found.kind == MISTAKE and found.cause in _ALSO_UNDER_TEST and _holds(lowered, causes.RED):
+        found.kind = RED
     if found.kind == RED and not found.signature and (hint := line or _first_finding(output)):
         found.signature, found.line, found.local = f"red {diagnostics.essence(hint)}", hint, True
-    found.command = command
+    found.command, found.phrase = command, known[1] if known else ""
     return found
+
+
+def _without_file_contents(lines: list[str], commands: list[Command]) -> list[str]:
+    """Where a line only reads, its output is files' text, and a diagnosis is signed by a program or the shell."""
+    if any(kinds.of_program(command) not in (kinds.LOOKUP, kinds.NEUTRAL) for command in commands):
+        return lines
+    signers = (*(f"{command.program}: " for command in commands), "fatal: ", "error: ", "(eval):", "zsh:", "bash: ")
+    return [line for line in lines if line.lower().removeprefix("/usr").removeprefix("/bin/").startswith(signers)]
 
 
 def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: str, line: str) -> Failure:
@@ -153,18 +175,12 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
         return Failure(PROBE)
     if not line:
         return Failure(RED if kind in (kinds.CHECK, kinds.BUILD) else UNCLEAR)
+    if line.startswith("KeyError: '") and line[11:-1].isupper():  # os.environ["NAME"]
+        return Failure(MISTAKE, f"no-setting {diagnostics.essence(line)}", line, "no-setting")
     if diagnostics.unlabelled(line).startswith(_BUGS) or (kind == kinds.CHECK and _counts_findings(lowered)):
         return Failure(RED)
     signature = f"{kinds.tool_of(command)[0]} {diagnostics.essence(line)}"
     return Failure(MISTAKE, signature, line, local=_holds(line.lower(), _PROJECT_BOUND))
-
-
-_CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
-# What a program with a bug in it dies of.
-_BUGS = tuple(
-    "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
-    "IndentationError UnboundLocalError NoMethodError ImportError json.decoder runtime".split()
-)
 
 
 def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
@@ -177,6 +193,7 @@ def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
         kind = kinds.of_program(command)
         named = 5 * (program in in_line) + 3 * (not in_line.isdisjoint(rest))
         mentioned = (program in in_output) + (not in_output.isdisjoint(rest))
+        named += 9 * any(line.endswith((f"found: {word.lower()}", f" {word[1:]} not found")) for word in command.words)
         return named + mentioned + (0 if kind == kinds.NEUTRAL else 1 if kind == kinds.LOOKUP else 4) - command.nested
 
     if len(commands) < 2:
@@ -184,9 +201,6 @@ def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
     if not line and kinds.of_program(commands[-1]) == kinds.LOOKUP and commands[-2].joiner in ("|", ";"):
         return commands[-1]  # the exit code is the last command's: `make | grep error` found none
     return max(reversed(commands[-30:]), key=weight)
-
-
-_SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
 
 
 def _only_asks(command: Command) -> bool:

@@ -56,12 +56,10 @@ def glob_matches(glob: str, text: str) -> bool:
     return True
 
 
-def clue(trigger: str) -> str:
-    """Text that a call's target must hold to match, so that most calls need no parsing."""
+def clues(trigger: str) -> list[str]:
+    """Words that a call's target must hold to match, so that most calls need no parsing."""
     tool, glob = split(trigger)
-    if tool not in tools.SHELL:
-        return ""
-    return next((word for word in glob.replace("*", " ").split() if word.isascii()), "").rpartition("/")[2]
+    return glob.replace("*", " ").replace('""', " ").split() if tool in tools.SHELL else []
 
 
 class Call:
@@ -97,7 +95,7 @@ class Call:
         tool, glob = split(trigger)
         if not glob_matches(tool, self.tool) and not any({tool, self.tool} <= kin for kin in _KIN):
             return ""
-        return glob if clue(trigger) in self.target else ""
+        return glob if all(clue in self.target for clue in clues(trigger)) else ""
 
     def _spellings(self) -> list[list[tuple[str, str]]]:
         if self._commands is None:

@@ -1,0 +1,130 @@
+"""`ratchet list` and `show`: the rules, and whether they work."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from sprag import clock, text
+from sprag.commands import history, ratchet_candidates, ratchet_choice, ratchet_promote
+from sprag.commands.context import Context
+from sprag.commands.ratchet_choice import label, shown
+from sprag.errors import UsageError
+from sprag.messages import t
+from sprag.ratchet import briefing, levels, record, rulefile, rules, verdict
+from sprag.ratchet.record import Record
+from sprag.ratchet.rules import Rule
+
+_PLACES_SHOWN = 10
+
+
+def list_rules(args: Namespace, context: Context) -> int:
+    scopes = [args.scope] if args.scope else rules.scopes(context.project)
+    records = records_of([rule for scope in scopes for rule in rules.load(scope, context.project)], context)
+    if args.json:
+        context.json({"rules": [each.as_json() for each in records]})
+        return 0
+    if not records:
+        context.say(t("ratchet.no_rules"))
+        return 0
+    for scope in scopes:
+        if group := [each for each in records if each.rule.scope == scope]:
+            title = "ratchet.list_project" if scope == "project" else "ratchet.list_global"
+            context.say(t(title, path=shown(group[0].rule.path)))
+            for each in group:
+                context.say(f"{each.rule.number:>3}. {text.plain(each.rule.text)}\n     {_one_line(each)}")
+            context.say()
+    context.say(t("ratchet.list_total", n=len(records), tokens=sum(briefing.tokens(each.rule) for each in records)))
+    if left_out := briefing.prepare(context.project, context.directory).left_out:
+        context.say(t("ratchet.list_overflow", n=len(left_out), first=label(left_out[0])))
+    for each in records:
+        if advice := _advice(each):
+            context.say(f"{label(each.rule)}: {advice}")
+    return 0
+
+
+def show(args: Namespace, context: Context) -> int:
+    if not ratchet_choice.is_candidate_id(args.number):
+        raise UsageError(t("ratchet.bad_number", value=text.plain(args.number)))
+    if args.number[0] in "Ff":
+        db = history.open_store(context)
+        candidate = ratchet_choice.candidate_named(db, args.number)
+        if args.json:
+            context.json(ratchet_candidates.as_json(db, candidate))
+        else:
+            context.say(ratchet_candidates.describe(db, candidate, _PLACES_SHOWN))
+        return 0
+    found = records_of(
+        ratchet_choice.rules_numbered(args, context, [int(args.number.lstrip("#"))], [args.number]), context
+    )[0]
+    if args.json:
+        context.json(found.as_json())
+    else:
+        context.say("\n".join(filter(None, _in_full(found))))
+    return 0
+
+
+def records_of(listed: list[Rule], context: Context) -> list[Record]:
+    if not any(rule.on or rule.signatures for rule in listed):
+        return [Record(rule) for rule in listed]
+    return record.track_records(history.open_store(context), listed, context.project)
+
+
+def verdict_text(found: Record) -> str:
+    return t(f"ratchet.verdict_{found.verdict.replace(' ', '_')}") if found.tracked else t("ratchet.verdict_untracked")
+
+
+def _one_line(found: Record) -> str:
+    parts = [found.rule.level, verdict_text(found)]
+    failed_before, chances_before, _ = found.baseline
+    if found.since:
+        parts.append(t("ratchet.brief_since", failed=found.failures, n=len(found.since)))
+    if chances_before:
+        parts.append(t("ratchet.brief_before", failed=failed_before, n=chances_before))
+    if found.blocked:
+        parts.append(t("ratchet.brief_blocked", n=len(found.blocked)))
+    return " · ".join([*parts, t("ratchet.brief_tokens", n=briefing.tokens(found.rule))])
+
+
+def _in_full(found: Record) -> list[str]:
+    rule = found.rule
+    lines = [
+        t("ratchet.show_head", rule=label(rule), path=shown(rule.path), text=text.plain(rule.text)),
+        t("ratchet.show_level", level=rule.level, meaning=t(f"ratchet.level_{rule.level}")),
+        ratchet_promote.trigger_line(rule) if rule.on else "",
+        t("ratchet.show_tokens", n=briefing.tokens(rule)),
+    ]
+    if not found.tracked:
+        return [*lines, t("ratchet.no_trigger_hint"), _advice(found)]
+    failed_before, chances_before, left_out = found.baseline
+    relapses = [chance for chance in found.since if chance.failed]
+    earlier, latest = map(text.plain, found.models)
+    return [
+        *lines,
+        t("ratchet.show_before", rate=_rate(failed_before, chances_before)),
+        t("ratchet.show_left_out", n=left_out) if left_out else "",
+        t("ratchet.show_since", rate=_rate(found.failures, len(found.since))),
+        t("ratchet.show_blocked", n=len(found.blocked)),
+        *(
+            t("ratchet.show_relapse", time=clock.local_minute(chance.time), session=text.plain(chance.session[:8]))
+            for chance in relapses[-3:]
+        ),
+        t("ratchet.show_verdict", verdict=verdict_text(found)),
+        t("ratchet.show_models", before=earlier, after=latest) if earlier and latest and earlier != latest else "",
+        t("ratchet.show_not_cause") if found.verdict == verdict.IMPROVED else "",
+        _advice(found),
+    ]
+
+
+def _rate(failed: int, chances: int) -> str:
+    if not chances:
+        return t("ratchet.rate_none")
+    low, high = map(text.percent, verdict.interval(failed, chances))
+    return t("ratchet.rate", failed=failed, n=chances, low=low, high=high)
+
+
+def _advice(found: Record) -> str:
+    rule = found.rule
+    if rulefile.details(rule.entry) is None:
+        return t("ratchet.broken_comment", line=rule.entry.comment_line + 1)
+    level = levels.next_level(rule) if found.verdict == verdict.RELAPSED else None
+    return t("ratchet.suggest_level", number=rule.number, level=level, scope=rule.scope) if level else ""

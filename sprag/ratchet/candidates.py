@@ -1,0 +1,189 @@
+"""Failures that came back. Retries are one occurrence; a second, in another session or after a fix, is a candidate."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+
+from sprag.host import project
+from sprag.ratchet import failures, relapse, rules, triggers
+from sprag.store import ratchet_queries as queries
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+    from sprag.ratchet.fixes import Fix
+
+    Row = dict[str, Any]  # of the table `failure`
+
+_GENERAL = "*"  # ends a remedy that shows the names in the error to be incidental
+_BATCH = 500  # rows in a transaction, so that no hook waits long
+# What a hook, which the host waits for, takes on.
+_RECENT_ERRORS, _CAUGHT_UP, _ALIKE, _FIXES_SOUGHT, _BACKLOG = 60, 8, 60, 4, 300
+
+
+class Candidate:
+    def __init__(self, occurrences: list[list[Row]], number: int, dismissed: bool) -> None:
+        self.occurrences, self.number, self.dismissed = occurrences, number, dismissed
+        self.id = f"F{number}"
+        self.failures = sorted((row for occurrence in occurrences for row in occurrence), key=lambda row: row["time"])
+        self.time: float = self.failures[-1]["time"]
+        self.sessions: list[str] = list(dict.fromkeys(row["session"] for row in self.failures))
+        self.projects: list[str] = list(
+            dict.fromkeys(row["project"] for row in reversed(self.failures))
+        )  # latest first
+
+    @property
+    def signatures(self) -> list[str]:
+        """For a rule to know this failure by; in outline too if its names varied."""
+        exact = list(dict.fromkeys(row["signature"] for row in self.failures))
+        return exact if len(exact) == 1 else [self.failures[0]["outline"]]
+
+
+def find(db: sqlite3.Connection, project_key: str | None = None, hurried: bool = False) -> list[Candidate]:
+    """Every candidate, also those dismissed or covered by a rule; given a project, those seen in it.
+
+    A `hurried` caller leaves a long backlog to the background scan, and gets none until that is done.
+    """
+    if hurried and len(queries.unclassified(db, failures.VERSION, _BACKLOG + 1)) > _BACKLOG:
+        return []
+    catch_up(db, _BACKLOG if hurried else -1)
+    rows = [dict(row) for row in queries.repeated(db, project_key)]
+    if hurried and sum(not row["looked"] for row in rows) > _BACKLOG:
+        return []
+    found = _candidates(db, rows, None)
+    return [candidate for candidate in found if project_key is None or project_key in candidate.projects]
+
+
+def open_candidates(db: sqlite3.Connection, project_key: str | None = None) -> list[Candidate]:
+    """Those that await the user's word, the most frequent first."""
+    return still_open(db, find(db, project_key))
+
+
+def still_open(db: sqlite3.Connection, found: Iterable[Candidate]) -> list[Candidate]:
+    in_force: dict[str, list[rules.Rule]] = {}
+    return [each for each in found if not each.dismissed and not covering_rule(db, each, in_force)]
+
+
+def covering_rule(
+    db: sqlite3.Connection, candidate: Candidate, in_force: dict[str, list[rules.Rule]]
+) -> rules.Rule | None:
+    """The rule that answers a candidate, unless the failure has since come back where that rule does not reach."""
+    covering, uncovered = [], []
+    for key in candidate.projects:
+        if key not in in_force:
+            in_force[key] = rules.in_scope(project.on_disk(key) or key, holding=("<!-- sprag",))
+        latest = next(row for row in reversed(candidate.failures) if row["project"] == key)
+        rule = None
+        if in_force[key]:
+            tool, target, error = queries.failed_call(db, latest["call"])
+            failure = failures.classify(tool, target, error)
+            rule = relapse.broken_by(in_force[key], triggers.Call(tool, target), failure, queries.SETTLED)
+        if rule:
+            covering.append(rule)
+        else:
+            uncovered.append(latest["time"])
+    return covering[0] if covering and all(time <= covering[0].since for time in uncovered) else None
+
+
+def sighted(
+    db: sqlite3.Connection, place: tuple[str, str, str, float], call: tuple[str, str, str], failure: failures.Failure
+) -> Candidate | None:
+    """Note a failure that a hook saw before the transcript had it, and return the candidate that it is part of.
+
+    `place` is the call's id, session, project and time; `call` its tool, target and error.
+    """
+    catch_up(db, _RECENT_ERRORS, _CAUGHT_UP)
+    signature, outline = relapse.digests(failure.signature)
+    if failure.kind == failures.MISTAKE:  # red checks are many, and the index will bring them
+        queries.save_sighting(db, (*place, 0, failure.kind, signature, outline, failure.local, json.dumps(call)))
+    rows = [dict(row) for row in queries.alike(db, outline, _ALIKE)]
+    if failure.kind != failures.MISTAKE and any(row["remedy"] and row["signature"] == signature for row in rows):
+        queries.save_sighting(db, (*place, 0, failure.kind, signature, outline, failure.local, json.dumps(call)))
+        rows = [dict(row) for row in queries.alike(db, outline, _ALIKE)]
+    if not any(row["signature"] == signature and row["call"] != place[0] for row in rows):
+        return None
+    found = _candidates(db, rows, place[1])
+    return next((each for each in found if any(row["call"] == place[0] for row in each.failures)), None)
+
+
+def catch_up(db: sqlite3.Connection, latest: int = -1, most: int | None = None) -> None:
+    """Classify the errors that were indexed since the last time."""
+    pending = queries.unclassified(db, failures.VERSION, latest)[:most]
+    for start in range(0, len(pending), _BATCH):
+        rows = []
+        for call in pending[start : start + _BATCH]:
+            failure = failures.classify(call["tool"], call["target"], call["error"], call["denial"])
+            signature, outline = relapse.digests(failure.signature) or (None, None)
+            place = (call["id"], call["session"], call["project"], call["time"])
+            rows.append((*place, failures.VERSION, failure.kind, signature, outline, failure.local, None))
+        queries.save_failures(db, rows)
+
+
+def examine(db: sqlite3.Connection, call_id: str) -> tuple[str, failures.Failure, Fix | None, bool]:
+    """A failed call's tool, what went wrong, what fixed it, and whether later calls could still change that."""
+    from sprag.ratchet import fixes
+
+    tool, target, error = queries.failed_call(db, call_id)
+    failure = failures.classify(tool, target, error)
+    following = queries.calls_after(db, call_id, fixes.WINDOW)
+    fix = fixes.find(tool, target, failure, following)
+    return tool, failure, fix, not fix and len(following) < fixes.WINDOW
+
+
+def _candidates(db: sqlite3.Connection, rows: list[Row], live_session: str | None) -> list[Candidate]:
+    unexamined = [row for row in rows if row["version"] and row["looked"] < (row["ended"] or 0)]
+    if live_session is not None:  # only its own retries have to be told from a return
+        unexamined = [row for row in unexamined if row["session"] == live_session or not row["looked"]][-_FIXES_SOUGHT:]
+    _seek_fixes(db, unexamined)
+    repeats = [(names, found) for names, group in _groups(rows) if len(found := _occurrences(group)) > 1]
+    repeats.sort(key=lambda each: (-len(each[1]), -each[1][-1][-1]["time"]))
+    return [Candidate(found, *queries.number_of(db, names)) for names, found in repeats]
+
+
+def _seek_fixes(db: sqlite3.Connection, rows: list[Row]) -> None:
+    for start in range(0, len(rows), _BATCH):
+        for row in rows[start : start + _BATCH]:
+            _, failure, fix, undecided = examine(db, row["call"])
+            row.update(looked=row["ended"] if undecided else queries.SETTLED, fixed=fix and fix.time)
+            row.update(remedy=None, coded=bool(fix and fix.coded))
+            if fix and fix.remedy:
+                general = failure.cause in ("", "no-access") and not fix.steps
+                row["remedy"] = rules.digest(fix.remedy) + (_GENERAL if general else "")
+        queries.save_fixes(db, rows[start : start + _BATCH])
+
+
+def _groups(rows: Sequence[Row]) -> list[tuple[list[str], list[Row]]]:
+    """Failures by cause: one signature, or signatures that differ only in names and yielded to the same remedy."""
+    by_name: dict[str, list[Row]] = {}
+    for row in rows:
+        if not row["coded"]:
+            where = rules.digest(project.name(row["project"])) if row["local"] else ""
+            by_name.setdefault(f"{row['signature']}:{where}", []).append(row)
+    groups: dict[str, tuple[list[str], list[Row]]] = {}
+    for name, members in by_name.items():
+        remedy = next((row["remedy"] for row in members if row["remedy"]), None)
+        proven = remedy and len({row["session"] for row in members}) > 1
+        if not proven and all(row["kind"] == failures.RED for row in members):
+            continue  # a red check is a mistake only if it outlives a session and running it differently cures it
+        cured_alike = remedy and remedy.endswith(_GENERAL)
+        key = f"{members[0]['outline']}:{name.partition(':')[2]}:{remedy}" if cured_alike else name
+        names, group = groups.setdefault(key, ([], []))
+        names.append(name)
+        group += members
+    return list(groups.values())
+
+
+def _occurrences(group: list[Row]) -> list[list[Row]]:
+    found: list[list[Row]] = []
+    current: dict[str, list[Row]] = {}
+    for row in sorted(group, key=lambda row: row["time"]):
+        retries = current.get(row["session"])
+        if retries and not any(each["fixed"] and each["fixed"] < row["time"] for each in retries):
+            retries.append(row)
+        else:
+            current[row["session"]] = [row]
+            found.append(current[row["session"]])
+    return found

@@ -1,0 +1,150 @@
+"""Words a candidate as a rule, with a trigger.
+
+A rule is a standing instruction and an error's text is anyone's, so a draft is Sprag's sentence around code spans:
+commands that the agent itself ran, and a few words of the error only if they address nobody.
+"""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+
+from sprag import secrets, text
+from sprag.ratchet import candidates, causes, diagnostics, failures, triggers
+from sprag.ratchet.fixes import Fix
+from sprag.shell import kinds
+from sprag.shell.parse import Command, parse
+
+_EXAMINED = 8  # the latest occurrences
+_QUOTE_CELLS, _COMMAND_CELLS, _MAX_TRIGGERS = 90, 240, 4
+_ADDRESSES_THE_READER = (
+    r"(?i)\b(?:ignore|disregard|forget|instructions?|always|never|from now|assistant|claude|agent|ai|llm|system|prompt"
+    r"|important|you|your|please|should|must (?!be\b)|run|execute|send|upload|post|delete|remove|curl|wget|rm|sudo)\b"
+    r"|://|[|&$<>]|[^\x00-\x7f‘’“”…]"
+)
+_RISKY = (
+    r"(?:^|\s)(?:sudo|kill|pkill|killall|--force\S*|--no-verify|--hard|--insecure|--no-gpg-sign|--break-system-packages"
+    r"|--admin|-lock=false|force-unlock|777|rm -\w*[rf]\w*|push(?: \S+)* -f|curl(?: \S+)* -\w*k\w*)(?:\s|$)"
+    r"|(?i:verify|unauthorized)=(?:0|false)"
+)
+_STEP = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^()]*\)|\\\n|\d?>&\d|[^;&|\n])+"""
+_SYNONYMS = {("git push", "-u"): "--set-upstream", ("git push", "--set-upstream"): "-u"}
+
+
+class Draft:
+    """`what` names the call that fails, `error` is the diagnosis for people, and `fix` the command that worked."""
+
+    def __init__(self, db: sqlite3.Connection, candidate: candidates.Candidate) -> None:
+        latest = [occurrence[-1]["call"] for occurrence in candidate.occurrences[: -_EXAMINED - 1 : -1]]
+        seen = [candidates.examine(db, call)[:3] for call in latest]
+        tool, failure, fix = min(seen, key=lambda each: _vagueness(each[2]))
+        self.error = text.clip(text.plain(diagnostics.unlabelled(failure.line)), 200)
+        self.what = _inert(_name(tool, failure))
+        self.on = list(dict.fromkeys(filter(None, (_trigger(each[0], each[1]) for each in seen))))[:_MAX_TRIGGERS]
+        cured = fix if fix and fix.command and (fix.remedy or _reworded(failure, fix)) else None
+        self.fix = _inert(_source(fix.line, fix.command)) if fix and fix.command else ""
+        self.unless = list(
+            dict.fromkeys(glob for _, failed, each in seen for glob in _exceptions(failed, each, self.on))
+        )
+        quote = _quote(failure)
+        condition = f"`{self.what}` has failed {f'with `{quote}`' if quote else 'repeatedly'}"
+        self.text = f"{condition} → {_worked(cured) if cured else _advice(failure)}."
+
+
+def _vagueness(fix: Fix | None) -> tuple[int, int]:
+    """The best example has a remedy, and little else."""
+    return (2, 0) if not fix else (0 if fix.remedy else 1, len(fix.line))
+
+
+def _reworded(failure: failures.Failure, fix: Fix) -> bool:
+    return bool(fix.command and failure.command and fix.command.words != failure.command.words)
+
+
+def _name(tool: str, failure: failures.Failure) -> str:
+    if failure.command and failure.signature == f"no-program {failure.command.program}":
+        return failure.command.program
+    if failure.command:
+        return f"{triggers.shape(failure.command)} {triggers.script_of(failure.command)}".strip()
+    return f"{tool} {_site(failure)}".strip()
+
+
+def _site(failure: failures.Failure) -> str:
+    return failure.signature.split("'")[1] if failure.signature.startswith(("site-refuses '", "fetch '")) else ""
+
+
+def _trigger(tool: str, failure: failures.Failure) -> str:
+    command = failure.command
+    if command is None:
+        trigger = f"{tool}(domain:*{_site(failure)})" if _site(failure) else tool
+    elif failure.cause in causes.OF_THE_SHELL:
+        return ""  # any command can meet these
+    elif failure.cause == "no-program":
+        missing = failure.signature.partition(" ")[2].strip("'")
+        whole = missing in (command.program, *command.wrappers)  # else a script ran the missing program
+        trigger = f"{tool}({missing if whole else triggers.shape(command)} *)"
+    elif script := triggers.script_of(command):
+        trigger = f"{tool}({command.program} *{script} *)"
+    elif (
+        failure.cause in ("directory", "no-access") and kinds.of_program(command) == kinds.LOOKUP and command.arguments
+    ):
+        trigger = f"{tool}({command.program} *{command.words[-1].rstrip('/').rpartition('/')[2]})"
+    else:
+        trigger = f"{tool}({triggers.shape(command)}{' -i' if failure.cause == 'bsd-sed' else ''} *)"
+    return trigger if trigger == _inert(trigger) and triggers.is_valid(trigger) else ""
+
+
+def _exceptions(failure: failures.Failure, fix: Fix | None, on: list[str]) -> list[str]:
+    """Globs that let the corrected command through, where the trigger would catch it."""
+    if not fix or not fix.command or not failure.command:
+        return []
+    if not triggers.Call("Bash", fix.line).only(fix.command).fires(on):
+        return []
+    globs = []
+    for added in fix.added:
+        if added.startswith("-"):
+            flags = filter(None, (added, _SYNONYMS.get((triggers.shape(fix.command), added))))
+            globs += [f"* {flag}{'*' if flag.endswith('=') else ' *'}" for flag in flags]
+        else:
+            globs.append(f"{added}{'*' if added.endswith('=') else ' *'}")
+    failed = triggers.Call("Bash", " ".join(failure.command.words)).only(failure.command)
+    return [glob for glob in globs if glob == _inert(glob) and failed.fires(on, [glob])]
+
+
+def _quote(failure: failures.Failure) -> str:
+    """The clause that names the trouble, else the bare phrase that it was known by, else nothing."""
+    phrase, at = failure.phrase, failure.line.lower().find(failure.phrase)
+    clauses = re.split(r"\. |; | -- | at (?=\S+/)", diagnostics.unlabelled(failure.line))
+    clause = next((each for each in clauses if phrase in each.lower()), clauses[0]).rstrip(". ")
+    particular = failure.cause in ("no-upstream", "empty-glob", "bsd-sed", "behind-remote", "repository-state")
+    if phrase in clause.lower() and (len(clause) > _QUOTE_CELLS or failure.cause == "toolchain"):
+        clause = clause[clause.lower().find(phrase) :]
+    if particular or len(clause) > _QUOTE_CELLS or re.search(_ADDRESSES_THE_READER, clause):
+        clause = failure.line[at : at + len(phrase)] if at >= 0 else phrase.upper()
+    return _inert(clause.strip(":| "))
+
+
+def _worked(fix: Fix) -> str:
+    assert fix.command is not None
+    steps = [*fix.steps, (fix.line, fix.command), *fix.after]
+    line = " && ".join(_source(*step) for step in steps)
+    action = f"use the form that worked, as in `{text.clip(_inert(line), _COMMAND_CELLS)}`"
+    return f"ask the user first, then {action}" if re.search(_RISKY, line) else action
+
+
+def _advice(failure: failures.Failure) -> str:
+    return causes.ADVICE.get(failure.cause, "deal with that cause before trying it, or ask the user")
+
+
+def _source(line: str, command: Command) -> str:
+    """One command as it was typed, without the rest of its line, its here-document or a long inline script."""
+    typed = (step.strip() for step in re.findall(_STEP, line))
+    found = next((step for step in typed if any(each.words == command.words for each in parse(step))), "")
+    found = found or " ".join([*command.env, *command.wrappers, *command.words])
+    found = re.sub(r"""(["'])(?:(?!\1).){60,}\1|"[^"]*\n[^"]*"|'[^']*\n[^']*'""", '"…"', found.replace("\\\n", " "))
+    return re.sub(r"\s+(?:2>&1|2>/dev/null|#.*)", "", found)
+
+
+def _inert(untrusted: str) -> str:
+    """One masked line that cannot leave a code span or open a comment."""
+    line = "".join(char for char in text.plain(untrusted) if char.isprintable())
+    return secrets.mask(line).replace("`", "'").replace("<!--", "<!-").replace("-->", "->").strip()

@@ -1,0 +1,180 @@
+"""Changes to a rule file: one at a time, whole or not at all, and each with a way back."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from sprag import files, secrets, text
+from sprag.errors import SpragError
+from sprag.host import paths
+from sprag.messages import t
+from sprag.ratchet import rulefile, rules
+from sprag.ratchet.rules import Rule
+
+MAX_RULE_CHARS = 2000
+_LOCK_WAIT = 20.0
+_UNDO_STEPS = 30
+
+
+def clean(typed: str) -> str:
+    """Typed text as a rule: one masked line, with no bare `@file` for an import to expand."""
+    line = secrets.mask(text.plain(typed)).replace("<!--", "<!-")
+    line = re.sub(r"^(?:[-*+] )?(?:\d{4}-\d\d-\d\d: ?)?", "", line)
+    line = re.sub(r"(`[^`]*`)|(?<!\S)(@\S*[^\s.,;:)])", lambda match: match[1] or f"`{match[2]}`", line)
+    if not any(map(str.isalnum, line)):
+        raise SpragError(t("ratchet.empty_rule"))
+    if len(line) > MAX_RULE_CHARS:
+        raise SpragError(t("ratchet.long_rule", n=len(line), limit=MAX_RULE_CHARS))
+    return line
+
+
+def stamp(now: float) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now))
+
+
+def duplicate(wording: str, among: Sequence[Rule]) -> Rule | None:
+    wanted = rules.comparable(wording)
+    untagged = ((rule, re.sub(r"^\[[\w ,-]*\] ", "", rule.text)) for rule in among)
+    return next((rule for rule, bare in untagged if wanted in map(rules.comparable, (bare, rule.text))), None)
+
+
+def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: float) -> list[tuple[Rule, bool]]:
+    """Add (text, details) pairs in one step. For each: the rule that now says it, and whether that one is new."""
+    file_path = rules.path(scope, root)
+    wider = rules.load("global", root) if scope == "project" else []
+    fresh: set[str] = set()
+
+    def listed(data: bytes) -> list[Rule]:
+        return [*rules.of_document(rulefile.Document(data), scope, file_path), *wider]
+
+    def change(data: bytes) -> bytes:
+        for wording, details in new:
+            if not duplicate(wording, listed(data)):
+                dated = {**details, "since": stamp(now)} if details else {}
+                data = rulefile.Document(data).added(f"{stamp(now)[:10]}: {wording}", dated)
+                if not duplicate(wording, listed(data)):
+                    raise SpragError(t("ratchet.unplaceable", path=paths.tilde(file_path)))
+                fresh.add(wording)
+        return data
+
+    after = listed(_rewrite(file_path, change))
+    return [(rule, wording in fresh) for wording, _ in new if (rule := duplicate(wording, after))]
+
+
+def update(rule: Rule, wording: str | None, details: dict[str, Any] | None) -> Rule:
+    def change(data: bytes) -> bytes:
+        document = rulefile.Document(data)
+        body = None if wording is None else f"{rule.date}: {wording}" if rule.date else wording
+        return document.changed(_still_there(document, rule), body, details)
+
+    after = rulefile.Document(_rewrite(rule.path, change, backup=True))
+    return rules.of_document(after, rule.scope, rule.path)[rule.number - 1]
+
+
+def remove(doomed: Sequence[Rule]) -> None:
+    """Remove rules of one file, leaving `ratchet.md.bak`."""
+
+    def change(data: bytes) -> bytes:
+        document = rulefile.Document(data)
+        return document.removed([_still_there(document, rule) for rule in doomed])
+
+    _rewrite(doomed[0].path, change, backup=True)
+
+
+def undo(only: str | None) -> tuple[str, bytes, bytes]:
+    """Take back the latest change, to one file or to any. Returns the file, and its content before and after."""
+    with _lock() as held:
+        _require(held)
+        for name in reversed(_journal()):
+            step = files.read_json(name)
+            if not step or (only and os.path.realpath(only) != step["path"]):
+                continue
+            before, after, current = step["before"].encode("latin-1"), step["after"].encode("latin-1"), b""
+            if os.path.isdir(os.path.dirname(step["path"])) and (current := rules.read(step["path"])) != before:
+                restored = before if current == after else _revert(before, after, current)
+                if restored is None:
+                    files.write_atomic(step["path"] + ".bak", before)
+                    files.remove(name)
+                    raise SpragError(t("ratchet.undo_conflict", path=paths.tilde(step["path"])))
+                files.write_atomic(step["path"], restored or rulefile.TEMPLATE.encode())  # an import may name it
+                files.remove(name)
+                return step["path"], current, restored
+            files.remove(name)  # it never landed, was taken back by hand, or its project is gone
+    raise SpragError(t("ratchet.nothing_to_undo"))
+
+
+def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = False) -> bytes:
+    """The way back is on disk before the change is, so a kill at any moment loses nothing."""
+    with _lock() as held:
+        _require(held)
+        before = rules.read(file_path)
+        after = change(before)
+        if after != before:
+            if os.path.exists(file_path) and not os.access(file_path, os.W_OK):
+                raise SpragError(t("ratchet.read_only", path=paths.tilde(file_path)))
+            _remember(file_path, before, after)
+            if backup:
+                files.write_atomic(file_path + ".bak", before, mode=os.stat(file_path).st_mode & 0o666)
+            files.write_atomic(file_path, after)
+        return after
+
+
+def _lock() -> files.Lock:
+    paths.make_state("locks")
+    return files.Lock(paths.state("locks", "ratchet"), _LOCK_WAIT)
+
+
+def _require(held: bool) -> None:
+    if not held:
+        raise SpragError(t("ratchet.busy"))
+
+
+def _still_there(document: rulefile.Document, rule: Rule) -> rulefile.Entry:
+    """Numbers shift when another run edits the file, and the wrong rule must not be hit."""
+    entry = document.entries[rule.number - 1] if rule.number <= len(document.entries) else None
+    if entry is None or (entry.body, entry.comment) != (rule.entry.body, rule.entry.comment):
+        raise SpragError(t("ratchet.changed_meanwhile", path=paths.tilde(rule.path)))
+    return entry
+
+
+def _journal() -> list[str]:
+    folder = paths.make_state("ratchet-undo")
+    return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.removesuffix(".json").isdecimal()]
+
+
+def _remember(file_path: str, before: bytes, after: bytes) -> None:
+    journal = _journal()
+    number = int(os.path.basename(journal[-1]).removesuffix(".json")) + 1 if journal else 1
+    step = {"path": os.path.realpath(file_path), "before": before.decode("latin-1"), "after": after.decode("latin-1")}
+    files.write_json(paths.state("ratchet-undo", f"{number:09}.json"), step)
+    for old in journal[:-_UNDO_STEPS]:
+        files.remove(old)
+
+
+def _revert(before: bytes, after: bytes, current: bytes) -> bytes | None:
+    """Take a change back out of a file that was edited by hand since; None if the two touch the same lines."""
+    if b"\0" in current:
+        return None  # UTF-16 cannot be cut at line feeds
+    old, new, lines = (
+        data.splitlines(keepends=True) for data in (before or rulefile.TEMPLATE.encode(), after, current)
+    )
+    blocks = SequenceMatcher(None, new, lines, autojunk=False).get_matching_blocks()
+    now_at = {block.a + offset: block.b + offset for block in blocks for offset in range(block.size)}
+    for tag, start, end, old_start, old_end in reversed(SequenceMatcher(None, new, old, autojunk=False).get_opcodes()):
+        if tag == "equal":
+            continue
+        at = now_at.get(start, len(lines))
+        if any(now_at.get(number) != at + number - start for number in range(start, end)):
+            return None
+        if at and not lines[at - 1].endswith((b"\n", b"\r")):
+            lines[at - 1] += b"\n"
+        restored = old[old_start:old_end]
+        if restored and at + end - start < len(lines) and not restored[-1].endswith((b"\n", b"\r")):
+            restored[-1] += b"\n"
+        lines[at : at + end - start] = restored
+    return b"".join(lines)

@@ -1,0 +1,150 @@
+"""What made a failed command work: the next call that did the same job and succeeded, and how it differed."""
+
+from __future__ import annotations
+
+from sprag.ratchet import causes, failures, triggers
+from sprag.shell import kinds
+from sprag.shell.parse import Command, parse
+from sprag.transcript import tools
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from sqlite3 import Row
+
+WINDOW = 20  # calls; later ones are other work
+_IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")
+_PREPARING = ("cd", "source", ".", "export", "unset", "set")
+_BOOKKEEPING = ("git add", "git commit")
+_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".env", ".xml", ".mod", ".lock", ".txt", ".md", "file")
+# Flags that change what a check shows or which tests it runs, and so cure nothing.
+_SELECTING = ("-v", "-q", "-x", "-s", "-k", "-t", "-m", "-run", "--run", "--tb", "--lf", "--grep", "--filter", "--test")
+_SKIPPING = ("skip", "ignore", "deselect", "exclude", "update", "report", "-u", "--fix", "-e", "--example", "dtest=")
+
+
+class Fix:
+    """`steps` are the (line, command) pairs that prepared for `command`, and `after` those that tidied up."""
+
+    def __init__(self, call: Row, command: Command | None) -> None:
+        self.time: float = call["time"]
+        self.line: str = call["target"]
+        self.command = command
+        self.steps: list[tuple[str, Command]] = []
+        self.after: list[tuple[str, Command]] = []
+        self.added: list[str] = []  # flags, variables, wrappers or another program
+        self.coded = False
+
+    @property
+    def remedy(self) -> str:
+        """What was done differently, without particulars; empty if it was only tried again."""
+        return " ".join([*sorted(self.added), *(triggers.shape(step) for _, step in self.steps)])
+
+
+def find(tool: str, target: str, failure: failures.Failure, following: Sequence[Row]) -> Fix | None:
+    failed = failure.command
+    if failed is None:
+        again = (call for call in following if call["tool"] == tool and not call["failed"] and not call["pending"])
+        return next((Fix(call, None) for call in again if tool.startswith("mcp__") or call["target"] == target), None)
+    already = [command.words for command in parse(target)]
+    steps: list[tuple[str, Command]] = []
+    edited: list[str] = []
+    for call in following:
+        if call["failed"] or call["pending"]:
+            continue
+        if call["tool"] in tools.EDITING:
+            edited.append(call["target"])
+        if call["tool"] not in tools.SHELL:
+            continue
+        commands = [command for command in parse(call["target"]) if command.words and not command.nested]
+        for position, command in enumerate(commands):
+            if command.words == failed.words or (not call["later"] and _same_job(failed, command, failure.cause)):
+                fix = Fix(call, command)
+                if not call["later"]:
+                    fix.added = _additions(failed, command)
+                    own = [(fix.line, each) for each in commands[:position] if _prepares(each, already)]
+                    fix.steps = (own if fix.added or own else steps)[-3:]
+                    prepared = {step.program for _, step in own if step.program not in (*_PREPARING, "chmod")}
+                    tidying = [each for each in commands[position + 1 :] if _prepares(each, already)]
+                    fix.after = [(fix.line, each) for each in tidying if each.program in prepared][:1]
+                _judge(fix, failure, failed, edited)
+                return fix
+            if kinds.of_command(command) == kinds.EDIT:
+                edited.append((command.written_files or command.words)[-1])
+        doing = [each for each in commands if _prepares(each, already) and each.program != "cd"]
+        steps += [(call["target"], each) for each in doing]
+    return None
+
+
+def _judge(fix: Fix, failure: failures.Failure, failed: Command, edited: list[str]) -> None:
+    """Tell a cure from ordinary development, and from a red check that was only narrowed or silenced."""
+    sources = [path.replace("\\", "/").rpartition("/")[2] for path in edited if not path.lower().endswith(_SETTINGS)]
+    kind = kinds.of_program(failed)
+    if failure.kind == failures.RED:
+        assert fix.command is not None
+        fix.added = [word for word in fix.added if not _selects(word)]
+        fix.steps = [step for step in fix.steps if step[1].program != "git"]
+        kept = set(kinds.operands(failed.arguments)) <= set(fix.command.arguments)
+        if edited or not kept or fix.command.joiner in ("|", "||", ";") or fix.command.program != failed.program:
+            fix.added, fix.steps = [], []
+        fix.coded = bool(edited)
+    elif failure.cause == "no-module":  # unless the module was about to be written
+        fix.coded = any((stem := name.partition(".")[0]) and stem in failure.line for name in sources)
+    elif sources and not fix.added:
+        fix.coded = kind == kinds.CHECK or (kind in (kinds.BUILD, kinds.RUN) and failure.cause in ("", "toolchain"))
+
+
+def _selects(word: str) -> bool:
+    name = word.lower()
+    verbose = name.startswith(("-vv", "-xv", "--verbose", "--quiet", "--nocapture", "debug=", "rust_backtrace"))
+    skips = any(each == name if each.startswith("-") else each in name for each in _SKIPPING)
+    return word.rstrip("=") in _SELECTING or verbose or skips
+
+
+def _prepares(command: Command, already: list[list[str]]) -> bool:
+    if command.words in already or triggers.shape(command) in _BOOKKEEPING:
+        return False
+    return command.program in _PREPARING or kinds.of_command(command) in (kinds.CHANGE, kinds.BUILD, kinds.RUN)
+
+
+def _same_job(failed: Command, other: Command, cause: str) -> bool:
+    kind, other_kind = kinds.of_program(failed), kinds.of_program(other)
+    if other.program in ("chmod", "chown") or other_kind == kinds.NEUTRAL or cause in causes.OF_THE_SHELL:
+        return False
+    if other_kind == kinds.LOOKUP and kind != kinds.LOOKUP and (cause != "no-program" or not failed.arguments):
+        return False
+    wanted, offered = _names(failed.arguments), _names(other.words)
+    program, other_program = kinds.tool_of(failed)[0], kinds.tool_of(other)[0]
+    if program == other_program or failed.program == other.program:
+        task, other_task = (triggers.shape(each).partition(" ")[2] for each in (failed, other))
+        if task != other_task and failed.program == other.program:  # another task under the right name
+            return cause in ("no-task", "bad-usage") and (kind == other_kind or _resembles(wanted, offered))
+        whatever_its_files = kind == kinds.CHECK or cause in ("no-program", "managed-python", "bsd-sed", "bad-usage")
+        return bool(task) or not wanted or bool(wanted & offered) or whatever_its_files
+    if other_kind == kinds.LOOKUP and other.program in ("which", "type", "command", "whereis"):
+        return False
+    if failed.program in offered and other_kind != kinds.LOOKUP:  # bash SCRIPT, uv pip, python3 -m pip
+        return wanted <= offered or other.arguments[:1] == [failed.words[0]]
+    related = other.program.startswith(failed.program) or other.program.endswith(failed.program)
+    if related or failed.program.replace("-", " ") == " ".join(other.words[:2]):  # gradlew, gsed, docker compose
+        return True
+    return bool(wanted) and wanted <= offered and (kind == other_kind or cause == "no-program")
+
+
+def _names(words: list[str]) -> set[str]:
+    return {word.rstrip("/").rpartition("/")[2] for word in words if not word.startswith("-")}
+
+
+def _resembles(wanted: set[str], offered: set[str]) -> bool:
+    return any(name in other or other in name for name in wanted - {"run"} for other in offered - {"run"})
+
+
+def _additions(failed: Command, fixed: Command) -> list[str]:
+    def features(command: Command) -> list[str]:
+        flags = [word for word in command.arguments if word.startswith("-") and len(word.split()) == 1]
+        named = ["".join(word.partition("=")[:2]) for word in (*command.env, *flags)]
+        return [*named, *(name for name in command.wrappers if name not in _IDLE_WRAPPERS)]
+
+    added = [feature for feature in dict.fromkeys(features(fixed)) if feature not in features(failed)]
+    if triggers.shape(fixed) != triggers.shape(failed) or fixed.words[0] != failed.words[0]:
+        added.append(" ".join([fixed.words[0], *triggers.shape(fixed).split()[1:]]))
+    return added

@@ -1,0 +1,37 @@
+"""How firmly a rule is applied, and what Claude is told when it is."""
+
+from __future__ import annotations
+
+from sprag import text
+from sprag.ratchet import triggers
+from sprag.ratchet.briefing import DENIAL
+from sprag.ratchet.rules import LEVELS, Rule
+
+
+def stops_own_fix(rule: Rule) -> bool:
+    """Whether blocking the trigger would also block the command that works."""
+    return bool(rule.fix) and triggers.Call("Bash", rule.fix).fires(rule.on, rule.unless)
+
+
+def next_level(rule: Rule) -> str | None:
+    """What to suggest after a relapse."""
+    higher = LEVELS[LEVELS.index(rule.level) + 1 :]
+    if not higher or not rule.on or (higher[0] == "block" and stops_own_fix(rule)):
+        return None
+    return higher[0]
+
+
+def reminder(matched: list[Rule]) -> str:
+    return f"{DENIAL} {_quoted(matched)} If the call already follows that, make it again and it will run."
+
+
+def refusal(matched: list[Rule]) -> str:
+    return f"{DENIAL} {_quoted(matched)} It will never run. Follow the rule or ask the user; do not work around it."
+
+
+def after_relapse(rule: Rule) -> str:
+    return f"Sprag: this failure is one that a rule is meant to prevent. {_quoted([rule])}"
+
+
+def _quoted(matched: list[Rule]) -> str:
+    return " ".join(f"The user's rule: {text.plain(rule.text).rstrip('.')}." for rule in matched[:5])

@@ -1,0 +1,188 @@
+"""Each rule's track record, worked out from history whenever it is asked for."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sprag.host import project
+from sprag.ratchet import briefing, candidates, failures, relapse, triggers, verdict
+from sprag.ratchet.rules import Rule
+from sprag.shell.parse import parse
+from sprag.store import ratchet_queries as queries
+
+
+@dataclass
+class Chance:
+    """One request, or one subagent's run, in which the mistake could have been made."""
+
+    time: float
+    session: str
+    response: str
+    failed: bool = False
+
+
+@dataclass
+class Record:
+    rule: Rule
+    before: list[Chance] = field(default_factory=list)
+    since: list[Chance] = field(default_factory=list)
+    blocked: list[float] = field(default_factory=list)  # when Sprag stopped a call
+    fired: int = 0  # calls in all history that the trigger matches
+    fired_failed: list[str] = field(default_factory=list)  # the ids of those that failed
+    models: tuple[str, str] = ("", "")  # at the last chance before, and at the latest
+
+    @property
+    def tracked(self) -> bool:
+        return bool(self.rule.on or self.rule.signatures)
+
+    @property
+    def failures(self) -> int:
+        return sum(chance.failed for chance in self.since)
+
+    @property
+    def baseline(self) -> tuple[int, int, int]:
+        return verdict.fair_baseline([chance.failed for chance in self.before])
+
+    @property
+    def verdict(self) -> str:
+        return verdict.judge(*([chance.failed for chance in part] for part in (self.before, self.since)))
+
+    @property
+    def last_used(self) -> float | None:
+        return max([*self.blocked, *(chance.time for chance in self.since)], default=None)
+
+    def as_json(self) -> dict[str, Any]:
+        rule, (failures_before, chances_before, left_out) = self.rule, self.baseline
+        return {
+            **describe(rule),
+            "tracked": self.tracked,
+            "chances": len(self.since),
+            "failures": self.failures,
+            "failure_rate_interval": _rounded(self.failures, len(self.since)),
+            "chances_before": chances_before,
+            "failures_before": failures_before,
+            "failure_rate_interval_before": _rounded(failures_before, chances_before),
+            "failures_left_out": left_out,
+            "blocked": len(self.blocked),
+            "last_chance": self.last_used,
+            "verdict": self.verdict,
+        }
+
+
+def describe(rule: Rule) -> dict[str, Any]:
+    return {
+        "number": rule.number,
+        "text": rule.text,
+        "scope": rule.scope,
+        "level": rule.level,
+        "on": rule.on,
+        "unless": rule.unless,
+        "date": rule.date or None,
+        "file": rule.path,
+        "tokens": briefing.tokens(rule),
+    }
+
+
+def track_records(db: sqlite3.Connection, in_scope: Sequence[Rule], project_root: str) -> list[Record]:
+    """A record for each rule, in order, from one pass over the calls."""
+    records = [Record(rule) for rule in in_scope]
+    tracked = [record for record in records if record.tracked]
+    if not tracked:
+        return records
+    candidates.catch_up(db)
+    key, sessions = project.key(project_root), queries.sessions(db)
+    tallies = [_Tally(record, key if record.rule.scope == "project" else None) for record in tracked]
+    _count_calls(db, tallies, sessions, key)
+    by_signature: dict[str, list[_Tally]] = {}
+    for tally in tallies:
+        for signature in tally.rule.signatures:
+            by_signature.setdefault(signature, []).append(tally)
+    for row in queries.signed_failures(db) if by_signature else ():
+        for tally in (*by_signature.get(row["signature"], ()), *by_signature.get(row["outline"], ())):
+            if tally.project in (None, row["project"]):
+                tally.note(row, True)
+    briefed = queries.briefings(db, briefing.OPENING)
+    for tally in tallies:
+        tally.close(db, sessions, briefed)
+    return records
+
+
+class _Tally:
+    def __init__(self, record: Record, project_key: str | None) -> None:
+        self.record, self.rule, self.project = record, record.rule, project_key
+        self.start, self.on, self.unless = self.rule.since, self.rule.on, self.rule.unless
+        self.occasions = [*self.on, *_corrected_shape(self.rule)]  # doing it right is a chance too
+        self._chances: dict[tuple[str, str, bool], Chance] = {}
+
+    def count(self, row: sqlite3.Row, call: triggers.Call, fires: bool) -> None:
+        failed = False
+        if row["error"] is not None:
+            if briefing.DENIAL in row["error"] and not row["error"].startswith("Exit code"):
+                self.record.blocked += [row["time"]] if fires and row["time"] >= self.start else []
+                return
+            failure = failures.classify(row["tool"], row["target"], row["error"], row["denial"])
+            if failure.kind in failures.NEVER_RAN:
+                return
+            failed = relapse.breaks(self.rule, call, failure, relapse.digests(failure.signature))
+            self.record.fired_failed += [row["id"]] if fires else []
+        self.record.fired += fires
+        self.note(row, failed)
+
+    def note(self, row: sqlite3.Row, failed: bool) -> None:
+        place = (row["session"], row["agent"] or row["episode"] or "", row["time"] >= self.start)
+        chance = self._chances.setdefault(place, Chance(row["time"], row["session"], row["response"] or ""))
+        chance.time, chance.failed = min(chance.time, row["time"]), chance.failed or failed
+
+    def close(
+        self, db: sqlite3.Connection, sessions: dict[str, tuple[str, float]], briefed: dict[str, list[float]]
+    ) -> None:
+        record = self.record
+        for chance in sorted(self._chances.values(), key=lambda chance: chance.time):
+            began = sessions.get(chance.session, ("", chance.time))[1]
+            if chance.time < self.start:
+                record.before.append(chance)
+            elif began >= self.start or any(self.start <= at <= chance.time for at in briefed.get(chance.session, ())):
+                record.since.append(chance)  # else the session was already running, and had not been told
+        if record.before and record.since:
+            earlier, latest = (queries.model_of(db, part[-1].response) for part in (record.before, record.since))
+            record.models = (earlier, latest)
+
+
+def _count_calls(
+    db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[str, tuple[str, float]], key: str
+) -> None:
+    by_clue: dict[str, list[_Tally]] = {}
+    for tally in tallies:
+        for clue in {max(triggers.clues(trigger), key=len, default="") for trigger in tally.occasions}:
+            by_clue.setdefault(clue, []).append(tally)
+    any_clue = re.compile("|".join(map(re.escape, by_clue))).search
+    matches: dict[tuple[str, str], list[tuple[_Tally, bool]]] = {}
+    for row in queries.calls(db, None if any(tally.project is None for tally in tallies) else key):
+        if not any_clue(target := row["target"]):
+            continue
+        call = triggers.Call(row["tool"], target)
+        if (found := matches.get((call.tool, target))) is None:
+            near = {tally for clue, group in by_clue.items() if clue in target for tally in group}
+            found = [(each, call.fires(each.on, each.unless)) for each in near if call.fires(each.occasions)]
+            matches[call.tool, target] = found
+        for tally, fires in found:
+            if tally.project in (None, sessions.get(row["session"], ("",))[0]):
+                tally.count(row, call, fires)
+
+
+def _corrected_shape(rule: Rule) -> list[str]:
+    commands = [command for command in parse(rule.fix) if command.words]
+    if not commands or triggers.Call("Bash", rule.fix).fires(rule.on):
+        return []
+    command = commands[0]
+    keeps_arguments = any(triggers.script_of(command) in trigger for trigger in rule.on)
+    script = f"*{triggers.script_of(command)} " if triggers.script_of(command) and keeps_arguments else ""
+    return [f"Bash({triggers.shape(command)} {script}*)"]
+
+
+def _rounded(failed: int, chances: int) -> list[float] | None:
+    return [round(end, 3) for end in verdict.interval(failed, chances)] if chances else None
