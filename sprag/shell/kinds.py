@@ -32,19 +32,30 @@ _CHECKERS = _names(
     "jest vitest mocha ava tap karma jasmine cypress playwright eslint stylelint biome oxlint tsc vue-tsc svelte-check "
     "golangci-lint staticcheck gotestsum govulncheck rspec rubocop standardrb srb phpunit pest phpstan psalm phpcs "
     "ctest prove bats shellcheck hadolint actionlint yamllint markdownlint swiftlint ktlint detekt busted luacheck "
-    "clang-tidy cppcheck pre-commit tflint hlint behave cucumber"
+    "clang-tidy cppcheck pre-commit tflint hlint behave cucumber nose2 nosetests pyflakes pycodestyle basedpyright "
+    "pyrefly tsgo cucumber-js wdio testcafe karma ginkgo gotest richgo golint revive brakeman paratest behat codecept "
+    "testthat pg_prove sqlfluff ansible-lint kubeconform cfn-lint checkov htmlhint markdownlint-cli2 valgrind kaocha "
+    "clj-kondo elm-test vstest.console Invoke-Pester act"
 )
 _FORMATTERS = _names("prettier black isort gofmt goimports gofumpt rustfmt clang-format shfmt swiftformat yapf")
+_FORMATTING_TASKS = _names("fmt format")
 _COMPILERS = _names(
     "gcc g++ cc c++ clang clang++ rustc javac kotlinc scalac swiftc ghc nvcc cmake ninja meson msbuild webpack esbuild "
-    "rollup tsup parcel hugo sphinx-build pdflatex latexmk"
+    "rollup tsup parcel hugo sphinx-build pdflatex latexmk gfortran dmd "
+    "ocamlopt erlc elixirc tcc xelatex tectonic swc babel "
+    "wasm-pack scons protoc"
 )
-_INTERPRETERS = _names("python node tsx ts-node ruby perl php java lua Rscript julia elixir sh bash zsh pwsh uvicorn")
+_INTERPRETERS = _names(
+    "python py pypy node tsx ts-node ruby perl php java kotlin scala groovy lua luajit R Rscript julia elixir escript "
+    "runghc racket bb sh bash zsh pwsh uvicorn gunicorn flask streamlit"
+)
 # Programs whose first words name a task, which is judged by its name.
 _TASK_RUNNERS = _names(
     "npm pnpm yarn bun deno go cargo make gmake just task mise rake mix gradle gradlew mvn mvnw dotnet swift zig sbt "
     "lein stack cabal dune bazel bazelisk composer turbo nx lerna flutter dart xcodebuild hatch rails rebar3 ng next "
-    "vite astro nuxt mkdocs meson terraform tofu helm buf crystal nimble gleam"
+    "vite astro nuxt mkdocs meson terraform tofu helm buf crystal nimble gleam "
+    "ant mill clojure clj nim elm forge hardhat pio "
+    "nix pants buck2 pixi poe invoke nest jekyll fastlane scala-cli rush moon"
 )
 _TASK_KINDS = (
     (CHANGE, _names("deploy publish release install uninstall add remove push migrate clean fix apply destroy seed")),
@@ -52,7 +63,8 @@ _TASK_KINDS = (
         CHECK,
         _names(
             "test tests t spec specs lint check checks typecheck types tsc vet clippy verify validate e2e coverage "
-            "nextest analyze analyse credo dialyzer runtest eunit precommit"
+            "nextest analyze analyse credo dialyzer runtest eunit precommit ct "
+            "unittest pytest jest vitest rspec phpunit ctest"
         ),
     ),
     (BUILD, _names("build compile assemble package bundle all dist")),
@@ -72,12 +84,13 @@ _READING = {
     "brew": _names("list info outdated"),
     "systemctl": _names("status is-active list-units"),
 }
+_CONTAINERS = _names("docker docker-compose podman kubectl")
 _LISTING_FLAGS = _names("-a -r -v -vv -l --all --list --show-current --contains --merged --no-merged --get list show")
 _OPTIONS_WITH_VALUE = _names(
     "-C -c -R -n -f -p -w -j -F --git-dir --work-tree --repo --prefix --filter --cwd --dir --workspace --namespace "
     "--context --profile --manifest-path"
 )
-_SCRATCH = ("/tmp/", "/private/tmp/", "/var/folders/", "$TMPDIR", "${TMPDIR")
+SCRATCH = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMPDIR", "${TMPDIR")
 
 
 def of_line(line: str) -> str:
@@ -88,7 +101,7 @@ def of_line(line: str) -> str:
 def of_command(command: Command) -> str:
     """The kind, counting a redirect into a file as an edit unless it only saves output to a log or scratch file."""
     kind = of_program(command)
-    kept = [path for path in command.written_files if not path.startswith(_SCRATCH) and not path.endswith(".log")]
+    kept = [path for path in command.written_files if not path.startswith(SCRATCH) and not path.endswith(".log")]
     return EDIT if kept and kind not in (CHECK, BUILD) else kind
 
 
@@ -114,6 +127,8 @@ def of_program(command: Command) -> str:
     if program in _TASK_RUNNERS:
         return _task_kind(program, arguments)
     if program in _COMPILERS:
+        if program in ("ninja", "cmake") and "test" in arguments:
+            return CHECK
         return BUILD
     if program in _INTERPRETERS or "/" in command.words[0] or program.endswith((".sh", ".py")):
         return _script_kind(program, arguments)
@@ -130,9 +145,29 @@ def tool_of(command: Command) -> tuple[str, list[str]]:
         module = arguments[at + 1]
         if module in _CHECKERS or module in _FORMATTERS or module in _READING:
             return module, arguments[at + 2 :]
-    if program in ("yarn", "pnpm", "bun") and arguments and arguments[0] in _CHECKERS | _FORMATTERS:
-        return arguments[0], arguments[1:]
+    if program in ("yarn", "pnpm", "bun", "php") and arguments:
+        name = arguments[0].rpartition("/")[2]
+        if name in _CHECKERS or name in _FORMATTERS:
+            return name, arguments[1:]
+    if program in _CONTAINERS and not {"exec", "run"}.isdisjoint(arguments[:4]):
+        for at, word in enumerate(arguments[2:], 2):
+            name = word.rpartition("/")[2]
+            # A service or an image is often named after its language, as in `exec node npm test`.
+            named_twice = arguments[at + 1 : at + 2] and _is_tool(arguments[at + 1].rpartition("/")[2])
+            if _is_tool(name) and not (named_twice and name not in _CHECKERS):
+                return name, arguments[at + 1 :]
     return program, arguments
+
+
+def is_formatter(command: Command) -> bool:
+    """Whether it is there for layout, so that what it writes means the same as before."""
+    program, arguments = tool_of(command)
+    task = [word for word in operands(arguments) if word != "run"][:1]
+    return program in _FORMATTERS or (_is_tool(program) and not _FORMATTING_TASKS.isdisjoint(task))
+
+
+def _is_tool(name: str) -> bool:
+    return name in _CHECKERS or name in _TASK_RUNNERS or name in _INTERPRETERS
 
 
 def operands(arguments: list[str]) -> list[str]:
@@ -175,13 +210,21 @@ def _subcommand_kind(program: str, arguments: list[str]) -> str:
 def _task_kind(program: str, arguments: list[str]) -> str:
     words = [word for word in operands(arguments) if "=" not in word]
     runs = words[:1] in (["run"], ["run-script"])
-    if runs and program in ("go", "cargo", "dotnet", "swift", "deno", "zig", "dart", "flutter", "mix"):
+    if runs and program in ("go", "cargo", "dotnet", "swift", "deno", "zig", "dart", "flutter", "mix", "stack"):
         return RUN
     if "--check" in arguments or "--check-formatted" in arguments:
         return CHECK
+    if program in ("clojure", "clj"):
+        return _kind_of_name(" ".join(arguments)) or RUN
     if not words:
-        return BUILD if program in ("make", "gmake", "xcodebuild", "rake") else CHANGE
-    if program in ("mvn", "mvnw", "gradle", "gradlew", "make", "sbt", "xcodebuild"):
+        return BUILD if program in ("make", "gmake", "xcodebuild", "rake", "ant") else CHANGE
+    if program in ("bun", "deno") and words[0].endswith((".ts", ".js")):
+        return _script_kind("node", arguments)
+    if (program, *words[:2]) == ("zig", "build", "test"):
+        return CHECK
+    if program in ("yarn", "pnpm") and words[0] == "workspace":
+        return _task_kind("npm", words[2:])
+    if program in ("mvn", "mvnw", "gradle", "gradlew", "make", "sbt", "xcodebuild", "ant", "mill", "nx"):
         # Here `clean` and Maven's `install` are steps of a local build.
         words = ["build" if word == "install" and program.startswith("mvn") else word for word in words]
         words = [word for word in words if word != "clean"] or words
@@ -195,7 +238,7 @@ def _task_kind(program: str, arguments: list[str]) -> str:
 def _script_kind(program: str, arguments: list[str]) -> str:
     if program not in _INTERPRETERS:
         script = program
-    elif arguments[:1] in (["--test"], ["--check"], ["-n"], ["-l"]):
+    elif _is_told_to_check(program, arguments):
         return CHECK
     else:
         words = [] if {"-c", "-e"}.intersection(arguments[:1]) else operands(arguments)
@@ -204,6 +247,12 @@ def _script_kind(program: str, arguments: list[str]) -> str:
             script = words[1]
     kind = _kind_of_name(script)
     return kind if kind in (CHECK, BUILD, CHANGE) else RUN
+
+
+def _is_told_to_check(interpreter: str, arguments: list[str]) -> bool:
+    if interpreter in ("R", "Rscript", "julia"):
+        return bool(re.search(r"(?:::|Pkg\.|CMD )(?:test|check)", " ".join(arguments)))
+    return arguments[:1] in (["--test"], ["--check"], ["-n"], ["-l"])
 
 
 def _kind_of_name(name: str) -> str:

@@ -7,6 +7,7 @@ import re
 from sprag.shell import wrappers
 
 MAX_DEPTH = 8
+_REREADS = 4  # `eval $(eval $(…` is read again at each level, which would double the work each time
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", "<&", "&>", ">|", "<>", ">", "<")
 _JOINERS = ("&&", "||", "|&", ";;", ";", "|", "&")
@@ -53,12 +54,18 @@ class Command:
 
 def parse(line: str, depth: int = 0) -> list[Command]:
     """Every command in order, those of `$(…)` and `sh -c '…'` included. Bad syntax gives a best guess."""
+    return _parse(line, depth, [_REREADS * len(line)])
+
+
+def _parse(line: str, depth: int, allowance: list[int]) -> list[Command]:
+    """`allowance` holds how many characters of inner scripts may still be read."""
     scanner = _Scanner(line)
     scanner.scan(depth, "")
     commands = []
     for command in scanner.commands:
         script = wrappers.unwrap(command)
-        inner = parse(script, depth + 1) if script and depth < MAX_DEPTH else []
+        allowance[0] -= len(script)
+        inner = _parse(script, depth + 1, allowance) if script and depth < MAX_DEPTH and allowance[0] >= 0 else []
         if inner:
             inner[-1].joiner = command.joiner
             inner[-1].redirects += command.redirects
@@ -84,7 +91,7 @@ class _Scanner:
         text, command, open_groups = self.text, Command(), 0
         while self.at < len(text):
             char = text[self.at]
-            if char == closer and not open_groups:
+            if char == closer and (closer == "`" or not open_groups):
                 self.at += 1
                 break
             if char == "\n":

@@ -49,7 +49,25 @@ _WRAPPERS = {
     "npm exec": "-p --package -w",
     "yarn exec": "",
     "yarn dlx": "",
+    "bun x": "",
+    "composer exec": "",
+    "asdf exec": "",
+    "rbenv exec": "",
+    "pyenv exec": "",
+    "opam exec": "",
+    "stack exec": "",
+    "mamba run": "-n -p --name",
+    "micromamba run": "-n -p --name",
+    "fvm": "",
+    "xcrun": "--sdk -sdk",
+    "winpty": "",
 }
+# Wrapper -> the words after which the program stands, whatever comes before them.
+_WRAPPERS_UP_TO = {
+    **dict.fromkeys(("mise exec", "mise x", "op run", "doppler run", "aws-vault exec", "devbox run"), ("--",)),
+    **dict.fromkeys(("nix develop", "nix shell"), ("-c", "--command")),
+}
+_MOST_WRAPPER_WORDS = 12
 
 
 def program_name(word: str) -> str:
@@ -91,6 +109,11 @@ def _skip_wrapper(command: Command, start: int) -> int:
     words = command.words
     program = program_name(words[start])
     name = f"{program} {words[start + 1]}" if program not in _WRAPPERS and start + 1 < len(words) else program
+    if name in _WRAPPERS_UP_TO:
+        for at in range(start + 2, min(start + _MOST_WRAPPER_WORDS, len(words) - 1)):
+            if words[at] in _WRAPPERS_UP_TO[name]:
+                command.wrappers.append(name)
+                return at + 1
     if name not in _WRAPPERS or (name == "command" and words[start + 1 : start + 2] in (["-v"], ["-V"])):
         return start
     at = start + 1 + name.count(" ")

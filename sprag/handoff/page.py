@@ -1,0 +1,189 @@
+"""The handoff as Markdown: masked, inert, and cut to its budget."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sprag import clock, secrets, text
+from sprag.handoff.notes import Notes
+from sprag.handoff.repository import Checkout
+from sprag.harness import checks
+from sprag.host import paths, project
+from sprag.messages import t
+
+MOST_TOKENS = 1900  # leaves room for the resume prompt
+_LATEST_REQUESTS = 4
+
+
+class Cap(NamedTuple):
+    name: str
+    used_percent: float
+    resets_at: float
+
+
+class Facts(NamedTuple):
+    notes: Notes
+    checkout: Checkout | None
+    caps: Sequence[Cap]
+    folder: str
+    session_id: str
+    now: float
+
+
+def tokens(page: str) -> int:
+    """An estimate that errs high: paths and commands take about 3 characters a token, Hangul more than one each."""
+    ascii_chars = len(page.encode("ascii", "ignore"))
+    return round(ascii_chars / 3.2 + (len(page) - ascii_chars) * 1.3)
+
+
+def render(facts: Facts) -> str:
+    """Every section stays; each gets less room until the page fits."""
+    room = 1.0
+    while tokens(page := _Page(facts, room).text()) > MOST_TOKENS and room > 0.05:
+        room *= 0.85
+    return page
+
+
+def save(page: str, folder: str, now: float) -> tuple[str, str]:
+    """Write the page under a name that no file has. Returns its path and the prompt that resumes from it."""
+    stem, number = os.path.join(project.work_folder(folder), f"handoff-{clock.local_day(now)}"), 1
+    while True:
+        path = f"{stem}-{number}.md" if number > 1 else f"{stem}.md"
+        try:
+            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
+        except FileExistsError:
+            number += 1
+            continue
+        prompt = t("handoff.resume_prompt", path=f".sprag/{os.path.basename(path)}")
+        with open(descriptor, "wb") as file:
+            file.write(f"{page}\n## {t('handoff.resume')}\n> {prompt}\n".encode("utf-8", "replace"))
+        return path, prompt
+
+
+class _Page:
+    def __init__(self, facts: Facts, room: float) -> None:
+        self._facts, self._notes, self._room = facts, facts.notes, room
+
+    def text(self) -> str:
+        notes = self._notes
+        later = notes.requests[notes.requests.index(notes.goal) + 1 :] if notes.requests else []
+        latest = [f"- {self._line(request, 320)}" for request in later[-_LATEST_REQUESTS:]]
+        todos = [
+            f"- [ ] {self._line(todo.text, 140)}" + (t("handoff.in_progress") if todo.status == "in_progress" else "")
+            for todo in notes.open_todos
+        ]
+        problems = [f"- {self._code(each.command, 140)}: {self._code(each.line, 200)}" for each in notes.problems]
+        sections = (
+            (t("handoff.goal"), self._quote(notes.goal, 900)),
+            (t("handoff.latest"), latest),
+            (t("handoff.plan"), self._quote(notes.plan, 700)),
+            (t("handoff.todos"), self._some(todos, 12)),
+            (
+                t("handoff.files"),
+                self._some(
+                    [f"- {self._code(path, 120)}" for path in list(notes.files)[-400:][::-1]], 15, len(notes.files)
+                ),
+            ),
+            (t("handoff.checks"), self._checks()),
+            (t("handoff.errors"), self._some(problems[::-1], 4)),
+            (t("handoff.rejected"), [f"- {self._code(command, 120)}" for command in notes.rejected[-2:]]),
+            (t("handoff.answer"), self._quote(notes.answer, 1300)),
+            (t("handoff.next"), [self._next_step()] if notes.requests else []),
+            (t("handoff.git"), self._git()),
+            (t("handoff.caps"), self._caps()),
+        )
+        body = [f"## {title}\n" + "\n".join(lines) for title, lines in sections if lines]
+        return "\n\n".join([self._heading(), *body]) + "\n"
+
+    def _heading(self) -> str:
+        facts = self._facts
+        title = t(
+            "handoff.title", project=self._line(project.name(facts.folder), 200), time=clock.local_minute(facts.now)
+        )
+        folder = f"`{text.plain(paths.tilde(facts.folder))}`"
+        if not facts.session_id:
+            return f"# {title}\n{t('handoff.no_session', folder=folder)}"
+        return f"# {title}\n{t('handoff.source', folder=folder, session=text.plain(facts.session_id))}"
+
+    def _checks(self) -> list[str]:
+        book, lines = self._notes.book, []
+        for run in self._notes.checks[-max(2, round(5 * self._room)) :]:
+            unread = run["watch"] and not run["summary"]
+            result = t("handoff.failed" if run["failed"] else "handoff.unread" if unread else "handoff.passed")
+            summary = f", {self._code(run['summary'], 160)}" if run["summary"] else ""
+            stale = t("handoff.stale") if run["order"] < book["last_edit"] else ""
+            lines.append(f"- {self._code(run['command'], 120)}: {result}{summary}{stale}")
+        if book["unverified"]:
+            lines.append(f"- {t('handoff.unverified', files=self._code(checks.named(book['unverified']), 200))}")
+        return lines
+
+    def _next_step(self) -> str:
+        notes = self._notes
+        last = notes.checks[-1:]
+        if notes.answer_request < len(notes.requests) or not notes.book["request"]["closing"]:
+            return t("handoff.next_request")
+        if last and last[0]["failed"] and last[0]["order"] > notes.book["last_edit"]:
+            return t("handoff.next_check", command=self._code(last[0]["command"], 120))
+        if notes.book["unverified"]:
+            return t("handoff.next_verify")
+        if notes.open_todos:
+            return t("handoff.next_todo", todo=self._line(notes.open_todos[0].text, 140))
+        return t("handoff.next_ask")
+
+    def _git(self) -> list[str]:
+        checkout = self._facts.checkout
+        if not checkout:
+            return []
+        lines = [t("handoff.branch", branch=self._code(checkout.branch, 300))]
+        lines += [t("handoff.commit", commit=self._code(checkout.commit, 160))] if checkout.commit else []
+        if checkout.dirty is None:
+            return [*lines, t("handoff.dirty_unknown")]
+        dirty = self._some([f"- {self._code(line, 120)}" for line in checkout.dirty[:40]], 12, len(checkout.dirty))
+        return [*lines, t("handoff.dirty") if dirty else t("handoff.clean"), *dirty]
+
+    def _caps(self) -> list[str]:
+        lines = [
+            "- " + t("handoff.cap", name=cap.name, used=round(cap.used_percent), time=clock.local_minute(cap.resets_at))
+            for cap in self._facts.caps
+        ]
+        if self._notes.limit:  # older versions give the reset as "…limit reached|EPOCH"
+            said = re.sub(r"\|(\d{10})\b", lambda at: f", {clock.local_minute(int(at[1]))}", self._notes.limit)
+            lines.append(f"- {t('handoff.limit_hit', message=self._code(said, 300))}")
+        return lines
+
+    def _some(self, lines: list[str], most: int, total: int = 0) -> list[str]:
+        kept = lines[: max(2, round(most * self._room))]
+        left = (total or len(lines)) - len(kept)
+        return [*kept, f"- {t('handoff.more', n=left)}"] if left else kept
+
+    def _masked(self, raw: str) -> str:
+        if raw.endswith("…"):  # cut earlier, perhaps inside a secret
+            raw = re.sub(r"\S{1,200}$", "…", raw)
+        return secrets.mask(raw, *(secret for secret in self._notes.secrets if secret in raw))
+
+    def _line(self, raw: str, cells: int) -> str:
+        return _inert(text.clip(text.plain(self._masked(raw)), max(50, round(cells * self._room))))
+
+    def _code(self, raw: str, cells: int) -> str:
+        return (
+            "`" + text.clip(text.plain(self._masked(raw)), max(50, round(cells * self._room))).replace("`", "'") + "`"
+        )
+
+    def _quote(self, raw: str, chars: int) -> list[str]:
+        """A long text keeps its start and its end, where the conclusion or the question stands."""
+        masked, chars = self._masked(raw), max(80, round(chars * self._room))
+        if len(masked) > chars:
+            masked = f"{masked[: chars * 2 // 3]} … {masked[-(chars // 3) :]}"
+        lines = (_inert(text.plain(line)) for line in masked.split("\n") if not line.lstrip().startswith("```"))
+        return [f"> {line}" for line in lines if line]
+
+
+def _inert(line: str) -> str:
+    """No heading, tag or image of the transcript's may pass for the page's own."""
+    parts = line.split("`")
+    for at in range(0, len(parts), 2) if len(parts) % 2 else range(len(parts)):
+        parts[at] = re.sub(r"<(?=[/!a-zA-Z])", "&lt;", parts[at]).replace("![", "!\\[")
+    return re.sub(r"^#+ ", "", "`".join(parts))

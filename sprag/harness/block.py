@@ -1,0 +1,158 @@
+"""The marked block of five principles in CLAUDE.md. Every byte outside the markers stays as it was."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from typing import NamedTuple
+
+from sprag import files
+from sprag.errors import SpragError
+from sprag.host import paths
+from sprag.messages import t
+
+# The JavaScript Sprag's markers, so that either tool finds the other's block.
+BEGIN = b"<!-- claude-token-saver:harness:begin -->"
+END = b"<!-- claude-token-saver:harness:end -->"
+_OFF = rb"<!--\s*harness-check:\s*off\s*-->"
+_BOM = b"\xef\xbb\xbf"
+_PRINCIPLES = """\
+## Working principles (Sprag)
+1. **Ratchet.** Follow the ratchet rules. When a mistake happens twice, propose a rule; the user decides on it.
+2. **Evidence.** Call work done only with a tool result that shows it. Say plainly what fails or was not run.
+3. **Plan, execute, verify.** After your last edit to code, run a test, a build or the program itself.
+4. **Structured task.** Before you edit three or more files or delegate a change, write four lines yourself,
+   unless the request or an approved plan has them: `Goal:`, `Constraints:`, `Verify:`, `Done when:`.
+5. **Safe path.** Ask before what cannot be undone, unless the user asked for it: deleting data, a force push,
+   `reset --hard`, dropping a table, killing a process, deploying, publishing, merging, messaging others.
+"""
+
+
+class Change(NamedTuple):
+    outcome: str  # added, refreshed, current, removed or absent
+    backup: str = ""
+
+
+def path(scope: str, project_root: str) -> str:
+    """The file that has the block, or else the one that should get it."""
+    if scope == "global":
+        return os.path.join(paths.config_dir(), "CLAUDE.md")
+    places = _project_files(project_root)[:2]
+    marked = (place for place in places if BEGIN in _peek(place))
+    return next(marked, None) or next(filter(os.path.exists, places), places[0])
+
+
+def is_present(location: str) -> bool:
+    return bool(_markers(_peek(location)))
+
+
+def switched_off_by(project_root: str, directory: str) -> str:
+    """The CLAUDE.md whose off marker hides the score, or an empty string."""
+    places = dict.fromkeys([*_project_files(project_root), *_project_files(directory), path("global", "")])
+    return next((place for place in places if re.search(_OFF, _peek(place))), "")
+
+
+def add(location: str, now: float) -> Change:
+    before = _read(location)
+    span = _span(before, location)
+    newline = b"\r\n" if b"\r\n" in before else b"\n"
+    # An older block loads the rule files through imports, and may hold the off marker: both stay in force.
+    kept = re.findall(rb"(?m)^@\S+|" + _OFF, before[span[0] : span[1]]) if span else []
+    block = newline.join([BEGIN, *_PRINCIPLES.encode().splitlines(), *kept, END])
+    if span:
+        after = before[: span[0]] + block + before[span[1] :]
+    elif before in (b"", _BOM):
+        after = before + block + newline
+    else:  # the file ends as it did, with a line break or without, so that `remove` can restore it exactly
+        after = before + newline + block + newline if before.endswith(b"\n") else before + 2 * newline + block
+    if after == before:
+        return Change("current")
+    if not _markers(after):
+        raise SpragError(t("harness.open_fence", path=paths.tilde(location)))
+    return Change("refreshed" if span else "added", _replace(location, before, after, now))
+
+
+def remove(location: str, now: float) -> Change:
+    before = _read(location)
+    span = _span(before, location)
+    if not span:
+        return Change("absent")
+    head, tail = before[: span[0]], before[span[1] :]
+    if tail:
+        head, tail = re.sub(rb"(?<=\n)\r?\n\Z", b"", head), re.sub(rb"\A\r?\n", b"", tail)
+    else:
+        head = re.sub(rb"\r?\n\r?\n\Z", b"", head)
+    backup = _replace(location, before, head + tail, now)
+    if not head + tail and not os.path.islink(location):
+        files.remove(location)
+    return Change("removed", backup)
+
+
+def back_up(location: str, content: bytes, now: float) -> str:
+    stem = f"{location}.bak-{time.strftime('%Y%m%d-%H%M%S', time.localtime(now))}"
+    backup, number = stem, 1
+    while os.path.lexists(backup):
+        number += 1
+        backup = f"{stem}-{number}"
+    files.write_atomic(backup, content, mode=os.stat(location).st_mode & 0o777)
+    return backup
+
+
+def _project_files(folder: str) -> list[str]:
+    return [os.path.join(folder, *name.split("/")) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")]
+
+
+def _peek(location: str) -> bytes:
+    try:
+        with open(location, "rb") as file:
+            return file.read()
+    except OSError:
+        return b""
+
+
+def _read(location: str) -> bytes:
+    try:
+        with open(location, "rb") as file:
+            content = file.read()
+    except FileNotFoundError:
+        return b""
+    if b"\0" in content:
+        raise SpragError(t("harness.not_utf8", path=paths.tilde(location)))
+    return content
+
+
+def _markers(content: bytes) -> list[tuple[bytes, int, int]]:
+    """(marker, offset, line) of each one in force. One that is quoted as code is only an example."""
+    found, offset, fence = [], 0, b""
+    for number, line in enumerate(content.split(b"\n"), 1):
+        opener = re.match(rb" {0,3}(`{3,}(?!.*`)|~{3,})", line.removeprefix(_BOM))
+        if opener and opener[1].startswith(fence):
+            fence = b"" if fence else opener[1]
+        elif not fence:
+            for match in re.finditer(rb"(?<!`)(?:%s|%s)" % (BEGIN, END), line):
+                found.append((match[0], offset + match.start(), number))
+        offset += len(line) + 1
+    return found
+
+
+def _span(content: bytes, location: str) -> tuple[int, int] | None:
+    markers = _markers(content)
+    if not markers:
+        return None
+    if [marker for marker, _, _ in markers] != [BEGIN, END]:
+        found = ", ".join(
+            t("harness.marker_begin" if marker == BEGIN else "harness.marker_end", line=line)
+            for marker, _, line in markers
+        )
+        raise SpragError(t("harness.broken_markers", path=paths.tilde(location), found=found))
+    return markers[0][1], markers[1][1] + len(END)
+
+
+def _replace(location: str, before: bytes, after: bytes, now: float) -> str:
+    exists = os.path.exists(location)
+    if exists and not os.stat(location).st_mode & 0o200:
+        raise SpragError(t("harness.read_only", path=paths.tilde(location)))
+    backup = back_up(location, before, now) if exists else ""
+    files.write_atomic(location, after)
+    return backup

@@ -1,0 +1,118 @@
+"""What a closing message asserts and what it admits, in English or Korean."""
+
+from __future__ import annotations
+
+import re
+from collections import namedtuple
+
+from sprag.harness.runs import BUILD, LINT, TEST
+
+# `passing`: purpose -> the clause that says it passes. `failing`: the purposes admitted to fail.
+# `done`: the clause that calls the work done. `untested`: it says that something was not run.
+Claims = namedtuple("Claims", "passing failing done untested")
+
+_SUBJECTS = {
+    TEST: (
+        r"\b(?:tests?|specs?|suites?|examples|pytest|jest|vitest|rspec|phpunit"
+        r"|ctest|e2e|ci|checks)(?![a-z])|테스트|스펙"
+    ),
+    BUILD: r"\b(?:builds?|compil(?:es?|ation))(?![a-z])|빌드|컴파일",
+    LINT: (
+        r"lint(?:er|ing)?(?![a-z])|\b(?:type[- ]?check\w*|mypy|ruff|clippy|tsc"
+        r"|vet|rubocop)(?![a-z])|린트|타입 ?(?:검사|체크)"
+    ),
+}
+_PASSES = (
+    r"\b(?:pass(?:es|ed|ing)?(?! (?:a|an|the|it|them|its|their|through|to|into|as)\b|-)|green|succeed(?:s|ed)?"
+    r"|successful(?:ly)?$|(?:is|are|was|were|runs?|ran|builds?"
+    r"|compiles?) (?:all |now )?(?:clean(?:ly)?|fine|ok|successful\w*)"
+    r"|clean$|(?:0|no|zero|without) (?:test )?(?:failures|errors))(?![a-z])"
+    r"|통과(?!하지|하면|하도록|해야|할|시키|하는지| ?(?:못|여부))"
+    r"|성공(?!하지|하면|해야|할|하는지| ?(?:시|여부))|(?:문제|이상|오류|에러) ?없"
+)
+_ALL_PASS = (
+    r"\b(?:all|everything(?: is|'s)?) (?:\d+ )?(?:now )?(?:green|pass(?:es|ing"
+    r"|ed)?$)|(?<!\w)\d+ passed\b|(?:모두|전부) 통과"
+)
+_COMPILES = r"\b(?:it|everything|code|project) (?:now |still )?(?:compiles|builds)(?: now| again)?$"
+_NOT_ASSERTED = (
+    r"\b(?:should|would|will|might|may|could|if|once|until|unless|whether|ensure|make sure|expect\w*|need\w*|must"
+    r"|to (?:make|get|confirm|check|verify|see)|please|hopefully|probably|likely|before|previously|earlier|done when"
+    r"|not|never|cannot|none|neither|no longer|manual\w*|says?|said|claims?)\b|n't\b|'ll\b|\?$"
+    r"|것입니다|겁니다|거예요|것으로|예상|해 ?주세요|보세요|않|못[했하합해]|완료 조건|수동"
+)
+_FAILS = (
+    r"\b(?:fail(?:s|ing|ed|ures?)?|red|broken|erroring|errors? (?:out|remain)|timed out)\b"
+    r"|(?:not|n't) (?:yet )?(?:pass|compil|build)|실패|깨[집져졌]"
+    r"|통과하지 (?:않|못)|통과 못|(?:오류|에러)가 (?:남|납|발생)"
+)
+_NO_LONGER_FAILS = (
+    r"\b(?:0|no|zero|without(?: any)?) (?:\w+ )?fail|fail\w*: 0"
+    r"|\b(?:was|were|had been|used to|previously|formerly|no longer"
+    r"|fix(?:ed|es)?|resolved|now pass\w*|pass\w* now"
+    r"|without (?:the|my|this))\b|실패(?:하던|했던| ?없| ?0)|실패.*(?:고쳤|수정했|해결했)"
+)
+_STILL = (
+    r"\b(?:still|remain\w*|pre-?existing|unrelated|except|flaky)\b"
+    r"|^(?:\d+|one|two|three) (?:\w+ )?fail|여전히|아직|\d ?[개건]"
+)
+_UNTESTED = (
+    r"\b(?:untested|unverified|without (?:running|testing))\b|(?:\bnot|n't|\bnever|\bunable to|\bcannot|\bno way to)"
+    r" (?:\w+ ){0,3}?(?:re-?)?(?:run|ran|test(?:ed)?|verif\w+|buil[dt]|compiled?|execut\w+|tried|checked)\b"
+    r"|\b(?:no tests|nothing) (?:was|were|has been|have been) run|\bno test suite"
+    r"|(?:실행|테스트|검증|확인|빌드|돌려|돌리)[^.]{0,12}(?:않았|못했"
+    r"|못 ?[했해하]|안 ?[했해]|수 없)|미검증|미실행|안 돌"
+)
+_DONE = (
+    r"^(?:all )?done\b|(?<!with )(?<!a )(?<!the )(?<!how it )(?<!how this )(?<!how that )\b(?:fixed|resolved"
+    r"|solved|implemented|completed?|finished|verified|tested|all set|good to go"
+    r"|(?:is|are|'s) (?:now )?(?:done|ready|working)|works)\b"
+    r"|완료|고쳤|해결|구현했|끝났|다 됐|검증했|(?:동작|작동)(?:합니다|해요|함)"
+)
+_CLAUSE_END = (
+    r"[.!;](?:\s|$)|(?<=\?)\s|\n| — |,? \b(?:but|though|although|however|while)\b|(?<=지만)|(?<=으나)|(?<=는데) "
+)
+_LONGEST = 8000
+
+
+def read(message: str) -> Claims:
+    passing: dict[str, str] = {}
+    failing: set[str] = set()
+    done, untested = "", False
+    for clause in _clauses(message):
+        lowered = clause.lower()
+        subjects = [purpose for purpose, pattern in _SUBJECTS.items() if re.search(pattern, lowered)]
+        untested = untested or bool(re.search(_UNTESTED, lowered))
+        if re.search(_FAILS, lowered) and not re.search(_NO_LONGER_FAILS, lowered):
+            failing.update(subjects or (_SUBJECTS if re.search(_STILL, lowered) else ()))
+        elif not re.search(_NOT_ASSERTED, lowered):
+            for purpose in _said_to_pass(lowered, subjects):
+                passing.setdefault(purpose, clause)
+            done = done or (clause if re.search(_DONE, lowered) else "")
+    return Claims(passing, failing, done, untested)
+
+
+def covers_everything(clause: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:all|every|whole|full|entire)\b|모든|모두|전체|전부", clause))
+
+
+def _said_to_pass(clause: str, subjects: list[str]) -> list[str]:
+    if re.search(_COMPILES, clause):
+        return [BUILD]
+    if not subjects:
+        return [TEST] if re.search(_ALL_PASS, clause) else []
+    # The verb follows its subject closely: "added a test for the flag that is passed" says nothing of a run.
+    between = r"(?:(?!\b(?:that|which|when|where|verif|assert|cover)|했고|하고|했으며).){0,60}?"
+    return [each for each in subjects if re.search(rf"(?:{_SUBJECTS[each]}){between}(?:{_PASSES})", clause)] or (
+        [TEST]
+        if TEST in subjects and re.search(rf"{_ALL_PASS}|\bpass(?:es|ed) (?:all|the) (?:\w+ )?tests", clause)
+        else []
+    )
+
+
+def _clauses(message: str) -> list[str]:
+    if len(message) > _LONGEST:
+        message = message[: _LONGEST // 2] + "\n" + message[-_LONGEST // 2 :]
+    prose = re.sub(r'(?ms)```.*?(?:```|\Z)|^>.*?$|"[^"\n]{1,200}"', "", message.replace("’", "'"))
+    prose = re.sub(r"[*`#]", "", prose)
+    return [clause[:400] for part in re.split(_CLAUSE_END, prose) if (clause := part.strip(" -•|:✅✓✔🎉"))]

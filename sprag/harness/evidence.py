@@ -1,0 +1,74 @@
+"""Holds a closing message against the runs that came before it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypedDict
+
+from sprag.harness import claims
+from sprag.harness.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST
+
+CONTRADICTED, NO_RUN, STALE, UNBACKED = "contradicted", "no_run", "stale", "unbacked"
+# What can show that each kind of claim is true: tests that ran were also built.
+_BACKED_BY = {
+    TEST: (TEST, SUITE, REPORT),
+    BUILD: (BUILD, SUITE, TEST, RUN, LINT, REPORT),
+    LINT: (LINT, SUITE, BUILD, REPORT),
+}
+
+
+class Run(TypedDict):
+    purpose: str
+    command: str
+    time: float
+    order: int  # among the session's edits and runs
+    failed: bool
+    summary: str  # the line of output that says how it went
+    selective: bool
+    watch: str  # a background task or log file that holds its output
+    agent: str
+
+
+class Fault(TypedDict):
+    cause: str
+    claim: str
+    command: str
+    output: str
+
+
+def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code: bool) -> Fault | None:
+    """Why the message is not backed, or None. `last_edit` is the order of the session's latest edit to code."""
+    fresh = [run for run in ran if run["order"] > last_edit]
+    for purpose, claim in said.passing.items():
+        backing = [run for run in (ran if purpose == LINT else fresh) if run["purpose"] in _BACKED_BY[purpose]]
+        if not backing:
+            stale = [run for run in ran if run["purpose"] in _BACKED_BY[purpose]]
+            return _fault(STALE, claim, stale[-1]) if stale else _fault(NO_RUN, claim)
+        failing = _failing([run for run in backing if run["order"] > last_edit], purpose, claim)
+        if failing and purpose not in said.failing:
+            return _fault(CONTRADICTED, claim, failing)
+    if changed_code and said.done and not said.failing:
+        if not fresh and not said.untested:
+            return _fault(UNBACKED, said.done)
+        if not said.untested and fresh[-1]["failed"] and fresh[-1]["purpose"] in (TEST, BUILD, SUITE):
+            return _fault(CONTRADICTED, said.done, fresh[-1])
+    return None
+
+
+def _failing(ran: Sequence[Run], purpose: str, claim: str) -> Run | None:
+    """The run that gives the lie to a claim: the latest of its kind, or a full one that a partial one followed."""
+    own = [run for run in ran if run["purpose"] == purpose or (run["purpose"] == SUITE and purpose == TEST)]
+    if not own:  # a failure of another kind may have any cause
+        return ran[-1] if ran and ran[-1]["failed"] and ran[-1]["purpose"] in (SUITE, REPORT) else None
+    if not own[-1]["failed"]:
+        if purpose != TEST or not claims.covers_everything(claim):
+            return None
+        own = [run for run in own if not run["selective"]]
+        return own[-1] if own and own[-1]["failed"] else None
+    later = [run for run in ran if run["order"] > own[-1]["order"] and run["purpose"] in (SUITE, TEST, REPORT)]
+    return None if later and not later[-1]["failed"] and purpose != LINT else own[-1]
+
+
+def _fault(cause: str, claim: str, run: Run | None = None) -> Fault:
+    command, output = (run["command"], run["summary"]) if run else ("", "")
+    return {"cause": cause, "claim": claim, "command": command, "output": output}

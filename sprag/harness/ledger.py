@@ -1,0 +1,115 @@
+"""What is remembered of a session between readings. It is JSON, bounded in size, and all its text is masked."""
+
+from __future__ import annotations
+
+from typing import TypedDict
+
+from sprag.harness.calls import Step
+from sprag.harness.consent import Grant
+from sprag.harness.evidence import Run
+
+VERSION = 1  # a ledger of another version is made again from the transcript
+WINDOW = 20  # each check counts this many of its latest cases
+
+
+class Case(TypedDict):
+    """One thing that a check judged. `cause` is empty if it passed; `facts` fill the message about it."""
+
+    time: float
+    request: int
+    prompt: str
+    cause: str
+    facts: dict[str, str]
+
+
+class Request(TypedDict):
+    number: int
+    id: str
+    prompt: str
+    time: float
+    files: list[str]
+    code: list[str]
+    unverified: list[str]
+    edited_at: float
+    delegated: bool
+    frame: list[str]  # the parts stated before the work began
+    began: bool
+    closing: str  # the agent's last words, if no call has followed them
+    closed_at: float
+
+
+class Pending(TypedDict):
+    """A call that awaits its result."""
+
+    tool: str
+    target: str
+    steps: list[Step]
+    dangers: list[Case]
+    grants: list[Grant]  # what approving it would allow
+    questions: object
+    folders: list[str]
+
+
+class Error(TypedDict):
+    time: float
+    request: int
+    prompt: str
+    tool: str
+    target: str
+    text: str
+
+
+class Ledger(TypedDict):
+    root: str
+    order: int
+    last_edit: int
+    unverified: list[str]
+    pushed: bool
+    own_folders: list[str]
+    request: Request
+    cases: dict[str, list[Case]]
+    runs: list[Run]
+    errors: list[Error]
+    grants: list[tuple[int, Grant]]  # with the request that gave each
+    pending: dict[str, Pending]
+    answered: list[str]  # the latest calls that have their result
+
+
+def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: float = 0) -> Request:
+    return {
+        "number": number,
+        "id": prompt_id,
+        "prompt": prompt,
+        "time": time,
+        "files": [],
+        "code": [],
+        "unverified": [],
+        "edited_at": time,
+        "delegated": False,
+        "frame": [],
+        "began": False,
+        "closing": "",
+        "closed_at": time,
+    }
+
+
+def empty() -> Ledger:
+    return {
+        "root": "",
+        "order": 0,
+        "last_edit": 0,
+        "unverified": [],
+        "pushed": False,
+        "own_folders": [],
+        "request": new_request(),
+        "cases": {},
+        "runs": [],
+        "errors": [],
+        "grants": [],
+        "pending": {},
+        "answered": [],
+    }
+
+
+def case(request: Request, time: float, cause: str = "", **facts: str) -> Case:
+    return {"time": time, "request": request["number"], "prompt": request["prompt"], "cause": cause, "facts": facts}

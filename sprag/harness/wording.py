@@ -1,0 +1,29 @@
+"""Verdicts in words."""
+
+from __future__ import annotations
+
+from sprag import config
+from sprag.harness import checks
+from sprag.harness.ledger import Case
+from sprag.messages import t, translate
+
+
+def detail(name: str, verdict: checks.Verdict, rules: dict[str, int]) -> str:
+    area = name.replace("-", "_")
+    if verdict.off:
+        return t("harness.switched_off", check=name)
+    if verdict.status == checks.NOT_APPLICABLE:
+        return t(f"harness.{area}_none")
+    if name == checks.RATCHET:
+        loaded = t("harness.ratchet_loaded", n=sum(rules.values()), project=rules["project"], user=rules["global"])
+        return f"{loaded}; {t('harness.relapses', n=len(verdict.cases))}"
+    return t(f"harness.{area}_count", passed=len(verdict.cases) - len(verdict.failures), total=len(verdict.cases))
+
+
+def failure(case: Case, language: str = "") -> str:
+    language, facts = language or config.language(), dict(case["facts"])
+    if "missing" in facts:
+        parts = (translate(language, f"harness.part_{part.replace('-', '_')}") for part in facts["missing"].split())
+        facts["missing"] = ", ".join(parts)
+    facts["output"] = f" ({facts['output']})" if facts.get("output") else ""
+    return translate(language, f"harness.why_{case['cause']}", **facts)
