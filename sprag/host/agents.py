@@ -1,0 +1,73 @@
+"""The user's own subagents, known by the front matter of their files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import namedtuple
+
+from sprag import packages
+from sprag.host import paths
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_MAX_BYTES = 64_000
+_FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
+_NAME = r"\w[\w.-]{0,63}"  # a name ends up in a rule that the model reads
+
+# `tools` is None for an agent that has them all. `scope` is project or global.
+Agent = namedtuple("Agent", "name model tools scope path")
+
+
+def find(project_root: str | None) -> dict[str, Agent]:
+    """By name; a project's agent replaces the user's. Finds none until the `cli` packages are installed."""
+    if not packages.activate("cli"):
+        return {}
+    found = {}
+    for scope, path in files(project_root):
+        fields = _front_matter(path)
+        name, tools = fields.get("name"), fields.get("tools")
+        if isinstance(name, str) and re.fullmatch(_NAME, name):
+            if isinstance(tools, str):
+                tools = [tool.strip() for tool in tools.split(",")]
+            tools = [str(tool) for tool in tools] if isinstance(tools, list) else None
+            found[name] = Agent(name, str(fields.get("model") or "inherit").strip(), tools, scope, path)
+    return found
+
+
+def files(project_root: str | None) -> list[tuple[str, str]]:
+    """The scope and path of each file that may define an agent."""
+    folders = {os.path.join(paths.config_dir(), "agents"): "global"}
+    if project_root:
+        folders.setdefault(os.path.join(project_root, ".claude", "agents"), "project")
+    return [
+        (scope, path)
+        for top, scope in folders.items()
+        for folder, _, names in sorted(os.walk(top))
+        for name in sorted(names)
+        if name.endswith(".md") and os.path.isfile(path := os.path.join(folder, name))
+    ]
+
+
+def _front_matter(path: str) -> dict[str, Any]:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            block = re.match(_FRONT_MATTER, file.read(_MAX_BYTES))
+    except OSError:
+        return {}
+    if not block:
+        return {}
+    # Claude Code accepts a description with a bare colon in it, which YAML does not: then read each field alone.
+    wanted = re.findall(r"(?m)^(?:name|model|tools)[ \t]*:.*(?:\n[ \t-].*)*", block[1])
+    for pieces in ([block[1]], wanted):
+        try:
+            loaded = [YAML(typ="safe", pure=True).load(piece) for piece in pieces]
+        except (YAMLError, ValueError, RecursionError):
+            continue
+        return {key: value for fields in loaded if isinstance(fields, dict) for key, value in fields.items()}
+    return {}

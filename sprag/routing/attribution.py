@@ -1,0 +1,48 @@
+"""Which rule, if any, caused a run, and which requests a rule spoke to."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from sprag.routing import actions, rules, wording
+from sprag.routing.rules import Rule
+from sprag.routing.threads import Episode, Session
+
+_ASKS_FOR_AN_AGENT = r"(?i)sub-?agent|delegate\b|서브\s?에이전트|위임"
+
+
+def cause(session: Session, episode: Episode, time: float, agent: str, all_rules: Sequence[Rule]) -> Rule | None:
+    """The rule behind a launch. A run that the user asked for is the user's doing, whatever rules held."""
+    held = rules.in_force(all_rules, session.project, time)
+    own = [rule for rule in held if agent in (rule.agent, rules.default_agent(*rule[:3]))]
+    if not own or own[0].kind == rules.EXPLORE:
+        return own[0] if own else None
+    if agent.removeprefix("sprag:") in episode.prompt or re.search(_ASKS_FOR_AN_AGENT, episode.prompt):
+        return None
+    hints = _hints(session, episode, time)
+    hinted = [rule for number in reversed(hints) for rule in own if rule.number == number]
+    if found := hinted or rules.for_prompt(own, episode.verdict):
+        return found[0]
+    # A stretch rule also stands in the loaded rules, where it speaks of work inside a request.
+    if any(call.kind not in (actions.DELEGATE, actions.NEUTRAL) for call in episode.calls):
+        return next((rule for rule in own if rule.kind == rules.STRETCH), None)
+    return None
+
+
+def matched(session: Session, episode: Episode, all_rules: Sequence[Rule]) -> set[int]:
+    """The rules that were hinted in a request. A transcript that keeps no hints is judged by its prompt."""
+    if hints := _hints(session, episode, float("inf")):
+        return set(hints)
+    held = [rule for rule in rules.in_force(all_rules, session.project, episode.time) if rule.kind == rules.REQUEST]
+    return {rule.number for rule in rules.for_prompt(held, episode.verdict)[:1]} if held else set()
+
+
+def _hints(session: Session, episode: Episode, before: float) -> list[int]:
+    return [
+        number
+        for mark in session.marks
+        if mark["episode"] == episode.id and mark["kind"].startswith("hook:") and mark["time"] <= before
+        for number in map(wording.hinted_number, mark["text"].split("\n"))
+        if number
+    ]

@@ -1,0 +1,222 @@
+"""Finds recurring work, drafts a rule for it, and tests the rule on all that it would have matched."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, namedtuple
+from collections.abc import Callable, Iterator, Sequence
+
+from sprag import text
+from sprag.routing import actions, backtest, economics, ledger, outcomes, rules, tiers
+from sprag.routing.backtest import Market, Stretch, Trial
+from sprag.routing.economics import Net
+from sprag.routing.rules import Rule
+from sprag.routing.threads import Call, Episode
+from sprag.shell import kinds
+from sprag.shell.parse import parse
+from sprag.transcript import tools
+
+FEWEST_SIMILAR = 3
+SHORTEST_STRETCH = 3
+MOST_PROPOSED = 8
+EXAMPLE_CELLS = 80
+_TRIGGERS = (2, 3, 4, 5)
+_STRETCH_CAP_CALLS, _STRETCH_CAP_OUTPUT = (12, 30), (3000, 8000)
+_HEADROOM = 1.5  # over nine in ten past stretches, since a cheaper model takes more steps
+
+# Why work is not worth delegating.
+NOT_CHEAPER, TOO_HARD, TOO_SMALL, UNCERTAIN = "not-cheaper", "too-hard", "too-small", "uncertain"
+
+# `projects` are those where it recurred, commonest first. `matched` counts all that the rule would have fired on, and
+# `fitted` those that it suited. `objection` is empty for a candidate that is worth proposing.
+Candidate = namedtuple(
+    "Candidate", "rule example projects similar matched fitted net spent_usd objection number", defaults=(0,)
+)
+IsSettled = Callable[[Rule, str], bool]  # whether a rule or a dismissal already covers this work in this project
+_Test = Callable[[Rule, set[str]], Candidate]  # a draft, tried in these projects
+
+
+class Finder:
+    def __init__(self, episodes: Sequence[Episode], market: Market) -> None:
+        self._episodes, self._market = episodes, market
+        self.limits = tiers.calibrate([episode.output for episode in episodes])
+        self.needed = {episode.id: tiers.of_episode(episode, self.limits) for episode in episodes}
+        self._stretches = [
+            stretch
+            for episode in episodes
+            for stretch in backtest.stretches(episode)
+            if not rules.keeps_lookups(episode.verdict)
+        ]
+
+    def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
+        """Those worth proposing and those that are not, best first."""
+        found = [
+            *self._requests(is_settled),
+            *self._stretch_rules(is_settled),
+            *self._explore(explore_runs, is_settled),
+        ]
+        return sorted(found, key=lambda candidate: (bool(candidate.objection), -candidate.net.low))
+
+    def long_stretches(self) -> list[Stretch]:
+        """Those inside requests that stay with the main model."""
+        return [
+            stretch
+            for stretch in self._stretches
+            if self.needed[stretch.episode.id] == "main" and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+        ]
+
+    def proxy(self, rule: Rule) -> tuple[int, int]:
+        """Work of a rule's kind and size that the main model did, and how much of it met an error."""
+        if rule.kind == rules.STRETCH:
+            pieces = [
+                (stretch.episode, [call for step in stretch.steps for call in step.calls])
+                for stretch in self._stretches
+                if stretch.category == rule.category and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+            ]
+        else:
+            pieces = [
+                (episode, episode.calls)
+                for episode in self._episodes
+                if rules.matches(rule, episode.verdict)
+                and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
+            ]
+        done = [calls for episode, calls in pieces if rule.project in (episode.project, rules.EVERYWHERE)]
+        return len(done), sum(any(map(outcomes.is_mistake, calls)) for calls in done)
+
+    def _requests(self, is_settled: IsSettled) -> Iterator[Candidate]:
+        groups: dict[tuple[str, str], list[Episode]] = {}
+        for episode in self._episodes:
+            if self.needed[episode.id] != "main" and episode.verdict.category:
+                groups.setdefault((self.needed[episode.id], episode.verdict.category), []).append(episode)
+        for (tier, category), similar in groups.items():
+            draft = request_rule(tier, category, self.limits)
+            yield from self._scoped(draft, similar, is_settled, self._test_request)
+
+    def _stretch_rules(self, is_settled: IsSettled) -> Iterator[Candidate]:
+        for category in (actions.LOOKUPS, actions.CHECKS):
+            long = [
+                stretch
+                for stretch in self._stretches
+                if stretch.category == category and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+            ]
+            # A request that could move whole is evidence for a rule of its own.
+            inside = [each for each in long if "main" in (self.needed[each.episode.id], each.episode.verdict.tier)]
+            if inside:
+                similar = [stretch.episode for stretch in inside]
+                yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
+
+    def _scoped(self, draft: Rule, similar: list[Episode], is_settled: IsSettled, test: _Test) -> Iterator[Candidate]:
+        """Global if the work recurs in two projects and pays over all; else for the project where it pays most."""
+        unsettled = {episode.project for episode in self._episodes if not is_settled(draft, episode.project)}
+        seen = Counter(episode.project for episode in similar if episode.project in unsettled)
+        options = [project for project, count in seen.most_common() if count >= FEWEST_SIMILAR and project]
+        if len(seen) > 1 and sum(seen.values()) >= FEWEST_SIMILAR:
+            options.insert(0, rules.EVERYWHERE)
+        tested = []
+        for project in options:
+            evidence = [episode for episode in similar if episode.project in ({project} if project else seen)]
+            found = test(draft._replace(project=project), {project} if project else unsettled)
+            count, errors = self.proxy(found.rule)
+            tested.append(
+                found._replace(
+                    rule=found.rule._replace(seen=count, seen_errors=errors),
+                    example=_example(draft, evidence),
+                    projects=[project] if project else [name for name, _ in seen.most_common()],
+                    similar=len(evidence),
+                )
+            )
+            if not project and not found.objection:
+                break
+        if worthy := [candidate for candidate in tested if not candidate.objection]:
+            yield max(worthy, key=lambda candidate: candidate.net.low)
+        elif tested:
+            yield tested[0]
+
+    def _test_request(self, rule: Rule, projects: set[str]) -> Candidate:
+        episodes = (episode for episode in self._episodes if episode.project in projects)
+        return _judged(rule, [backtest.of_request(rule, episode, self._market, self.limits) for episode in episodes])
+
+    def _test_stretch(self, rule: Rule, projects: set[str]) -> Candidate:
+        stretches = [stretch for stretch in self._stretches if stretch.episode.project in projects]
+        drafts = [rule._replace(after_calls=count) for count in _TRIGGERS]
+        tested = [
+            _judged(draft, [backtest.of_stretch(draft, each, self._market) for each in stretches]) for draft in drafts
+        ]
+        return max(
+            tested, key=lambda candidate: (candidate.fitted >= FEWEST_SIMILAR, candidate.fitted > 0, candidate.net.low)
+        )
+
+    def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
+        draft = Rule(rules.EXPLORE, "haiku", rules.EXPLORE, rules.EVERYWHERE, rules.BUILT_IN_EXPLORE, 0, 0, 0)
+        open_runs = [run for run in runs if not is_settled(draft, run.project)]
+        moves = [(run, net) for run in open_runs if (net := self._on_haiku(run))]
+        if moves:
+            projects = [name for name, _ in Counter(run.project for run, _ in moves).most_common()]
+            wrong = sum(run.outcome in outcomes.WRONG for run, _ in moves)
+            rule = draft._replace(project=projects[0] if len(projects) == 1 else "", seen=len(moves), seen_errors=wrong)
+            net, spent = economics.total(net for _, net in moves), sum(run.spent_usd for run, _ in moves)
+            example = text.clip(text.plain(moves[-1][0].description), EXAMPLE_CELLS)
+            objection = "" if net.low > 0 else UNCERTAIN
+            yield Candidate(rule, example, projects, len(moves), len(moves), len(moves), net, spent, objection)
+
+    def _on_haiku(self, run: ledger.Entry) -> Net | None:
+        """The run is made either way, so only its own bill changes."""
+        market = self._market
+        offer = market.offer("haiku", run.steps[0], run.steps[-1]) if run.steps and run.spent_usd else None
+        if not offer:
+            return None
+        cheap = ledger.repriced(market.prices, run.steps, market.targets["haiku"].model, market.when)
+        dear = ledger.repriced(market.prices, run.steps, run.model, market.when)
+        return None if cheap is None or dear is None else Net(dear - cheap * offer[1], dear - cheap)
+
+
+def request_rule(tier: str, category: str, limits: tiers.Limits) -> Rule:
+    agent = rules.default_agent(rules.REQUEST, tier, category)
+    caps = (tiers.HAIKU_CALLS, limits.haiku) if tier == "haiku" else (tiers.SONNET_CALLS, limits.sonnet)
+    return Rule(rules.REQUEST, tier, category, rules.EVERYWHERE, agent, 0, *caps)
+
+
+def _stretch_rule(category: str, stretches: list[Stretch]) -> Rule:
+    works = [economics.work_of(stretch.steps) for stretch in stretches]
+    calls = _cap([work.calls for work in works], _STRETCH_CAP_CALLS, 1)
+    output = _cap([work.output for work in works], _STRETCH_CAP_OUTPUT, 500)
+    agent = rules.default_agent(rules.STRETCH, "haiku", category)
+    return Rule(rules.STRETCH, "haiku", category, rules.EVERYWHERE, agent, 0, calls, output)
+
+
+def _cap(amounts: list[int], bounds: tuple[int, int], unit: int) -> int:
+    usual = sorted(amounts)[len(amounts) * 9 // 10]
+    return min(max(math.ceil(usual * _HEADROOM / unit) * unit, bounds[0]), bounds[1])
+
+
+def _judged(rule: Rule, tried: list[Trial | None]) -> Candidate:
+    trials = [trial for trial in tried if trial]
+    fitting = [trial for trial in trials if trial.fits]
+    net = economics.total(trial.net for trial in trials)
+    if not trials:
+        objection = NOT_CHEAPER
+    elif net.low > 0:
+        objection = ""
+    elif rule.kind == rules.REQUEST and economics.total(trial.net for trial in fitting).low > 0:
+        objection = TOO_HARD
+    else:
+        objection = UNCERTAIN if net.high > 0 else TOO_SMALL
+    return Candidate(rule, "", [], 0, len(trials), len(fitting), net, None, objection)
+
+
+def _example(rule: Rule, episodes: list[Episode]) -> str:
+    """The latest prompt that fits on the line; for a stretch, the start of the latest one."""
+    if rule.kind == rules.STRETCH:
+        own = [stretch for stretch in backtest.stretches(episodes[-1]) if stretch.category == rule.category]
+        longest = max(own, key=lambda stretch: backtest.size(stretch.steps))
+        calls = [call for step in longest.steps for call in step.calls if call.kind != actions.NEUTRAL]
+        return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)
+    prompts = [text.plain(episode.prompt) for episode in reversed(episodes)]
+    return text.clip(next((prompt for prompt in prompts if len(prompt) <= EXAMPLE_CELLS), prompts[0]), EXAMPLE_CELLS)
+
+
+def _name(call: Call) -> str:
+    if call.tool not in tools.SHELL:
+        return f"{call.tool} {call.target.rpartition('/')[2]}"
+    working = (command for command in parse(call.target) if kinds.of_program(command) != kinds.NEUTRAL)
+    return next((" ".join(command.words) for command in working), call.target)

@@ -1,0 +1,94 @@
+"""Whether a rule still holds, judged by the runs that it caused."""
+
+from __future__ import annotations
+
+import math
+from collections import namedtuple
+from collections.abc import Sequence
+
+from sprag.routing import economics, outcomes, rules
+from sprag.routing.economics import Net
+from sprag.routing.rules import Rule
+
+FEWEST_RUNS = 5
+FEWEST_FOR_PROXY = 10
+MOST_WRONG = 0.2
+_Z_95 = 1.96
+
+ERRORS, LOSS, REFUSED = "errors", "loss", "refused"  # why a rule is suspended
+
+Run = namedtuple("Run", "time outcome net")
+Match = namedtuple("Match", "time followed")
+
+
+class Health:
+    """A rule's record in its current trial, which begins when it is promoted or resumed. `saved` is for all time."""
+
+    def __init__(self, rule: Rule, runs: Sequence[Run], matches: Sequence[Match]) -> None:
+        self.rule = rule
+        since = rule.periods[-1][0] if rule.periods else 0
+        measured = [run for run in runs if run.time >= since and run.outcome in (outcomes.OK, *outcomes.WRONG)]
+        self.runs = len(measured)
+        self.wrong = sum(run.outcome != outcomes.OK for run in measured)
+        self.matched = sum(match.time >= since for match in matches)
+        self.followed = sum(match.followed for match in matches if match.time >= since)
+        self.saved = _total(runs)
+        self._net = _total(measured)
+        self._refused = any(run.outcome == outcomes.REFUSED for run in measured)
+
+    @property
+    def evidence(self) -> str:
+        return "measured" if self.runs >= FEWEST_RUNS else "proxy"
+
+    @property
+    def sample(self) -> tuple[int, int]:
+        """How many went wrong, of how many, in the evidence that counts."""
+        return (self.wrong, self.runs) if self.evidence == "measured" else (self.rule.seen_errors, self.rule.seen)
+
+    @property
+    def error_rate(self) -> float | None:
+        wrong, count = self.sample
+        return wrong / count if count else None
+
+    @property
+    def status(self) -> str:
+        """The proxy can only call for a review: no cheaper model ran in it."""
+        if self.rule.state == rules.SUSPENDED:
+            return "suspended"
+        if self.evidence == "measured":
+            return "active"
+        wrong, count = self.sample
+        return "review" if count >= FEWEST_FOR_PROXY and wrong > count * MOST_WRONG else "trial"
+
+    @property
+    def breach(self) -> str:
+        """Why the rule must be suspended now, or an empty string."""
+        if self._refused:
+            return REFUSED
+        if self.runs < FEWEST_RUNS:
+            return ""
+        if self.wrong > self.runs * MOST_WRONG:
+            return ERRORS
+        return LOSS if self._net and self._net.high < 0 else ""
+
+    @property
+    def record(self) -> str:
+        """For the model."""
+        if not self.runs:
+            return "on trial, no runs yet"
+        return f"{'on trial, ' if self.runs < FEWEST_RUNS else ''}{self.runs - self.wrong} of {self.runs} runs ok"
+
+
+def interval(wrong: int, count: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a rate."""
+    if not count:
+        return 0.0, 1.0
+    square = _Z_95**2
+    middle = (wrong + square / 2) / (count + square)
+    half = _Z_95 * math.sqrt(wrong * (count - wrong) / count + square / 4) / (count + square)
+    return max(0.0, middle - half), min(1.0, middle + half)
+
+
+def _total(runs: Sequence[Run]) -> Net | None:
+    nets = [run.net for run in runs if run.net]
+    return economics.total(nets) if nets else None

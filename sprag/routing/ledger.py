@@ -1,0 +1,219 @@
+"""Every delegated run: what it cost, how it ended, what caused it, and what it saved or lost."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter, namedtuple
+from collections.abc import Iterable, Mapping, Sequence
+
+from sprag.routing import actions, attribution, economics, outcomes, ranks, rules
+from sprag.routing.economics import Net
+from sprag.routing.rules import Rule
+from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
+from sprag.store import routing_queries
+from sprag.store.queries import Window
+from sprag.usage.prices import Prices
+
+_REPORT_FRAME_TOKENS = 50
+_TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
+
+# `spent_usd` is exact, or None if a model is unpriced or the run's own transcript is missing. `net` is an estimate, or
+# None if either side is unknown. `rule` is the number of the rule that caused the run, or None.
+Entry = namedtuple(
+    "Entry",
+    "session run call project time agent description model parent_model calls outcome spent_usd net rule steps",
+)
+Launch = namedtuple("Launch", "call step episode")
+Ending = namedtuple("Ending", "status report")  # what a hook knows before the transcript does
+
+
+def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]) -> list[Entry]:
+    """Oldest first. Only Explore's runs keep their steps."""
+    found = [
+        entry if entry.agent == rules.BUILT_IN_EXPLORE else entry._replace(steps=[])
+        for row in routing_queries.sessions_with_runs(db, window)
+        for entry in of_session(db, Session(db, row), prices, all_rules)
+        if window.since <= entry.time < window.until
+    ]
+    return sorted(found, key=lambda entry: (entry.time, entry.run))
+
+
+def of_session(
+    db: sqlite3.Connection,
+    session: Session,
+    prices: Prices,
+    all_rules: Sequence[Rule],
+    endings: Mapping[str, Ending] | None = None,
+) -> list[Entry]:
+    """`endings` are by launching call."""
+    rows = routing_queries.runs(db, session.id)
+    launches = {
+        call.id: Launch(call, step, session.episodes.get(step.row["episode"]))
+        for steps in session.threads.values()
+        for step in steps
+        for call in step.calls
+        if call.kind == actions.DELEGATE
+    }
+    unjoined = [launch for launch in launches.values() if all(row["call"] != launch.call.id for row in rows)]
+    found = []
+    for row in rows:
+        steps = session.threads.get(row["agent"], [])
+        launch = launches.get(row["call"]) or _launch_before(steps, unjoined)
+        if launch or steps:
+            ending = (endings or {}).get(launch.call.id) if launch else None
+            found.append(_Run(session, row, launch, ending, prices).entry(all_rules))
+    return found
+
+
+def credited(found: Iterable[Entry]) -> Net | None:
+    """What Sprag's rules saved. None if they have caused no run that can be valued."""
+    nets = [entry.net for entry in found if entry.rule and entry.net]
+    return economics.total(nets) if nets else None
+
+
+def repriced(prices: Prices, steps: Sequence[Step], model: str, when: float) -> float | None:
+    return _sum(prices.cost({**dict(step.row), "model": model, "time": when, "modifiers": ""}) for step in steps)
+
+
+def _sum(costs: Iterable[float | None]) -> float | None:
+    total = 0.0
+    for cost in costs:
+        if cost is None:
+            return None
+        total += cost
+    return total
+
+
+def _launch_before(steps: list[Step], unjoined: list[Launch]) -> Launch | None:
+    """Older transcripts may name no launching call: take the nearest earlier one that has no run yet."""
+    near = [launch for launch in unjoined if steps and 0 <= steps[0].time - launch.call.time <= _TIME_TO_START]
+    if not near:
+        return None
+    unjoined.remove(near[-1])
+    return near[-1]
+
+
+class _Run:
+    def __init__(
+        self, session: Session, row: sqlite3.Row, launch: Launch | None, ending: Ending | None, prices: Prices
+    ) -> None:
+        self._session, self._row, self._launch, self._prices = session, row, launch, prices
+        self._steps = session.threads.get(row["agent"], [])
+        self._calls = [call for step in self._steps for call in step.calls]
+        self._status, self._report = ending or (row["status"], row["report"] or "")
+        self._report_chars: int = len(self._report) if ending else row["report_chars"] or 0
+        self._began: float = launch.call.time if launch else self._steps[0].time
+        self._ended: float = max(row["reported"] or 0, self._began, self._steps[-1].time if self._steps else 0)
+        self._parent_steps = session.threads[launch.step.row["agent"]] if launch else []
+        self._later = [step for step in self._parent_steps if step.time > self._ended]
+        outputs: Counter[str] = Counter()
+        for step in self._steps:
+            outputs[step.row["model"]] += step.output
+        self._model = outputs.most_common(1)[0][0] if outputs else None
+        self._rank = ranks.of_model(prices.resolve(self._model)) if self._model else None
+
+    def entry(self, all_rules: Sequence[Rule]) -> Entry:
+        launch, row = self._launch, self._row
+        agent = row["type"] or (launch.call.target if launch else "")
+        episode: Episode | None = launch.episode if launch else None
+        rule = attribution.cause(self._session, episode, self._began, agent, all_rules) if episode else None
+        if rule and rule.kind == rules.EXPLORE and not self._was_moved():
+            rule = None
+        outcome = self._outcome(rule)
+        spent = _sum(map(self._prices.cost, self._session.bills.get(row["agent"], [])))
+        if not self._steps and outcome not in (outcomes.REFUSED, outcomes.API_FAILURE):
+            spent = None
+        return Entry(
+            session=self._session.id,
+            run=row["agent"],
+            call=launch.call.id if launch else None,
+            project=self._session.project,
+            time=self._began,
+            agent=agent,
+            description=row["description"] or row["brief"] or "",
+            model=self._model,
+            parent_model=launch.step.row["model"] if launch else None,
+            calls=len(self._calls),
+            outcome=outcome,
+            spent_usd=spent,
+            net=self._net(launch, rule, outcome, spent) if launch and spent is not None else None,
+            rule=rule.number if rule else None,
+            steps=self._steps,
+        )
+
+    def _was_moved(self) -> bool:
+        """The transcript keeps a call as the model wrote it, so the sign of a move is where the run went."""
+        parent = ranks.of_model(self._prices.resolve(self._launch.step.row["model"])) if self._launch else None
+        if self._steps:
+            return parent != 0 and not self._rank
+        return parent != 0 and "haiku" in self._api_error().lower()
+
+    def _api_error(self) -> str:
+        """The error that ended it; not one from which it went on."""
+        last = self._steps[-1].time if self._steps else 0
+        for mark in reversed(self._session.marks):
+            if (mark["agent"], mark["kind"]) == (self._row["agent"], "api-error") and mark["time"] >= last:
+                return str(mark["text"]) or "error"
+        error = (self._launch.call.error or "") if self._launch else ""
+        return error if "API error" in error else self._report or "error" if self._status == "failed" else ""
+
+    def _outcome(self, rule: Rule | None) -> str:
+        if error := self._api_error():
+            return outcomes.of_api_error(error)
+        if outcomes.met_cap(self._calls) or self._passed_cap(rule):
+            return outcomes.OVER_CAP
+        if self._status == "killed" or (self._launch and self._launch.call.denial):
+            return outcomes.STOPPED
+        reported = bool(self._steps) and not self._steps[-1].calls
+        if self._status != "completed" and not (reported and self._status is None):
+            return outcomes.UNFINISHED
+        if outcomes.is_hand_back(self._report):
+            return outcomes.HANDED_BACK
+        if outcomes.was_redone(self._calls, self._afterwards()):
+            return outcomes.REDONE
+        return outcomes.TOOL_ERRORS if any(map(outcomes.is_own_error, self._calls)) else outcomes.OK
+
+    def _passed_cap(self, rule: Rule | None) -> bool:
+        """Where no hook stopped it. The report is not counted: a cap must never cost a run its report."""
+        if not rule or not rule.cap_calls:
+            return False
+        output = sum(step.output for step in self._steps[:-2])
+        return bool(len(self._calls) > rule.cap_calls or output > rule.cap_output)
+
+    def _afterwards(self) -> list[Call]:
+        """The parent's calls from the report to the end of that request."""
+        request = self._launch.step.row["episode"] if self._launch else None
+        return [call for step in self._later if step.row["episode"] == request for call in step.calls]
+
+    def _net(self, launch: Launch, rule: Rule | None, outcome: str, spent: float) -> Net | None:
+        dispatch: Step = launch.step
+        model = dispatch.row["model"]
+        rates = self._prices.rates(model, dispatch.time, dispatch.context, dispatch.row["modifiers"])
+        if not rates:
+            return None
+        last = next(step for step in reversed(self._parent_steps) if step.time <= self._ended)
+        parent = economics.parent_at(dispatch, last, rates)
+        parent_rank = ranks.of_model(self._prices.resolve(model))
+        gap = 2 if parent_rank is None or self._rank is None else parent_rank - self._rank
+        ratio = economics.token_ratio(gap)
+        earned = outcome == outcomes.OK
+        if rule and rule.kind == rules.EXPLORE:  # the run would have been made anyway, on the parent's model
+            unmoved = (repriced(self._prices, self._steps, model, dispatch.time) or 0) * earned
+            return Net(unmoved / ratio - spent, unmoved - spent)
+        brief = max(dispatch.output / len(dispatch.calls), (self._row["brief_chars"] or 0) / CHARS_PER_TOKEN)
+        report = self._report_chars / CHARS_PER_TOKEN + _REPORT_FRAME_TOKENS
+        paid = spent + economics.handover(parent, brief, report, background=last is not dispatch)
+        paid += economics.hint(parent) if rule else 0
+        # While it waited, the parent's cache may have lapsed, which inline work would have prevented.
+        lapse = parent.context * (parent.write - parent.read) if self._lapsed(last) else 0
+        if not earned:
+            return Net(-paid - lapse, -paid + parent.context * parent.read)
+        again = outcomes.repeated(self._calls, self._afterwards())
+        paid += sum(economics.second_look(parent, call.result_chars / CHARS_PER_TOKEN + 1) for call in again)
+        work = economics.work_of(self._steps)
+        least = economics.inline(parent, economics.scaled(work, 1 / ratio))
+        return Net(least - paid - lapse, economics.inline(parent, work) - paid)
+
+    def _lapsed(self, last: Step) -> bool:
+        lifetime = 3600 if last.hour_cache else 300
+        return bool(self._later) and self._later[0].rewrote and self._ended - last.time > lifetime

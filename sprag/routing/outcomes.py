@@ -1,0 +1,103 @@
+"""How a delegated run ended."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from sprag.ratchet import failures
+from sprag.routing import actions, rules
+from sprag.routing.threads import Call
+from sprag.shell import kinds
+from sprag.shell.parse import parse
+from sprag.transcript import tools
+
+OK = "ok"
+REFUSED = "model-refused"
+API_FAILURE = "api-failure"
+OVER_CAP = "cap-overrun"
+HANDED_BACK = "handed-back"
+REDONE = "redone"
+TOOL_ERRORS = "tool-errors"
+WRONG = (REFUSED, API_FAILURE, OVER_CAP, HANDED_BACK, REDONE, TOOL_ERRORS)
+# These say nothing about a rule.
+STOPPED = "stopped"  # by the user
+UNFINISHED = "unfinished"  # still running, or its end was never logged
+
+_HAND_BACK = (
+    r"(?im)^\W*(?:result\W*|status\W*)?hand[- ]?back\b|\bhand(?:ing|ed)? (?:this |it )?back (?:to|because|as)\b"
+)
+_PASSING_TROUBLE = (
+    r"\b(?:408|429|5\d\d)\b|rate.?limit|overloaded|timed? ?out|too long|too many tokens|context (?:len|win)"
+)
+_NO_SUCH_MODEL = (
+    r"model_not_found|selected model|(?:invalid|unknown|unsupported|no such) model|no (?:healthy )?deployments"
+    r"|model.{0,80}\b(?:not (?:found|allowed|permitted|available|supported|enabled|exist)|invalid|unavailable|disabled)"
+    r"|(?:not (?:allowed|authori[sz]ed|permitted)|n[o']t have access|no access|denied).{0,80}(?:model|claude-)"
+)
+
+
+def is_mistake(call: Call) -> bool:
+    """Not a red test, a probe, a refusal or a slip in a tool's protocol."""
+    return _failure(call) == failures.MISTAKE
+
+
+def is_own_error(call: Call) -> bool:
+    """For a cheaper model, slips in a tool's protocol count too."""
+    return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
+
+
+def of_api_error(text: str) -> str:
+    said = text.lower().partition("model sent to the api")[0]
+    return REFUSED if re.search(_NO_SUCH_MODEL, said) and not re.search(_PASSING_TROUBLE, said) else API_FAILURE
+
+
+def met_cap(calls: Sequence[Call]) -> bool:
+    return any(
+        call.error and rules.CAP_NOTICE in call.error[:200] and not call.error.startswith("Exit") for call in calls
+    )
+
+
+def is_hand_back(report: str) -> bool:
+    return bool(re.search(_HAND_BACK, report[:300]))
+
+
+def repeated(theirs: Sequence[Call], afterwards: Sequence[Call]) -> list[Call]:
+    """The parent's calls that fetched again what the run had fetched, before anything changed."""
+    fetched = {subject for call in theirs if call.kind != actions.EDIT for subject in _subjects(call)}
+    again = []
+    for call in afterwards:
+        if call.kind == actions.EDIT:
+            break
+        if not fetched.isdisjoint(_subjects(call)):
+            again.append(call)
+    return again
+
+
+def was_redone(theirs: Sequence[Call], afterwards: Sequence[Call]) -> bool:
+    """Whether the parent did most of the run's main work again. Reading a file to edit it, or a spot check, is not."""
+    edited = {call.target for call in afterwards if call.kind == actions.EDIT}
+    if changed := {call.target for call in theirs if call.kind == actions.EDIT}:
+        return len(changed & edited) * 2 > len(changed)
+    core = [call for call in theirs if call.kind in (actions.CHECK, actions.ACT)] or theirs
+    done = {subject for call in core for subject in _subjects(call)}
+    again = {subject for call in repeated(core, afterwards) if call.target not in edited for subject in _subjects(call)}
+    return len(done & again) * 2 > len(done)
+
+
+def _subjects(call: Call) -> set[str]:
+    """What a call ran or read, however it was dressed: `cd app && npm test | tail` ran `npm test`."""
+    if call.kind in (actions.NEUTRAL, actions.DELEGATE):
+        return set()
+    if call.tool not in tools.SHELL:
+        return {call.target}
+    commands = parse(call.target)
+    return {
+        command.words[-1] if command.program == "cat" else " ".join(command.words)
+        for before, command in zip([None, *commands], commands)
+        if not (before and before.joiner == "|") and kinds.of_program(command) != kinds.NEUTRAL
+    }
+
+
+def _failure(call: Call) -> str:
+    return "" if call.error is None else failures.classify(call.tool, call.target, call.error, call.denial).kind

@@ -1,0 +1,29 @@
+"""The rules as hooks read them: one small file, with no database to open."""
+
+from __future__ import annotations
+
+import os
+
+from sprag.host import memory, paths, project
+from sprag.routing import rules
+from sprag.routing.rules import Rule
+
+RULES, CANDIDATES = "routing-rules", "routing-candidates"
+
+
+class Published:
+    def __init__(self, project_key: str) -> None:
+        self.notes = {note["rule"]["number"]: note for note in memory.of_user().read(RULES) or ()}
+        self.rules = rules.in_scope([Rule(**note["rule"]) for note in self.notes.values()], project_key)
+        self.on = [rule for rule in self.rules if rule.state == rules.ON]
+
+    def record(self, rule: Rule) -> str:
+        return str(self.notes[rule.number]["record"])
+
+
+def file_path(project_key: str) -> str | None:
+    """A scope's `ratchet-model.md`. None for a project that this machine does not have."""
+    if project_key == rules.EVERYWHERE:
+        return os.path.join(paths.config_dir(), "ratchet-model.md")
+    folder = project.on_disk(project_key)
+    return os.path.join(folder, ".claude", "ratchet-model.md") if folder else None

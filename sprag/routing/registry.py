@@ -1,0 +1,152 @@
+"""The stored rules, candidates and dismissals. Every function that adds something can be repeated."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Sequence
+
+from sprag.routing import candidates, records, rules, tiers, wording
+from sprag.routing.candidates import Candidate
+from sprag.routing.economics import Net
+from sprag.routing.rules import Rule
+from sprag.store import database
+
+_WORK = "kind = ? AND tier = ? AND category = ?"
+
+
+def all_rules(db: sqlite3.Connection) -> list[Rule]:
+    """Removed ones too."""
+    rows = db.execute("SELECT * FROM route_rule ORDER BY number")
+    return [Rule(**{**dict(row), "periods": json.loads(row["periods"])}) for row in rows]
+
+
+def add(db: sqlite3.Connection, rule: Rule, now: float) -> Rule:
+    """Put a rule in force. One for the same work and scope is replaced, and keeps its number."""
+    with database.transaction(db):
+        old = next((each for each in all_rules(db) if each[:4] == rule[:4]), None)
+        periods = old.periods if old else []
+        if not old or old.state != rules.ON or old.agent != rule.agent:
+            periods = [*_closed(periods, now), [now, None]]
+        rule = rule._replace(number=old.number if old else None, state=rules.ON, reason="", periods=periods)
+        rule = rule._replace(number=_save(db, rule))
+        db.execute("UPDATE route_candidate SET resolved = 1, current = 0 WHERE number = ?", (rule.candidate,))
+    return rule
+
+
+def end(db: sqlite3.Connection, number: int, state: str, reason: str, now: float) -> None:
+    """Suspend or remove a rule."""
+    with database.transaction(db):
+        rule = next(rule for rule in all_rules(db) if rule.number == number)
+        if rule.state != rules.REMOVED:
+            _save(db, rule._replace(state=state, reason=reason, periods=_closed(rule.periods, now)))
+
+
+def set_proxy(db: sqlite3.Connection, number: int, seen: int, errors: int) -> None:
+    db.execute("UPDATE route_rule SET seen = ?, seen_errors = ? WHERE number = ?", (seen, errors, number))
+
+
+def settled(db: sqlite3.Connection) -> candidates.IsSettled:
+    """Work that has had a rule, or was dismissed, is not proposed again."""
+    covered = {tuple(row) for row in db.execute("SELECT * FROM route_dismissal")} | {rule[:4] for rule in all_rules(db)}
+    return lambda rule, project: (*rule[:3], project) in covered or (*rule[:3], rules.EVERYWHERE) in covered
+
+
+def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, current: bool) -> list[Candidate]:
+    """Store candidates as they are about to be shown. `current` ones replace those that hooks name."""
+    numbered = []
+    with database.transaction(db):
+        if current:
+            db.execute("UPDATE route_candidate SET current = 0")
+        for each in found:
+            work = each.rule[:3]
+            row = db.execute(f"SELECT number FROM route_candidate WHERE {_WORK} AND NOT resolved", work).fetchone()
+            new = "INSERT INTO route_candidate (kind, tier, category, detail) VALUES (?, ?, ?, '')"
+            number = row[0] if row else db.execute(new, work).lastrowid
+            detail = {**each._asdict(), "rule": each.rule._asdict(), "example": ""}
+            db.execute(
+                "UPDATE route_candidate SET example = ?, detail = ?, current = max(current, ?) WHERE number = ?",
+                (each.example, json.dumps(detail), current, number),
+            )
+            numbered.append(each._replace(number=number))
+    return numbered
+
+
+def candidate(db: sqlite3.Connection, number: int) -> Candidate | None:
+    row = db.execute("SELECT * FROM route_candidate WHERE number = ?", (number,)).fetchone()
+    return _candidate(row) if row else None
+
+
+def current_candidates(db: sqlite3.Connection) -> list[Candidate]:
+    """What the latest scan of the usual window proposed and is still open, best first."""
+    found = map(_candidate, db.execute("SELECT * FROM route_candidate WHERE current AND NOT resolved"))
+    return sorted(found, key=lambda each: -each.net.low)
+
+
+def dismiss(db: sqlite3.Connection, dismissed: Candidate) -> None:
+    with database.transaction(db):
+        db.execute("INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)", dismissed.rule[:4])
+        db.execute("UPDATE route_candidate SET resolved = 1, current = 0 WHERE number = ?", (dismissed.number,))
+
+
+def import_rule(
+    db: sqlite3.Connection, tier: str, category: str, project: str | None, now: float, *, suspended: bool = False
+) -> Rule | None:
+    """Add a request rule from elsewhere, on trial; `project` is None for a global one. Then call `standing.renew`.
+
+    Returns None for a tier or category that Sprag lacks. A rule that exists already, or did, is left as it is.
+    """
+    if not _is_known(tier, category):
+        return None
+    rule = candidates.request_rule(tier, category, tiers.Limits())._replace(project=project or rules.EVERYWHERE)
+    if not any(each[:4] == rule[:4] for each in all_rules(db)):
+        added = add(db, rule, now)
+        if suspended:
+            end(db, added.number, rules.SUSPENDED, "imported", now)
+    return next(each for each in all_rules(db) if each[:4] == rule[:4])
+
+
+def import_dismissal(db: sqlite3.Connection, tier: str, category: str, project: str | None) -> bool:
+    """Whether it was new."""
+    values = (rules.REQUEST, tier, category, project or rules.EVERYWHERE)
+    insert = "INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)"
+    return _is_known(tier, category) and db.execute(insert, values).rowcount > 0
+
+
+def import_run(db: sqlite3.Connection, run: str, time: float, usd: float, from_model: str, to_model: str) -> bool:
+    """Add a row of the JavaScript Sprag's ledger, under any name that is unique to the run. Whether it was new."""
+    insert = "INSERT OR IGNORE INTO route_imported_run VALUES (?, ?, ?, ?, ?)"
+    return db.execute(insert, (run, time, usd, from_model, to_model)).rowcount > 0
+
+
+def imported_estimate(db: sqlite3.Connection) -> tuple[int, float]:
+    """The imported runs, and what the JavaScript Sprag took them to have saved."""
+    count, usd = db.execute("SELECT count(*), total(estimate_usd) FROM route_imported_run").fetchone()
+    return count, usd
+
+
+def purge(db: sqlite3.Connection) -> None:
+    """After history was forgotten: drop all text and figures that came from it. Rules and dismissals stay."""
+    db.execute("PRAGMA secure_delete = ON")
+    db.execute("DELETE FROM route_candidate WHERE NOT resolved")
+    db.execute("UPDATE route_candidate SET example = ''")
+    records.forget()
+
+
+def _is_known(tier: str, category: str) -> bool:
+    return tier in ("haiku", "sonnet") and category in wording.CATEGORIES and category not in ("lookups", "checks")
+
+
+def _candidate(row: sqlite3.Row) -> Candidate:
+    detail = json.loads(row["detail"])
+    detail.update(rule=Rule(**detail["rule"]), net=Net(*detail["net"]), example=row["example"], number=row["number"])
+    return Candidate(**detail)
+
+
+def _closed(periods: Sequence[Sequence[float | None]], now: float) -> list[list[float | None]]:
+    return [[start, now if stop is None else stop] for start, stop in periods]
+
+
+def _save(db: sqlite3.Connection, rule: Rule) -> int | None:
+    statement = f"INSERT OR REPLACE INTO route_rule ({', '.join(Rule._fields)}) VALUES ({', '.join('?' * len(rule))})"
+    return db.execute(statement, rule._replace(periods=json.dumps(rule.periods))).lastrowid

@@ -1,0 +1,62 @@
+"""One look at a window of history: the table of tiers, and the candidates."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import namedtuple
+
+from sprag import clock
+from sprag.host import memory
+from sprag.routing import backtest, candidates, ledger, ranks, registry, rules, threads
+from sprag.routing.spending import Spending
+from sprag.store import routing_queries
+from sprag.store.queries import Window
+from sprag.usage.prices import Prices
+
+DEFAULT_DAYS = 14
+RESCAN_BYTES = 5 * 1024 * 1024
+_LAST_SCAN = "routing-scanned"
+
+# `explore` are the runs of the built-in Explore agent that ran above Haiku.
+Survey = namedtuple("Survey", "spending stretches limits proposed declined explore runs market")
+Stretches = namedtuple("Stretches", "count spent_usd")
+
+
+def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, usual: bool = False) -> Survey:
+    """Candidates get their lasting numbers here. A session start names those of the `usual` window."""
+    market = backtest.todays_market(db, prices, now)
+    finder = candidates.Finder(list(threads.episodes(db, window)), market)
+    known = registry.all_rules(db)
+    runs = ledger.entries(db, prices, window, known)
+    explore = [
+        run
+        for run in runs
+        if run.agent == rules.BUILT_IN_EXPLORE and run.model and ranks.of_model(prices.resolve(run.model)) != 0
+    ]
+    found = finder.find(explore, registry.settled(db))
+    worthy = [candidate for candidate in found if not candidate.objection][: candidates.MOST_PROPOSED]
+    proposed = registry.number_candidates(db, worthy, current=usual)
+    if usual:
+        for rule in known:
+            if rule.state == rules.ON and rule.kind != rules.EXPLORE and (proxy := finder.proxy(rule))[0]:
+                registry.set_proxy(db, rule.number, *proxy)
+        memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": routing_queries.indexed_bytes(db)})
+    declined = [candidate for candidate in found if candidate.objection]
+    long = finder.long_stretches()
+    stretches = Stretches(len(long), sum(prices.cost(step.row) or 0 for stretch in long for step in stretch.steps))
+    return Survey(
+        Spending(db, prices, window, finder.needed), stretches, finder.limits, proposed, declined, explore, runs, market
+    )
+
+
+def usual_window(now: float) -> Window:
+    return Window(now - DEFAULT_DAYS * clock.DAY)
+
+
+def is_due(db: sqlite3.Connection, now: float) -> bool:
+    """Never within an hour of the last scan; then after 5 MiB of new transcript, or after a day with any."""
+    last, size = memory.of_user().read(_LAST_SCAN), routing_queries.indexed_bytes(db)
+    if not last or not last["bytes"] or now < last["time"]:
+        return size > 0
+    age, new = now - last["time"], abs(size - last["bytes"])
+    return bool(age >= clock.HOUR and (new >= RESCAN_BYTES or (age >= clock.DAY and new > 0)))

@@ -1,0 +1,119 @@
+"""A session as delegation sees it: requests made of steps, and what each step left in the context."""
+
+from __future__ import annotations
+
+import sqlite3
+from bisect import bisect
+from collections import namedtuple
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from sprag.routing import actions, judge
+from sprag.store import routing_queries
+from sprag.store.queries import Window
+
+CHARS_PER_TOKEN = 4
+_DENSEST_CHARS_PER_TOKEN = 2
+_CALL_FRAME_TOKENS = 50
+_CLEARED = 0.8  # a context that shrinks below this share has lost its older material
+
+Call = namedtuple("Call", "id time tool target kind result_chars denial error")
+_kind = lru_cache(maxsize=4096)(actions.kind)
+
+
+class Step:
+    """One response and its tool calls."""
+
+    __slots__ = ("calls", "context", "hour_cache", "material", "output", "reads", "rewrites", "rewrote", "row", "time")
+
+    def __init__(self, row: sqlite3.Row, calls: list[Call]) -> None:
+        self.row, self.calls = row, calls
+        self.time: float = row["time"]
+        self.context: int = row["context"]
+        self.output: int = row["output"] if row["final"] else max(row["output"], row["chars"] // CHARS_PER_TOKEN)
+        # Tokens that its output and results added to the context.
+        self.material: int = self.output + sum(call.result_chars for call in calls) // CHARS_PER_TOKEN
+        self.hour_cache = False
+        self.rewrote = False  # the cache had lost the conversation
+        # The next response first takes that material in. These count the later ones that paid for it again.
+        self.reads = self.rewrites = 0
+
+
+class Episode:
+    """A request and the main thread's steps until the next one."""
+
+    def __init__(self, row: sqlite3.Row, project: str, steps: list[Step]) -> None:
+        self.id: str = row["id"]
+        self.time: float = row["time"]
+        self.prompt: str = row["prompt"]
+        self.project, self.steps = project, steps
+        self.calls = [call for step in steps for call in step.calls]
+        self.output = sum(step.output for step in steps)
+
+    @cached_property
+    def verdict(self) -> judge.Verdict:
+        return judge.judge(self.prompt)
+
+
+class Session:
+    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row) -> None:
+        self.id: str = row["id"]
+        self.project: str = row["project"]
+        self.marks = routing_queries.of_session(db, "mark", self.id)
+        calls: dict[str, list[Call]] = {}
+        for found in routing_queries.of_session(db, "call", self.id):
+            calls.setdefault(found["response"], []).append(_call(found))
+        self.threads: dict[str, list[Step]] = {"": []}  # by agent
+        self.bills: dict[str, list[sqlite3.Row]] = {}  # by agent, side calls included
+        for response in routing_queries.of_session(db, "response", self.id):
+            self.bills.setdefault(response["agent"], []).append(response)
+            if response["kind"] == "turn":
+                self.threads.setdefault(response["agent"], []).append(Step(response, calls.get(response["key"], [])))
+        for agent, steps in self.threads.items():
+            compactions = [
+                mark["time"] for mark in self.marks if (mark["kind"], mark["agent"]) == ("compaction", agent)
+            ]
+            _link(steps, compactions)
+        by_episode: dict[str, list[Step]] = {}
+        for step in self.threads[""]:
+            by_episode.setdefault(step.row["episode"], []).append(step)
+        self.episodes = {
+            found["id"]: Episode(found, self.project, by_episode[found["id"]])
+            for found in routing_queries.of_session(db, "episode", self.id)
+            if found["id"] in by_episode
+        }
+
+
+def episodes(db: sqlite3.Connection, window: Window) -> Iterator[Episode]:
+    for row in routing_queries.sessions_with_requests(db, window):
+        for episode in Session(db, row).episodes.values():
+            if window.since <= episode.time < window.until:
+                yield episode
+
+
+def _call(row: sqlite3.Row) -> Call:
+    tool, target = row["tool"], row["target"]
+    outcome = (row["result_chars"] or 0, row["denial"], row["error"])
+    return Call(row["id"], row["time"], tool, target, _kind(tool, target), *outcome)
+
+
+def _link(steps: list[Step], compactions: list[float]) -> None:
+    """Fill in what only a step's neighbours can tell."""
+    hour_cache = False
+    for step in steps:
+        if step.row["cache_write_1h"] or step.row["cache_write_5m"]:
+            hour_cache = step.row["cache_write_1h"] > step.row["cache_write_5m"]
+        step.hour_cache = hour_cache
+    reads = rewrites = 0
+    for step, following in zip(reversed(steps[:-1]), reversed(steps)):
+        compacted = bisect(compactions, step.time) != bisect(compactions, following.time)
+        if compacted or following.context < step.context * _CLEARED:
+            reads = rewrites = 0
+            continue
+        step.reads, step.rewrites = reads, rewrites
+        following.rewrote = following.row["cache_read"] < step.context / 2
+        reads, rewrites = reads + (not following.rewrote), rewrites + following.rewrote
+        if step.calls and following.context > step.context:
+            # The growth is exact, but may include text that the host added.
+            most = sum(call.result_chars // _DENSEST_CHARS_PER_TOKEN + _CALL_FRAME_TOKENS for call in step.calls)
+            step.material = min(following.context - step.context, step.output + most)

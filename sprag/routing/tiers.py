@@ -1,0 +1,65 @@
+"""The tier that a finished request needed, from its words and from how it went."""
+
+from __future__ import annotations
+
+from collections import namedtuple
+from collections.abc import Sequence
+
+from sprag.routing import actions, outcomes, ranks
+from sprag.routing.threads import Episode
+
+FEWEST_TO_CALIBRATE = 100
+LEAST_OUTPUT = 100
+HAIKU_STEPS, HAIKU_CALLS, HAIKU_CHANGES = 6, 8, 2
+SONNET_CALLS, SONNET_CHANGES, SONNET_ERRORS = 40, 6, 1
+_NEEDS_NO_TOOLS = ("translate", "paste")
+
+# The most output tokens of a request at each tier.
+Limits = namedtuple("Limits", "haiku sonnet calibrated", defaults=(1500, 8000, False))
+
+
+def calibrate(outputs: Sequence[int]) -> Limits:
+    if len(outputs) < FEWEST_TO_CALIBRATE:
+        return Limits()
+    ordered = sorted(outputs)
+    lower, upper = ordered[len(ordered) // 4], ordered[len(ordered) * 3 // 4]
+    return Limits(min(max(lower, 1500), 3000), min(max(upper, 5000), 15000), True)
+
+
+def of_episode(episode: Episode, limits: Limits) -> str:
+    """Words that are merely unclear do not keep a request on the main model if its calls were plainly routine."""
+    if episode.output < LEAST_OUTPUT:
+        return "main"
+    tier = by_conduct(episode, limits)
+    if tier == "main" or episode.verdict.veto:
+        return "main"
+    if episode.verdict.tier == "main":
+        return tier if len(episode.calls) >= 2 and all(call.kind != actions.EDIT for call in episode.calls) else "main"
+    if not episode.calls and episode.verdict.category not in _NEEDS_NO_TOOLS:
+        return "main"  # answered from the model's knowledge or from the conversation
+    return max(tier, str(episode.verdict.tier), key=ranks.of_tier)
+
+
+def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:
+    kinds = [call.kind for call in episode.calls]
+    changes = kinds.count(actions.EDIT) + kinds.count(actions.ACT)
+    if actions.DELEGATE in kinds or actions.OUT_OF_REACH in kinds:
+        return "main"
+    if changes > SONNET_CHANGES or episode.output > limits.sonnet or len(kinds) > SONNET_CALLS:
+        return "main"
+    errors = count_errors and sum(map(outcomes.is_mistake, episode.calls))
+    if errors > SONNET_ERRORS:
+        return "main"
+    small = len(episode.steps) <= HAIKU_STEPS and len(kinds) <= HAIKU_CALLS and episode.output <= limits.haiku
+    return "haiku" if small and changes <= HAIKU_CHANGES and not errors and not is_chain(episode) else "sonnet"
+
+
+def is_chain(episode: Episode) -> bool:
+    """Whether it edited a file, or acted after seeing what an earlier call returned."""
+    informed = False
+    for step in episode.steps:
+        kinds = {call.kind for call in step.calls} - {actions.NEUTRAL}
+        if actions.EDIT in kinds or (informed and actions.ACT in kinds):
+            return True
+        informed = informed or bool(kinds)
+    return False

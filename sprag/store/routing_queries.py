@@ -1,0 +1,78 @@
+"""What delegation reads from the history tables."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Sequence
+
+from sprag.store import queries
+from sprag.store.queries import Window
+
+
+def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
+    """Responses summed for each request and each subagent run, apart wherever their prices could differ."""
+    condition, parameters = queries.within(window)
+    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
+    return db.execute(
+        f"""SELECT session, agent, episode, model, modifiers, min(time) AS time, max(context) AS context,
+                sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read, sum(searches) AS searches,
+                sum(cache_write_5m) AS cache_write_5m, sum(cache_write_1h) AS cache_write_1h
+            FROM response WHERE {condition} GROUP BY 1, 2, 3, 4, 5, {band}, CAST(time / 86400 AS INTEGER)""",
+        parameters,
+    ).fetchall()
+
+
+def warmups(db: sqlite3.Connection) -> set[tuple[str, str]]:
+    """Subagents that Claude Code started only to fill its cache."""
+    return {(session, agent) for session, agent in db.execute("SELECT session, agent FROM run WHERE brief = 'Warmup'")}
+
+
+def sessions_with_requests(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
+    condition, parameters = queries.within(window)
+    return db.execute(
+        f"SELECT * FROM session WHERE id IN (SELECT session FROM episode WHERE {condition}) ORDER BY started, id",
+        parameters,
+    ).fetchall()
+
+
+def sessions_with_runs(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
+    active = db.execute(
+        """SELECT * FROM session WHERE ended >= ? AND started < ?
+           AND id IN (SELECT session FROM run WHERE brief IS NOT 'Warmup') ORDER BY started, id""",
+        (window.since, window.until),
+    )
+    return [row for row in active if window.projects is None or row["project"] in window.projects]
+
+
+def sessions_since(db: sqlite3.Connection, time: float) -> list[sqlite3.Row]:
+    """With `version`, which changes whenever more of the session is indexed."""
+    return db.execute(
+        """SELECT *, (SELECT count(*) FROM response WHERE session = session.id)
+                || ' ' || (SELECT count(*) FROM mark WHERE session = session.id)
+                || ' ' || (SELECT total(reported) FROM run WHERE session = session.id) || ' ' || ended AS version
+           FROM session WHERE ended >= ? ORDER BY started, id""",
+        (time,),
+    ).fetchall()
+
+
+def of_session(db: sqlite3.Connection, table: str, session: str) -> list[sqlite3.Row]:
+    """A session's rows in `episode`, `response`, `call` or `mark`, in order."""
+    return db.execute(f"SELECT * FROM {table} WHERE session = ? ORDER BY time, rowid", (session,)).fetchall()
+
+
+def runs(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    return db.execute("SELECT * FROM run WHERE session = ? AND brief IS NOT 'Warmup'", (session,)).fetchall()
+
+
+def latest_run_model(db: sqlite3.Connection, agent_prefix: str, family: str, since: float) -> str | None:
+    """The model that one of Sprag's agents last ran on, which shows what `haiku` means for this user."""
+    row = db.execute(
+        """SELECT model FROM run JOIN response USING (session, agent)
+           WHERE run.type LIKE ? AND model LIKE ? AND time >= ? ORDER BY time DESC LIMIT 1""",
+        (agent_prefix + "%", f"%{family}%", since),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def indexed_bytes(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT total(size) FROM file").fetchone()[0])
