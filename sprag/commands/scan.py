@@ -30,7 +30,7 @@ def run(args: Namespace, context: Context) -> int:
         if not held:
             return 0
         db = history.open_store(context)
-        if memory.of_user().claim_every("store-checked", clock.DAY):
+        if not args.quiet or memory.of_user().claim_every("store-checked", clock.DAY):
             recovery.verify(db)
         for_each_feature("after_scan", db, context.now)
     _remove_idle_sessions()

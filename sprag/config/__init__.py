@@ -76,11 +76,13 @@ def _renew(stamp: list[int]) -> None:
     from sprag import packages
     from sprag.errors import SpragError
 
-    if not packages.activate("cli"):
+    try:
+        if not packages.activate("cli"):
+            raise ImportError
+        from sprag.config import document
+    except Exception:  # absent or broken packages must not take the core down with them
         _copy["unread"] = True
         return
-    from sprag.config import document
-
     try:
         _copy.update(values=document.validate(document.read()), problem="")
     except SpragError as error:

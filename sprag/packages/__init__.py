@@ -56,6 +56,14 @@ def require(group: str) -> None:
 
         build.ensure(group)
         activate(group)
+    try:
+        for module in GROUPS[group] if group == "cli" else ():  # documents are read in a child process
+            __import__(module)
+    except Exception as error:
+        from sprag.errors import SpragError
+        from sprag.messages import t
+
+        raise SpragError(t("packages.broken", group=group, cause=type(error).__name__)) from error
 
 
 def start_build(group: str) -> bool:

@@ -81,6 +81,7 @@ def transaction(db: sqlite3.Connection) -> sqlite3.Connection:
 def migrate(db: sqlite3.Connection, wait: float) -> None:
     if _checked_version(db) == len(MIGRATIONS):
         return
+    db.execute("PRAGMA page_size = 8192")  # for a new file: a first scan then spends less on commits
     _use_wal(db, wait)
     with transaction(db):
         for number in range(_checked_version(db), len(MIGRATIONS)):  # another session may have got here first

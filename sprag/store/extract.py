@@ -36,8 +36,8 @@ def best_decoder() -> Callable[[bytes], Any] | None:
             from sprag.transcript import records
 
             return records.fast_decoder()
-    except ImportError:
-        pass
+    except Exception:
+        pass  # `doctor` reports broken packages
     return None
 
 

@@ -94,9 +94,11 @@ def _plan(db: sqlite3.Connection, changed: list[discovery.Found]) -> tuple[list[
     """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
     batches: list[list[Task]] = []
     sizes: list[int] = []
+    first_scan = not db.execute("SELECT 1 FROM file").fetchone()
+    last_reading = "SELECT size, cursor FROM file WHERE path = ?"
     changed.sort(key=lambda found: (found[2], found[0]))
     for path, size, modified in changed:
-        before = db.execute("SELECT size, cursor FROM file WHERE path = ?", (os.fsencode(path),)).fetchone()
+        before = None if first_scan else db.execute(last_reading, (os.fsencode(path),)).fetchone()
         if not sizes or sizes[-1] >= BATCH_BYTES:
             batches.append([])
             sizes.append(0)

@@ -96,3 +96,7 @@ def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
 def session(db: sqlite3.Connection, session_id: str) -> sqlite3.Row | None:
     row: sqlite3.Row | None = db.execute("SELECT * FROM session WHERE id = ?", (session_id,)).fetchone()
     return row
+
+
+def models(db: sqlite3.Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT model FROM response ORDER BY 1")]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from sprag.transcript.events import Event
 
 MAX_LINE = 32 * 1024 * 1024
-_BUFFER = 256 * 1024
+_BUFFER = 64 * 1024
 _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
 _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')

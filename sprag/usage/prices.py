@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
+from bisect import bisect_left
 from collections import namedtuple
 
 from sprag import config
@@ -35,7 +36,7 @@ class Prices:
         self.collected: str = self._data["collected"]
         # Prompts above one of these sizes may cost more, so sums must not mix the two sides.
         self.thresholds = sorted({entry["long"][0] for entry in self._data["prices"] if "long" in entry})
-        self._known: dict[tuple[str, int, int, str], Rates | None] = {}
+        self._known: dict[tuple[str, float, int, str], Rates | None] = {}
 
     def resolve(self, model_id: str) -> str:
         """The id that a gateway's alias stands for; any other id unchanged."""
@@ -47,8 +48,7 @@ class Prices:
 
     def rates(self, model_id: str, when: float, prompt_tokens: int = 0, modifiers: str = "") -> Rates | None:
         """The rates for one request with a prompt of that size, or None if the model is unpriced."""
-        band = sum(prompt_tokens > threshold for threshold in self.thresholds)
-        key = (model_id, int(when // 86400), band, modifiers)
+        key = (model_id, when // 86400, bisect_left(self.thresholds, prompt_tokens), modifiers)
         if key not in self._known:
             self._known[key] = self._rates(self.resolve(model_id), when, prompt_tokens, modifiers.split())
         return self._known[key]

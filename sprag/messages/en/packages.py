@@ -5,4 +5,5 @@ MESSAGES = {
     "offline": "the package index cannot be reached",
     "no_installer": "found none of uv, venv and pip; install one (on Debian: python3-venv)",
     "missing": "the interpreter in SPRAG_PYTHON lacks one of: {modules}. Install them there, or unset SPRAG_PYTHON.",
+    "broken": "the `{group}` packages are installed but do not import ({cause}). Run `{sprag} setup --rebuild`.",
 }

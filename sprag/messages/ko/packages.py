@@ -4,4 +4,5 @@ MESSAGES = {
     "offline": "패키지 저장소에 연결할 수 없습니다",
     "no_installer": "uv, venv, pip가 모두 없습니다. 하나를 설치하세요(Debian: python3-venv)",
     "missing": "SPRAG_PYTHON의 인터프리터에 다음 중 일부가 없습니다: {modules}. 설치하거나 SPRAG_PYTHON을 지우세요.",
+    "broken": "`{group}` 패키지를 설치했지만 불러올 수 없습니다({cause}). `{sprag} setup --rebuild`를 실행하세요.",
 }
