@@ -1,0 +1,163 @@
+"""Where avoidable money went, by cause. Every amount is an estimate, and a part of what was really billed.
+
+Causes claim a turn's bill in a fixed order: cache rebuilds, oversized results, repeated failures, then spike codes.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+
+from sprag.store import waste_queries
+from sprag.store.queries import Window
+from sprag.usage import spikes, waste_context
+from sprag.usage.prices import Prices
+from sprag.usage.waste_ledger import Finding, Ledger
+
+REPEATED = "repeated_failure"
+CAUSES = (
+    waste_context.PAUSE,
+    waste_context.SWITCH,
+    waste_context.CHANGED,
+    waste_context.UNCACHED,
+    waste_context.OVERSIZED,
+    REPEATED,
+    spikes.LARGE_INPUT,
+    spikes.HIGH_OUTPUT,
+    spikes.MANY_REQUESTS,
+)
+_FAIR_RED_RUNS = 2  # seeing a test fail, and once more after a first attempt, is ordinary work
+
+
+class Item:
+    """A cause with its findings, dearest first. `usd` is None if none of them has a price."""
+
+    def __init__(self, cause: str, findings: list[Finding]) -> None:
+        self.cause = cause
+        self.findings = sorted(findings, key=lambda finding: (-finding.usd, finding.time))
+        priced = [finding.usd for finding in findings if finding.priced]
+        self.usd = sum(priced) if priced else None
+        self.unpriced = sum(finding.unpriced for finding in findings)
+        self.sessions = len({finding.session for finding in findings})
+
+
+class Waste:
+    """`items` are largest first; `by_day` is local day -> cause -> dollars, and has the same total."""
+
+    def __init__(self, ledger: Ledger, spiking: list[spikes.Spike]) -> None:
+        groups = {cause: [finding for finding in ledger.findings if finding.cause == cause] for cause in CAUSES}
+        items = [Item(cause, findings) for cause, findings in groups.items() if findings]
+        self.items = sorted(items, key=lambda item: -(item.usd or 0))
+        self.by_cause = {item.cause: item.usd for item in self.items}
+        self.by_day = ledger.by_day()
+        self.usd = sum(item.usd or 0.0 for item in items)
+        self.spikes = spiking
+
+
+def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> Waste:
+    ledger = Ledger(prices, window)
+    sessions = waste_queries.active_sessions(db, window)
+    active = set(sessions)
+    spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
+    compactions = waste_queries.compactions(db)
+    large = waste_queries.large_results(db, waste_context.OVERSIZED_TOKENS * waste_context.CHARS_PER_TOKEN)
+    repeats = _repeated_failures(waste_queries.failed_calls(db, window))
+    for session in sessions:
+        turns: list[sqlite3.Row] = []
+        carried: dict[str, int] = {}
+        for agent, thread in waste_queries.threads(db, session):
+            turns += thread
+            for stretch in waste_context.stretches(thread, compactions.get((session, agent), [])):
+                rebuilt = waste_context.charge_rebuilds(ledger, session, stretch)
+                carried.update(waste_context.charge_results(ledger, session, stretch, large, rebuilt))
+        if session in repeats:
+            _charge_failures(ledger, session, turns, repeats[session], waste_queries.calls_per_response(db, session))
+        if session in spiking:
+            _charge_spike(ledger, spiking[session], sorted(turns, key=lambda turn: turn["time"]), carried)
+    return Waste(ledger, list(spiking.values()))
+
+
+def _repeated_failures(calls: list[sqlite3.Row]) -> dict[str, dict[str, list[tuple[str, str, str]]]]:
+    """Session -> response -> (signature, tool, error line) of its calls that failed in a way seen before."""
+    if not calls:
+        return {}
+    from sprag.ratchet import failures
+
+    known: dict[tuple[str, str, str, str | None], failures.Failure] = {}
+    seen: dict[tuple[str, ...], set[str]] = {}
+    repeats: dict[str, dict[str, list[tuple[str, str, str]]]] = {}
+    for call in calls:
+        facts = (call["tool"], call["target"], call["error"], call["denial"])
+        if facts not in known:
+            known[facts] = failures.classify(*facts)
+        failure = known[facts]
+        if not failure.signature or failure.kind not in (failures.MISTAKE, failures.RED):
+            continue
+        red = failure.kind == failures.RED
+        scope = (call["session"], call["agent"], call["episode"] or "") if red else (call["project"] * failure.local,)
+        # Calls of one response fail together, before the model could learn from any of them.
+        responses = seen.setdefault((failure.signature, *scope), set())
+        responses.add(call["response"])
+        if len(responses) > (_FAIR_RED_RUNS if red else 1):
+            repeat = (failure.signature, call["tool"], failure.line)
+            repeats.setdefault(call["session"], {}).setdefault(call["response"], []).append(repeat)
+    return repeats
+
+
+def _charge_failures(
+    ledger: Ledger,
+    session: str,
+    turns: list[sqlite3.Row],
+    repeats: dict[str, list[tuple[str, str, str]]],
+    calls: dict[str, int],
+) -> None:
+    """A repeat costs its share of the turn that made the call."""
+    times = Counter(signature for failed in repeats.values() for signature, _, _ in failed)
+    findings: dict[str, Finding] = {}
+    for turn in turns:
+        if turn["key"] in repeats:
+            share = ledger.left(turn) / calls[turn["key"]]
+            for signature, tool, line in repeats[turn["key"]]:
+                if signature not in findings:
+                    facts = {"tool": tool, "error": line, "repeats": times[signature]}
+                    findings[signature] = Finding(REPEATED, session, turn["time"], **facts)
+                ledger.charge(findings[signature], turn, share)
+
+
+def _charge_spike(ledger: Ledger, spike: spikes.Spike, turns: list[sqlite3.Row], carried: dict[str, int]) -> None:
+    """What lies beyond a code's limit. The three cache codes get nothing: their loss is the rebuilds."""
+    session = spike.session
+    if spikes.LARGE_INPUT in spike.codes:
+        limit = int(spikes.input_limit(spike.baseline))
+        finding = Finding(spikes.LARGE_INPUT, session.id, session.started, tokens=session.largest, limit=limit)
+        for turn in turns:
+            excess = turn["context"] - carried.get(turn["key"], 0) - limit
+            if excess > 0:
+                ledger.charge(finding, turn, excess * ledger.rates(turn).cache_read)
+    if spikes.HIGH_OUTPUT in spike.codes:
+        limit = int(spikes.OUTPUT_RATIO * session.total_input)
+        finding = Finding(spikes.HIGH_OUTPUT, session.id, session.started, tokens=session.output, limit=limit)
+        for turn in turns:
+            ledger.charge(finding, turn, (1 - limit / session.output) * turn["output"] * ledger.rates(turn).output)
+    if spikes.MANY_REQUESTS in spike.codes:
+        limit = spikes.request_limit(spike.baseline)
+        finding = Finding(spikes.MANY_REQUESTS, session.id, session.started, requests=session.requests, limit=limit)
+        # The work itself had to be done. What a fresh session would have saved is re-reading the earlier part.
+        for earlier, turn in _beyond(turns, limit):
+            stale = min(earlier, turn["context"], spikes.input_limit(spike.baseline)) - carried.get(turn["key"], 0)
+            if stale > 0:
+                ledger.charge(finding, turn, stale * ledger.rates(turn).cache_read)
+
+
+def _beyond(turns: list[sqlite3.Row], limit: int) -> list[tuple[int, sqlite3.Row]]:
+    """The main thread's turns after the session's first `limit`, each with the context it had gathered by then."""
+    early = [turn["context"] for turn in turns[:limit] if not turn["agent"]]
+    if not early:
+        return []
+    gathered, beyond = early[-1] - early[0], []
+    for turn in turns[limit:]:
+        if not turn["agent"]:
+            if turn["context"] < early[-1] * waste_context.SHRUNK:
+                break
+            beyond.append((gathered, turn))
+    return beyond

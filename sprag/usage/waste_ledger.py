@@ -1,0 +1,64 @@
+"""The books of the waste report. Money is only ever moved out of a turn's own bill, so none can count twice."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from sprag import clock
+from sprag.store.queries import SLOT_SECONDS, Window
+from sprag.usage.prices import Prices, Rates
+
+
+class Finding:
+    """One occurrence of a cause. `facts` are its particulars, under the keys that JSON shows."""
+
+    __slots__ = ("cause", "facts", "priced", "session", "time", "unpriced", "usd")
+
+    def __init__(self, cause: str, session: str, time: float, **facts: object) -> None:
+        self.cause, self.session, self.time, self.facts = cause, session, time, facts
+        self.usd = 0.0
+        self.priced = self.unpriced = False  # whether any of its turns had a price, and any had none
+
+
+class Ledger:
+    def __init__(self, prices: Prices, window: Window) -> None:
+        self.findings: list[Finding] = []
+        self._prices, self._window = prices, window
+        self._left: dict[str, float] = {}
+        self._slots: dict[tuple[int, str], float] = {}
+
+    def rates(self, turn: sqlite3.Row) -> Rates:
+        """All zero for an unpriced model, which `charge` records as such."""
+        return self._prices.rates(turn["model"], turn["time"], turn["context"], turn["modifiers"]) or Rates(*[0.0] * 5)
+
+    def left(self, turn: sqlite3.Row) -> float:
+        """What no cause has yet claimed of a turn's bill."""
+        key = turn["key"]
+        return self._left[key] if key in self._left else self._prices.cost(turn) or 0.0
+
+    def charge(self, finding: Finding, turn: sqlite3.Row, usd: float) -> None:
+        """Move up to `usd` of a turn's bill to a finding, if the turn lies in the window."""
+        key, time = turn["key"], turn["time"]
+        if not self._window.since <= time < self._window.until:
+            return
+        left = self._left[key] if key in self._left else self._prices.cost(turn)
+        taken = 0.0 if left is None else min(usd, left)
+        if left is not None and taken <= 0:
+            return
+        if not (finding.priced or finding.unpriced):
+            self.findings.append(finding)
+        if left is None:
+            finding.unpriced = True
+            return
+        finding.priced = True
+        finding.usd += taken
+        self._left[key] = left - taken
+        slot = (int(time // SLOT_SECONDS), finding.cause)
+        self._slots[slot] = self._slots.get(slot, 0.0) + taken
+
+    def by_day(self) -> dict[str, dict[str, float]]:
+        days: dict[str, dict[str, float]] = {}
+        for (slot, cause), usd in sorted(self._slots.items()):
+            causes = days.setdefault(clock.local_day(slot * SLOT_SECONDS), {})
+            causes[cause] = causes.get(cause, 0.0) + usd
+        return days
