@@ -76,9 +76,16 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments in (["--install-hook"], ["--uninstall-hook"]):
         print(t("cli.hooks_are_built_in"))
         return 0
-    command, *rest = aliases.rewrite(arguments, "overview" if messages.in_claude() else "report")
+    in_demo = "--demo" in arguments
+    arguments = [argument for argument in arguments if argument != "--demo"]
+    command, *rest = aliases.rewrite(arguments, "overview" if in_demo or messages.in_claude() else "report")
     if command not in COMMANDS:
         raise UsageError(_unknown(command))
+    if in_demo:
+        from sprag import demo
+
+        demo.enter(command)
+        print(t("demo.banner"), file=sys.stderr, flush=True)
     # A command that runs many times a minute can answer its usual arguments without importing argparse.
     shortcut = getattr(load(command), "run_quickly", None)
     if shortcut and (code := shortcut(rest)) is not None:

@@ -15,7 +15,7 @@ from sprag.host import paths, project
 from sprag.messages import t
 from sprag.store import queries
 from sprag.store.queries import Window
-from sprag.usage import trend
+from sprag.usage import spikes, trend
 from sprag.usage.prices import Prices
 from sprag.usage.totals import DIMENSIONS, Totals, Usage
 
@@ -30,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--by", choices=DIMENSIONS, action="append", help=t("report.by"))
     parser.add_argument("-f", "--format", choices=("table", "json", "csv"), default="table", help=t("report.format"))
     add_json(parser)
+    parser.add_argument("--html", nargs="?", const="", metavar="FILE", help=t("report.html"))
     parser.add_argument("--threshold", type=_share, default=0.7, metavar="SHARE", help=t("report.threshold"))
 
 
@@ -37,6 +38,10 @@ def run(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
     db = history.open_store(context)
     window = history.window(args, context, db)
+    if args.html is not None:
+        from sprag.commands import report_html
+
+        return report_html.write(args, context, db, prices, window)
     usage = Usage(db, prices, window)
     if args.json or args.format == "json":
         context.json(_as_json(db, usage, window, prices, args.by or []))
@@ -52,7 +57,8 @@ def run(args: Namespace, context: Context) -> int:
         for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()
             _show_table(context, db, dimension, usage.by(dimension))
-        context.say("\n".join(["", *_remarks(usage, args.threshold), *gaps(db, usage), price_basis(prices)]))
+        notes = [*_remarks(usage, args.threshold), _spike_notice(db, window, context.now), *gaps(db, usage)]
+        context.say("\n".join(["", *filter(None, notes), price_basis(prices)]))
     return 0
 
 
@@ -103,6 +109,14 @@ def _remarks(usage: Usage, threshold: float) -> list[str]:
     if total.unfinished:
         remarks.append(t("report.lower_bound", n=total.unfinished))
     return remarks
+
+
+def _spike_notice(db: sqlite3.Connection, window: Window, now: float) -> str:
+    if window.until < now or not spikes.recent(db, now, window.projects):
+        return ""
+    from sprag.commands import waste
+
+    return waste.spike_notice(db, now, window.projects)
 
 
 def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: dict[str, Totals]) -> None:

@@ -11,11 +11,18 @@ import os
 SURFACE_VARIABLE = "SPRAG_SURFACE"
 
 _in_claude = os.environ.get(SURFACE_VARIABLE) == "claude"
+_flag = ""
 
 
 def spell_commands_for_claude(enabled: bool = True) -> None:
     global _in_claude
     _in_claude = enabled
+
+
+def suggest_with(flag: str) -> None:
+    """Put a flag in every command that a message suggests."""
+    global _flag
+    _flag = f" {flag}"
 
 
 def in_claude() -> bool:
@@ -36,7 +43,7 @@ def translate(language: str, key: str, /, **values: object) -> str:
         table = catalogue("en", area)
     if values.get("n") == 1:
         name = f"{name}_one" if f"{name}_one" in table else name
-    return table[name].format(sprag="/sprag" if _in_claude else "sprag", **values)
+    return table[name].format(sprag=("/sprag" if _in_claude else "sprag") + _flag, **values)
 
 
 def catalogue(language: str, area: str) -> dict[str, str]:

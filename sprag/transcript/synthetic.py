@@ -98,6 +98,11 @@ class Session:
     def edit(self, path: str, **options: Any) -> Session:
         return self.call("Edit", {"file_path": f"{self.cwd}/{path}", "old_string": "a", "new_string": "b"}, **options)
 
+    def hook_context(self, event: str, text: str) -> Session:
+        return self.record(
+            "attachment", attachment={"type": "hook_additional_context", "hookEvent": event, "content": [text]}
+        )
+
     def lose_cache(self) -> Session:
         """The next response writes the whole context again."""
         self._fresh = self.context

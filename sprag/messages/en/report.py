@@ -41,4 +41,5 @@ MESSAGES = {
     "skipped_unknown": "{count:,} of an unknown type",
     "basis": "Dollars are API-equivalent, at list prices as of {date}{discount}.",
     "discount": " less your {share} discount",
+    "html": "write one self-contained page with charts (default: .sprag/report.html)",
 }

@@ -36,4 +36,5 @@ MESSAGES = {
     "skipped_unknown": "알 수 없는 종류 {count:,}",
     "basis": "금액은 {date} 기준 정가로 계산한 API 환산액입니다{discount}.",
     "discount": "(할인 {share} 반영)",
+    "html": "차트가 든 단일 HTML 페이지 만들기 (기본: .sprag/report.html)",
 }
