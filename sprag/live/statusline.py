@@ -37,17 +37,26 @@ def session_start(event: Event) -> Answer | None:
 
 def user_prompt_submit(event: Event) -> Answer | None:
     # `/sprag` is answered without the model, so a warning sent with it would be lost.
-    return None if event.text("prompt").lstrip().startswith("/sprag") else _warnings(event)
+    if not _in_main_thread(event) or event.text("prompt").lstrip().startswith("/sprag"):
+        return None
+    from sprag.statusline import warnings
+
+    return warnings.due(event)
 
 
 def post_tool_batch(event: Event) -> Answer | None:
     """Runs in the background. A long turn can use up a cap or the context with no prompt in between."""
+    from sprag.statusline import warnings
+
     _renew(event)
-    return _warnings(event)
+    return warnings.due_in_background(event) if _in_main_thread(event) else None
 
 
-def stop(event: Event) -> None:
+def stop(event: Event) -> Answer | None:
+    from sprag.statusline import warnings
+
     _renew(event)
+    return warnings.owed(event)
 
 
 def after_scan(db: sqlite3.Connection, now: float) -> None:
@@ -57,12 +66,8 @@ def after_scan(db: sqlite3.Connection, now: float) -> None:
     activity.renew_baseline(db, now)
 
 
-def _warnings(event: Event) -> Answer | None:
-    if event.agent_id or not event.session_id:
-        return None
-    from sprag.statusline import warnings
-
-    return warnings.due(event)
+def _in_main_thread(event: Event) -> bool:
+    return bool(event.session_id) and not event.agent_id
 
 
 def _renew(event: Event) -> None:
@@ -73,7 +78,7 @@ def _renew(event: Event) -> None:
 
     if db := database.peek():
         try:
-            if event.session_id and not event.agent_id:
+            if _in_main_thread(event):
                 activity.renew(db, event.session_id)
             totals.renew(db, event.now)
         except sqlite3.OperationalError as error:

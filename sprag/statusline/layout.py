@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 SEPARATOR = " · "
 HOST_MARGIN = 4  # the host cuts a line this far from the terminal's edge
+_RUNNING_TOTALS = ("saved", "month")
 # Name -> the basic colour, and the exact one.
 _COLORS = {
     "green": ("32", "52;211;153"),
@@ -49,23 +50,25 @@ def fit(pieces: dict[str, Piece], cells: int | None) -> dict[str, str]:
     if cells is None:
         return {name: piece.forms[-1] for name, piece in pieces.items()}
     ranked = sorted(pieces, key=lambda name: (not pieces[name].alert, SEGMENTS[name][1]))
+    alerts = [name for name in ranked if pieces[name].alert]
+    # A reset time or a remedy is worth more than a running total; any other fuller wording is not.
+    offers = [
+        *((name, level) for level in (0, 1) for name in alerts),
+        *((name, 0) for name in ranked if name not in _RUNNING_TOTALS),
+        ("five_hour", 1),
+        ("cap-warn", 2),
+        *((name, level) for level in (0, 1, 2) for name in ranked),
+    ]
     chosen: dict[str, str] = {}
+    levels: dict[str, int] = {}
     free = cells + len(SEPARATOR)
-
-    def offer(name: str, level: int) -> None:
-        nonlocal free
-        if level >= len(pieces[name].forms) or (level and name not in chosen):
-            return
+    for name, level in offers:
+        if name not in pieces or level != levels.get(name, -1) + 1 or level >= len(pieces[name].forms):
+            continue
         form = pieces[name].forms[level] if chosen else text.clip(pieces[name].forms[level], cells)
         cost = text.width(form) + (-text.width(chosen[name]) if level else len(SEPARATOR))
         if cost <= free:
-            chosen[name], free = form, free - cost
-
-    alerts = [name for name in ranked if pieces[name].alert]
-    # An alert's reset time is worth more than another segment; a fuller wording of anything else is not.
-    for names, level in ((alerts, 0), (alerts, 1), (ranked[len(alerts) :], 0), (ranked, 1), (ranked, 2)):
-        for name in names:
-            offer(name, level)
+            chosen[name], levels[name], free = form, level, free - cost
     return {name: chosen[name] for name in pieces if name in chosen}
 
 

@@ -140,7 +140,8 @@ def context_size(view: View) -> Piece:
         return Piece(usage_color(used), f"{label} {used:.0f}%")
     size = f"{label} {text.count(view.tokens)}"
     share = view.say("context_share", used=f"{used:.0f}%", window=text.count(view.window))
-    return Piece(usage_color(used), size, f"{size} {used:.0f}%", f"{size} {share}")
+    forms = [f"{size} {used:.0f}%", f"{size} {share}"]
+    return Piece("green", size, *forms) if usage_color(used) == "green" else Piece(usage_color(used), *forms)
 
 
 def saved(view: View) -> Piece | None:

@@ -16,10 +16,11 @@ if TYPE_CHECKING:
 MISS_CODES = ("ttl-5m", "rebuild-churn", "cache-miss")
 CODES = ("context", "input", *MISS_CODES, "output", "calls")  # the most urgent first
 
-LIFETIME = 5 * clock.MINUTE  # or until the next prompt has been answered, if that is sooner
+# A chip goes after this time, after this many requests, or with the next prompt, whichever is first.
+LIFETIME, LIFETIME_REQUESTS = 5 * clock.MINUTE, 10
 HUGE_CONTEXT = 500_000
 INPUT_GROWTH = 50_000
-MISS_TOKENS = 50_000
+MISS_TOKENS = 75_000
 CHURN_MISSES, CHURN_AMONG = 3, 10
 OUTPUT_TOKENS = 16_000
 SURGE_CALLS, SURGE_FACTOR = 60, 3
@@ -38,12 +39,12 @@ def current(requests: Sequence[Request], surge_from: int) -> tuple[str, float] |
     first = len(requests)
     while first and requests[first - 1]["episode"] == last["episode"]:
         first -= 1
-    raised = [
-        (code, requests[index]["time"])
-        for index in range(len(requests) - 1, first - 1, -1)
-        if last["time"] - requests[index]["time"] < LIFETIME
-        and (code := _judge(requests, index, index - first + 1 == surge_from and last["episode"] is not None))
-    ]
+    raised = []
+    for index in reversed(range(max(first, len(requests) - LIFETIME_REQUESTS), len(requests))):
+        surging = last["episode"] is not None and index - first + 1 == surge_from
+        code, time = _judge(requests, index, surging), requests[index]["time"]
+        if code and last["time"] - time < LIFETIME:
+            raised.append((code, time))
     return min(raised, key=lambda chip: CODES.index(chip[0]), default=None)
 
 

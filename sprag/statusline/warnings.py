@@ -19,6 +19,7 @@ CONTEXT_LEVELS = (80, 95)
 _REARM_BELOW = 10  # points under a level, so that a figure that hovers there is not announced again
 _CAP_NAMES = {"five_hour": "5-hour usage limit", "seven_day": "weekly usage limit", "spend_limit": "spending limit"}
 _WARNED = "warned-"
+_OWED = _WARNED + "owed"
 
 
 def due(event: Event) -> Answer | None:
@@ -29,6 +30,19 @@ def due(event: Event) -> Answer | None:
     if not found:
         return None
     return Answer(context="\n".join(pair[0] for pair in found), message="\n".join(pair[1] for pair in found))
+
+
+def due_in_background(event: Event) -> Answer | None:
+    """The host gives a background hook's message to the model, not the user, so that part waits for the turn's end."""
+    answer = due(event)
+    if answer:
+        event.memory.write(_OWED, "\n".join(filter(None, (event.memory.read(_OWED), answer.message))))
+    return answer and Answer(context=answer.context)
+
+
+def owed(event: Event) -> Answer | None:
+    message = event.memory.read(_OWED)
+    return Answer(message=message) if message and event.memory.forget(_OWED) else None
 
 
 def after_compaction(memory: Memory) -> None:
@@ -54,7 +68,7 @@ def _caps(event: Event) -> list[tuple[str, str]]:
             for_model = (
                 f"Sprag: the user's {_CAP_NAMES[name]} is {used}% used"
                 + (f" and resets on {when} local time" if when else "")
-                + ". The user has been told. Carry on, and keep the work in a state that can be resumed; "
+                + ". Carry on, and keep the work in a state that can be resumed; "
                 "the user can save it with `/sprag handoff`, even once the limit is reached."
             )
             values = {"limit": t(f"statusline.limit_{name}"), "used": used, "time": when}
@@ -81,7 +95,7 @@ def _context(memory: Memory, filled: fill.Fill | None) -> list[tuple[str, str]]:
         f"Sprag: the context is at {used:.0f}% of its {window} auto-compact window ({tokens} tokens"
         + (f"; the model itself holds {model}" if both else "")
         + f"). Compaction starts near {start} and summarises details away. Carry on with the task; if decisions or "
-        "next steps exist only in this conversation, write them down. The user has been told."
+        "next steps exist only in this conversation, write them down."
     )
     values = {"used": f"{used:.0f}", "tokens": tokens, "window": window, "model": model, "start": start}
     return [(for_model, t("statusline.warn_context_both" if both else "statusline.warn_context", **values))]

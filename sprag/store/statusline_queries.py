@@ -55,14 +55,14 @@ def session_hits(db: sqlite3.Connection, session: str) -> tuple[int, float | Non
 def latest_requests(db: sqlite3.Connection, session: str, limit: int) -> list[dict[str, Any]]:
     """The main thread's, oldest first. `fresh` marks the first one after a compaction."""
     rows = db.execute(
-        f"""SELECT time, episode, context, output, cache_read, cache_write_5m, cache_write_1h
+        f"""SELECT rowid, time, episode, context, output, cache_read, cache_write_5m, cache_write_1h
             FROM response WHERE {_MAIN_THREAD} ORDER BY rowid DESC LIMIT ?""",
         (session, limit),
     ).fetchall()
     marks = "SELECT time FROM mark WHERE session = ? AND agent = '' AND kind = 'compaction' ORDER BY time DESC"
     compactions = [row[0] for row in db.execute(marks, (session,))]
     requests = []
-    for row in sorted(rows[::-1], key=lambda row: row["time"]):
+    for row in sorted(rows, key=lambda row: (row["time"], row["rowid"])):
         waiting = len(compactions)
         while compactions and compactions[-1] <= row["time"]:
             compactions.pop()

@@ -2,7 +2,7 @@ MESSAGES = {
     "cap-warn_example": "🚨 5H 94%",
     "cap-warn": "A usage limit is at 90% or more. `{sprag} handoff` saves the work, even once the limit is reached.",
     "spike_example": "⚠ Cache miss",
-    "spike": "One request was unusually costly. The chip goes after five minutes, or with your next prompt.",
+    "spike": "One request was unusually costly. The chip goes after five minutes, ten requests or your next prompt.",
     "chip_context": "Ctx 500k+: every request now re-reads over 500k tokens. Run /compact at the next break.",
     "chip_input": "Input spike: one step added {growth} tokens or more. Ask for narrower reads, or /rewind.",
     "chip_ttl-5m": "5m TTL: pauses keep outlasting a five-minute cache. Reply sooner, or /compact before a break.",
