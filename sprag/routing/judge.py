@@ -42,6 +42,8 @@ def judge(text: str) -> Verdict:
             return Verdict("main", "", veto)
     if request.too_long:
         return Verdict("main", "", "long")
+    if judge_text.TEXT in request.words and "translate" not in found and "paste" not in found:
+        return Verdict("main", "", "unsure")  # what was pasted matters to the work, and it was not read
     return _tier_of_work(found)
 
 

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from sprag.routing import judge_words_en as en
-from sprag.routing.judge_text import ADDRESS, NAME, NAMES, NUMBER, PATH, PATHS, QUOTE, TEXT, words
+from sprag.routing.judge_english_questions import head_noun, is_concrete, lookup, status
+from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, TEXT, words
 
-_JOINERS = words(", and or then but so plus")
 _NOT_VERB_AFTER = en.DETERMINERS | words("we they which who of for named called last latest recent to_be word")
 _CONTINUES = en.DETERMINERS | en.PREPOSITIONS | en.CHECKS | en.REPO_THINGS | en.OUTCOMES | NAMES | {NUMBER, TEXT}
-_STARTS = en.VERBS | en.QUESTIONS | en.AUXILIARIES | en.NEGATIONS | en.CONDITIONS | words("i we it can")
-_ADVERBS = words("again locally now please once first too only here quickly verbosely for_me etc real_quick thanks")
+_STARTS = en.VERBS | en.QUESTIONS | en.AUXILIARIES | en.NEGATIONS | en.CONDITIONS | words("i we it can keeping leaving")
 _RUN_VERBS = words("run rerun re-run execute kick_off do")
 _TARGETS = words("to into with as")
 
@@ -38,7 +37,7 @@ def _clauses(tokens: list[str]) -> list[list[str]]:
     for at, word in enumerate(tokens):
         clause = clauses[-1]
         if word in (".", "?") or (
-            word in _JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
+            word in en.JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
         ):
             clauses.append([])
         elif clause or (word not in en.FILLERS and word != ","):
@@ -50,9 +49,11 @@ def _starts_clause(ahead: list[str], joiner: str, clause: list[str]) -> bool:
     if not ahead or joiner in ("then", "but", "so") or clause[0] in en.NEGATIONS and joiner != "or":
         return True
     first, second = ahead[0], "".join(ahead[1:2])
+    if joiner == "or" and second in ("", "and", ",", "."):  # "const or let"
+        return first in en.IRREVERSIBLE
     if clause[0] in en.NEGATIONS or first == TEXT:
         return False
-    if first in _STARTS or first in en.FILLERS or first in _JOINERS or first[0] == "$":
+    if first in _STARTS or first in en.FILLERS or first in en.JOINERS or first[0] == "$":
         return not (first in ("test", "file", "output") and second in en.REPO_THINGS | {"names", "name"})
     if not words("must should has have need needs stay stays still is are").isdisjoint(ahead[1:4]):
         return True
@@ -65,9 +66,8 @@ def _starts_clause(ahead: list[str], joiner: str, clause: list[str]) -> bool:
 
 def _act(clause: list[str], earlier: list[str], has_material: bool) -> str:
     head, present = clause[0], set(clause)
-    if head in en.NEGATIONS and len(clause) > 1 and not present & words("why understand know sure idea working work"):
-        # "Don't deploy" rules something out. "No, use X" and "no tests are found" say more than that.
-        return "" if not present & en.AUXILIARIES - {"any", "anything"} else "unsure"
+    if head in en.NEGATIONS and len(clause) > 1:
+        return "" if _rules_out(clause) else _topic(clause) or "unsure"
     if earlier and _is_gate(clause):
         return "gate" if set(earlier) - {"run", "check"} or head not in en.CHECK_VERBS else "run"
     if topic := _topic(clause):
@@ -89,38 +89,58 @@ def _act(clause: list[str], earlier: list[str], has_material: bool) -> str:
     return act
 
 
+def _rules_out(clause: list[str]) -> bool:
+    """Whether a negative clause only limits the work, as "don't deploy" does and "no output appears" does not."""
+    if clause[0] in ("no", "nothing", "not"):
+        return clause[-1] in words("change changes edits fixes else more")
+    return not set(clause) & words("why understand know remember see get think like")
+
+
 def _request(head: str, rest: list[str], earlier: list[str], has_material: bool) -> str:
     present = set(rest)
     if head[0] == "$":
-        return head[1:] if not rest or rest[0] in en.PREPOSITIONS | _ADVERBS | {","} else "unsure"
+        plain = not rest or (rest[0] in en.PREPOSITIONS | en.ADVERBS and is_concrete([head, *rest]))
+        return head[1:] if plain or head == "$irreversible" else "unsure"
     if head in en.FORMAT_VERBS and _is_reformatting(head, rest, has_material):
         return "translate"
     if has_material and (head in en.READ_VERBS - {"explain"} or head in words("list count extract")):
-        return "paste"
+        return "paste" if is_concrete([head, *rest]) and not present & words("issues fixes") else "unsure"
     if head in _RUN_VERBS and (head != "do" or rest[:1] == ["a"]):
-        return _run(rest, earlier)
+        act = _run(rest, earlier)
+        plain = is_concrete([head, *rest]) and not present & words("until what how")
+        return act if plain or act in ("irreversible", "security") else "unsure"
+    if head in ("make", "create", "produce") and head_noun(rest) == "build":
+        return "build"
     if head in ("test", "lint", "typecheck", "type-check") or head in en.CHECKS - {"check", "checks", "tests"}:
-        noun = _head_noun(rest)
-        return "run" if not noun or noun in en.BUILT_THINGS | PATHS | {"files", "folder"} else "unsure"
+        noun = head_noun(rest)
+        whole = noun in en.BUILT_THINGS | PATHS | {"files", "folder", "check"} or (
+            not noun and (rest or head != "test")
+        )
+        return "run" if whole and is_concrete([head, *rest]) else "unsure"
     if head in ("build", "rebuild", "compile", "recompile"):
         return _build(rest, earlier)
     if head in en.CHECK_VERBS or head in en.AUXILIARIES or (head == "see" and rest[:1] in (["if"], ["whether"])):
-        return _status(head, rest, earlier)
+        return status(head, rest, earlier)
     if head in en.QUESTIONS or head in en.LOOKUP_VERBS or head in en.READ_VERBS:
-        return _lookup(head, rest, earlier)
+        return lookup(head, rest, earlier)
     if head in en.STEP_VERBS or (head == "update" and present & (en.DEPENDENCIES | {NUMBER, "latest"})):
         return _step(head, rest, earlier)
     if head in en.ERRAND_VERBS and not (head == "pull" and present & {"into", "out"}):
         return "errand"
-    if head in ("clean", "clear") and (not rest or _head_noun(rest) in words("build cache caches artifacts")):
+    if (head in ("clean", "clear") and (not rest or "build" in present)) or (
+        head in words("remove delete wipe clear nuke clean") and head_noun(rest) in en.REBUILT
+    ):
         return "errand"
     if head in ("add", "remove", "delete", "drop", "fix", "clean_up"):
         if _is_chore(rest):
             return "refactor" if head != "fix" or present & words("imports import lint names eslint ruff") else "edit"
-        return "diagnosis" if head == "fix" else "unsure"
+        fallout = set(earlier) & {"step", "port", "refactor"} and present & words("type types compile compiler")
+        return ("edit" if fallout else "diagnosis") if head == "fix" else "unsure"
     if head in en.PORT_VERBS or head in en.REFACTOR_VERBS or head == "merge":
         return _edit(head, rest, earlier)
-    if head in ("keep", "leave") and earlier:
+    if head in en.DETERMINERS and earlier and is_concrete([head, *rest]) and not present & en.AUXILIARIES:
+        return _run(rest, earlier) if present & (en.CHECKS | en.BUILDS) else "unsure"  # "…, then the tests"
+    if head in ("keep", "keeping", "leave", "leaving") and earlier:
         return ""
     return "diagnosis" if head in ("debug", "repair", "solve") else "unsure"
 
@@ -132,6 +152,8 @@ def _topic(clause: list[str]) -> str:
     if clause[0] in ("grep", "search") and len(clause) > 2 and clause[1] == "for" and clause[3:4] in ([], ["in"]):
         present -= {clause[2]} - en.TOPICS["security"] - {"bugs", "problems", "leaks", "mistakes", "races"}
     for topic, signs in en.TOPICS.items():
+        if topic == "knowledge" and clause[0] in en.REFACTOR_VERBS | en.PORT_VERBS:
+            continue  # "into a common module", "to the naming convention"
         if present & signs and not _only_named(clause, signs & present):
             return topic
     return ""
@@ -155,10 +177,12 @@ def _asks_for_irreversible(clause: list[str]) -> bool:
     head, rest = clause[0], clause[1:]
     if head in en.IRREVERSIBLE:
         tidies = head in ("remove", "delete", "drop", "clean_up") and _is_chore(rest)
-        joins_code = head == "merge" and _head_noun(rest) in words("functions helpers classes modules")
+        joins_code = head == "merge" and head_noun(rest) in words("functions helpers classes modules")
+        if head_noun(rest) in en.REBUILT:
+            return head not in words("remove delete wipe clear nuke")
         return not (tidies or joins_code or (head == "clear" and "build" in rest))
     for before, word, after in zip(clause, rest, [*rest[1:], ""]):
-        if word in ("$irreversible", "$unsure") and before in words("with using via by run execute and ,"):
+        if word == "$irreversible" and before in words("with using via by run execute and ,"):
             return True
         if word in en.IRREVERSIBLE_ING and before in words("by before after while"):
             return True
@@ -194,28 +218,20 @@ def _points_back(clause: list[str]) -> bool:
     return False
 
 
-def _head_noun(rest: list[str]) -> str:
-    """The noun that a verb applies to: `tests` in "the release notes tests for billing"."""
-    noun = ""
-    for word in rest:
-        if word in en.PREPOSITIONS or word in _JOINERS or word in en.CONDITIONS or word in ("that", "which"):
-            break
-        if word not in _ADVERBS:
-            noun = word
-    return noun
-
-
 def _is_gate(clause: list[str]) -> bool:
     """ "tests must pass", "keep them green", "make sure it still builds"."""
     present = set(clause)
-    if clause[0] in en.CHECK_VERBS or clause[0] in words("keep get"):
+    if clause[0] in en.CHECK_VERBS or clause[0] in words("keep keeping get"):
         subject = present & (en.CHECKS - {clause[0]} | en.BUILDS | words("it they them everything nothing"))
-        return bool(subject and present & (en.PASSING | {"breaks", "compile", "build"})) and len(clause) < 10
+        return (
+            bool(subject and present & (en.PASSING | {"breaks", "compile", "build", "run", "runs"}))
+            and len(clause) < 10
+        )
     modal = present & words("must should has have needs need stay stays")
-    subject = clause[0] in en.CHECKS | en.DETERMINERS | en.BUILDS | words(
+    about_checks = clause[0] in en.CHECKS | en.DETERMINERS | en.BUILDS | words(
         "it they everything existing behaviour behavior"
     )
-    return bool(subject and modal and present & (en.PASSING | words("compile build the_same unchanged identical")))
+    return bool(about_checks and modal and present & (en.PASSING | words("compile build the_same unchanged identical")))
 
 
 def _is_chore(rest: list[str]) -> bool:
@@ -223,6 +239,8 @@ def _is_chore(rest: list[str]) -> bool:
     present = set(things)
     if present & (en.DATA | en.LIVE | words("files folders images resources containers tags")):
         return False
+    if NAME in present and "from" in rest and not {"callers", "calls", "sites"}.isdisjoint(rest):
+        return True
     return bool(present & en.CHORES or (NAME in present and present & {"calls", "all", "every"}))
 
 
@@ -233,6 +251,8 @@ def _is_reformatting(head: str, rest: list[str], has_material: bool) -> bool:
         return bool(given) and not present & en.TECHNOLOGIES
     if not has_material and not (QUOTE in present and not present & PATHS):
         return False
+    if present & words("out files") or present & en.JUDGING:  # "sort this out"
+        return False
     plain_verb = head not in words("convert turn put make rewrite change transform extract render")
     return (plain_verb or bool(present & (en.FORMATS | en.LANGUAGES))) and not present & (en.TECHNOLOGIES - en.FORMATS)
 
@@ -241,17 +261,17 @@ def _run(rest: list[str], earlier: list[str]) -> str:
     """Every thing that is to be run must be known: "the tests and the migration" is not a test run."""
     parts: list[list[str]] = [[]]
     for word in rest:
-        if word in _JOINERS:
+        if word in en.JOINERS:
             parts.append([])
         else:
             parts[-1].append(word)
     found = set()
     for part in parts:
-        noun = _head_noun(part)
+        noun = head_noun(part)
         if part[:1] and part[0][0] == "$":
             found.add(part[0][1:])
         elif noun in en.CHECKS or (noun in words("file files cases script ones command") and set(part) & en.CHECKS):
-            fixes = set(part) & words("fix autofix auto-fix update") or (NAME in part and "with" in part)
+            fixes = not words("fix autofix auto-fix update").isdisjoint(part) or (NAME in part and "with" in part)
             found.add("step" if fixes else "run")
         elif noun in en.BUILDS or (noun == "script" and "build" in part):
             found.add("build")
@@ -271,7 +291,7 @@ def _run(rest: list[str], earlier: list[str]) -> str:
 
 def _build(rest: list[str], earlier: list[str]) -> str:
     """ "Build the app" compiles; "build a login page" is new work."""
-    noun = _head_noun(rest)
+    noun = head_noun(rest)
     indefinite = rest[:1] in (["a"], ["an"], ["me"], ["out"]) and noun not in words(
         "image binary bundle wheel apk build"
     )
@@ -280,88 +300,6 @@ def _build(rest: list[str], earlier: list[str]) -> str:
     if noun and set(rest[rest.index(noun) :]) & en.DATA:
         return "unsure"
     return "build" if not noun or noun in en.BUILT_THINGS | {NAME} or (earlier and noun == "it") else "unsure"
-
-
-def _status(head: str, rest: list[str], earlier: list[str]) -> str:
-    present = set(rest)
-    remote = present & words("ci pipeline last latest nightly actions job workflow pr")
-    if present & {"build", "builds"} and not remote and not present & words("folder directory status green running"):
-        return "build" if present & (en.PASSING | en.BUILT_THINGS) and len(rest) < 8 else "unsure"
-    if present & (en.CHECKS | {"compile", "compiles"}) and present & (en.PASSING | words("compile errors warnings")):
-        return "check" if remote else "run"
-    if head in ("ensure", "make_sure"):
-        return "unsure"  # asks for a repair if the answer is no
-    if present & words("can a") and not present & (PATHS | en.LOCAL | {"there"}):
-        return "unsure"
-    about_here = present & (en.STATUS_THINGS | en.REPO_THINGS | en.LOCAL | PATHS | {NAME, ADDRESS})
-    if present & en.STATES and (about_here or present & {"running", "listening"}):
-        return "check"
-    if present & words("there we any") and present & (PATHS | en.REPO_THINGS) and len(rest) < 9:
-        vague = present & words("issues anything something missing need handle cover")
-        return (
-            "unsure" if vague or not present & (NAMES | en.LOCAL | words("todo todos changes commits")) else "explore"
-        )
-    if head in en.CHECK_VERBS:
-        if rest[:1] and (rest[0] in en.QUESTIONS):
-            return _lookup(rest[0], rest[1:], earlier)
-        if _head_noun(rest) in en.STATUS_THINGS - {"pr", "branch"} | {"space", "usage", "$check"}:
-            return "check"
-        if earlier and present & en.OUTCOMES and len(rest) < 6:
-            return ""
-    return "unsure"
-
-
-def _lookup(head: str, rest: list[str], earlier: list[str]) -> str:
-    present = set(rest)
-    if earlier and present & (en.OUTCOMES | {"them", "it", "each"}) and len(rest) < 9 and head != "explain":
-        return "" if not present & words("fix do next how") or present & {"many", "long"} else "unsure"
-    if head in ("tell", "show", "let_me", "find", "see") and (asked := present & (en.QUESTIONS | {"if", "whether"})):
-        at = min(map(rest.index, asked))
-        if at < 2:
-            question = rest[at + 1 :]
-            return (
-                _lookup(rest[at], question, earlier) if rest[at] in en.QUESTIONS else _status("is", question, earlier)
-            )
-    if present & words("fix fixing broke broken issue problem need needs missing refactor refactoring") - (
-        {"issue"} if NUMBER in present else set()
-    ):
-        return "unsure"
-    local = present & (PATHS | en.LOCAL)
-    explains = head in ("explain", "describe") or (
-        head == "how" and rest[:1] not in (["many"], ["much"], ["big"], ["large"], ["long"], ["far"])
-    )
-    if explains or (head in ("what", "whats") and rest[-1:] in (["do"], ["for"])):
-        return (
-            "read" if present & PATHS and head != "how" and "how" not in present else "unsure" if local else "knowledge"
-        )
-    if not local:
-        generic = rest[:2] in (["is", "a"], ["is", "an"]) or rest[:1] in (["a"], ["an"], ["some"]) or "some" in present
-        about_a_tool = present & en.TECHNOLOGIES and present & words("does do support supports has have are")
-        if generic or (about_a_tool and not present & en.STATES) or present & words("command commands you can"):
-            return "knowledge"
-    if present & en.CHECKS and present & words("fail fails failing failed"):
-        return "run"
-    searches = head in words("find locate search grep look_for where wheres count")
-    known = local or present & en.REPO_THINGS or (searches and (present & NAMES or head == "grep"))
-    status = present & en.STATUS_THINGS and (present & (en.STATES | {"status", "on", "usage", "space"}))
-    commanded = next((word[1:] for word in rest if word[0] == "$"), "")
-    if commanded:
-        return commanded if head not in en.QUESTIONS or present & words("say show print output") else "knowledge"
-    if status or present & words("branch commits commit diff changed") and known:
-        return "check"
-    if not known:
-        return "knowledge" if head in en.QUESTIONS or head == "list" else "unsure"
-    if head in ("what", "whats") and not local and rest[:1] in (["is"], ["are"], ["does"]) and "the" not in present:
-        return "knowledge"
-    if head in ("get", "give", "fetch", "open", "look_at", "dump", "tell") and not present & (
-        PATHS | {"list", "count"}
-    ):
-        return "unsure"
-    return (
-        "read"
-        if head in en.READ_VERBS or (head in words("show print cat what whats") and PATH in present)
-        else "explore"
-    )
 
 
 def _step(head: str, rest: list[str], earlier: list[str]) -> str:
@@ -373,6 +311,8 @@ def _step(head: str, rest: list[str], earlier: list[str]) -> str:
         return "step" if derived and (present & en.GENERATED or present & NAMES) else "unsure"
     if head in ("format", "reformat"):
         return "step" if present & (PATHS | en.BUILT_THINGS | words("files codebase prettier black")) else "unsure"
+    if "version" in present and not present & (NAMES | {NUMBER}) and head != "install":
+        return "unsure"
     return "step" if rest or earlier else "unsure"
 
 
@@ -380,9 +320,10 @@ def _edit(head: str, rest: list[str], earlier: list[str]) -> str:
     """A port or a refactor is mechanical if it names code and says what that code becomes."""
     present = set(rest)
     if present & en.DATA and not (head == "rename" and present & words("variable function class helper")):
-        data = {word for word in present & en.DATA}
-        if not _only_named([head, *rest], data) or head == "migrate":
+        if not _only_named([head, *rest], en.DATA) or head == "migrate":
             return "irreversible"
+    if present & en.VAGUE:
+        return "design"
     code = present & (en.CODE_THINGS | NAMES)
     target = present & _TARGETS
     if present & en.GUARDED and head != "rename" and head not in ("move", "extract", "split"):

@@ -7,6 +7,8 @@ from sprag.routing import judge_words_ko as ko
 from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT
 
 _NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
+_DESCRIBING_ENDINGS = (*"는은던한된진운쁜린친난낸할될지게", "적인")
+_THINGS = ko.REPO_THINGS + ko.STATUS_THINGS + ("에서", "에는")
 _SEQUENCE = ("다음", "뒤", "후")
 _NEGATIONS = ("말고", "마", "마세요", "말아", "말아줘", "말것", "않고", "말구")
 
@@ -49,6 +51,8 @@ def _clauses(tokens: list[str]) -> list[_Clause]:
         elif word in (".", "?") or (word == "," and pending and pending[-1] in ko.ACTIONS):
             clauses += _without_verb(pending)
             pending = []
+        elif word.endswith("해") and ahead[:1] == ["?"] and word[:-1] in ("통과", "성공", "실패", "존재", "사용"):
+            pending.append(word)  # a question, though it is spelled like an order
         elif not pending and (word in ko.FILLERS or word in (",", TEXT) or (clauses and _is_auxiliary(word))):
             pending += [word] * (word == "지금")
         else:
@@ -130,9 +134,11 @@ def _topic(clause: _Clause) -> str:
         )
     ]
     text = f" {' '.join(spoken)} {clause.said} "
-    for harmless in (*ko.LOOKALIKES, "보기 좋게", "통과해야", "방식으로", "문법으로"):
+    for harmless in (*ko.LOOKALIKES, "보기 좋게", "통과해야", "방식으로"):
         text = text.replace(harmless, "")
     for topic, stems in ko.TOPICS.items():
+        if topic == "knowledge" and clause.verb in ("port?", "edit?"):
+            continue  # "옛 문법을 새 문법으로"
         if any(stem in text for stem in stems) or not en.TOPICS[topic].isdisjoint(spoken):
             return topic
     return "security" if SECRET in spoken else ""
@@ -206,6 +212,8 @@ def _technology(clause: _Clause) -> bool:
 
 def _run(clause: _Clause, earlier: list[str]) -> str:
     """What is run is the last noun, and whatever is listed with it."""
+    if not _is_concrete(clause) or any(word in ("다음", "다음에", "뒤", "뒤에", "후", "후에") for word in clause.words):
+        return "unsure"  # something else is to be done first
     nouns = [
         word for word in clause.words if word not in ko.FILLERS | ko.PARTICLES | {"전부", "모두", "다", "전체", "로"}
     ]
@@ -231,15 +239,47 @@ def _run(clause: _Clause, earlier: list[str]) -> str:
     return next(act for act in ("step", "build", "run") if act in found)
 
 
+def _is_concrete(clause: _Clause) -> bool:
+    """Whether all that is said of the things asked for is a plain fact: "호출하는 곳", but not "떨어지는 함수"."""
+    if clause.has(ko.JUDGING):
+        return False
+    for word, after in zip(clause.words, [*clause.words[1:], ""]):
+        if word.isascii() or word.startswith(ko.NOUNS_LIKE_VERBS) or word in ("은", "는"):
+            continue
+        topic = word.endswith(("은", "는")) and (
+            after.startswith(ko.QUESTIONS) or _Clause([word[:-1]], "").has(_THINGS)
+        )
+        describes = (
+            word.endswith(_DESCRIBING_ENDINGS)
+            and not topic
+            and not word.endswith(("까지", "페이지", "메시지", "패키지", "이미지", "나머지"))
+        )
+        if (describes or (not after and clause.verb == "ask")) and not word.startswith(ko.RELATIONS):
+            if describes or not _Clause([word], "").has(_THINGS + ("야", "인가", "예요")):
+                return False
+    return True
+
+
 def _question(clause: _Clause, kind: str, earlier: list[str]) -> str:
+    if not _is_concrete(clause):
+        return "unsure"
     checks = clause.has(ko.CHECKS) or clause.names(en.CHECKS - PATHS)
     remote = clause.has((" ci ", "파이프라인", "마지막", "최근", "액션"))
     if kind in ("check", "ask") and not remote:
         if clause.has(("빌드", "컴파일")) and len(clause.words) < 6 and not clause.has(ko.QUESTIONS + ("상태",)):
             return "build" if kind == "check" or clause.has(("되", "돼", "통과")) else "unsure"
-        if clause.has(("통과", "깨지", "깨진", "실패")) and (checks or earlier) or (checks and earlier):
+        if (
+            clause.has(("통과", "깨지", "깨진", "실패", "에러", "오류", "경고"))
+            and (checks or earlier)
+            or (checks and earlier)
+        ):
             return "run"
-    if earlier and len(clause.words) < 7 and (clause.has(ko.OUTCOMES) or not clause.words) and kind != "ask":
+    if (
+        earlier
+        and len(clause.words) < 7
+        and (clause.has(ko.OUTCOMES + ("줄로", "간단히", "짧게", "내용")) or not clause.words)
+        and kind != "ask"
+    ):
         return "" if not clause.said.startswith("설명") else "unsure"
     local = clause.names(PATHS) or clause.has(ko.LOCAL)
     here = local or clause.has(ko.REPO_THINGS) or clause.names(en.REPO_THINGS)
@@ -303,6 +343,8 @@ def _edit(clause: _Clause, kind: str, earlier: list[str]) -> str:
     """A port or a refactor is mechanical if it names code and says what that code becomes."""
     if clause.has(ko.DATA):
         return "irreversible"
+    if clause.has(ko.VAGUE):
+        return "design"
     code = clause.names(NAMES) or clause.has(ko.CODE_THINGS)
     target = any(word.endswith("로") for word in clause.words) or clause.names({"to"})
     if clause.said.startswith(("고", "수정", "맞")):

@@ -35,15 +35,19 @@ _TYPOGRAPHY = {
 _SIGNS = {"?": "?", "!": ".", ";": ".", ":": ",", "\n": ".", ",": ",", "-": ",", "--": ",", "/": ",", "&": "and"}
 _SIGNS.update({"&&": "then", "+": "and", "->": "to", "=>": "to", "*": ",", TEXT: TEXT})
 _WELL_KNOWN_FILES = words("readme makefile dockerfile changelog gemfile procfile justfile jenkinsfile codeowners src")
-_PRODUCTS = words("node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or e.g i.e")
+_PRODUCTS = words(
+    "flake8 jsdoc junit mypy eslint python3 sqlite nodejs fastapi e2e s3 k8s ec2 i18n oauth2 github gitlab grpc typescript javascript postgresql mysql mongodb graphql openapi macos "
+    "ios commonjs node_modules __pycache__ tl;dr md5 sha1 argon2 "
+    "node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or e.g i.e"
+)
 _SECRET_FILES = (".env", ".env.local", ".env.production", ".pem", ".key", "id_rsa", "id_ed25519", "credentials")
 # A line that asks for one of these and then has a colon is followed by the material to work on.
 _TAKES_MATERIAL = tuple(
-    "translat summar tl;dr tldr format pretty prettif minif convert turn sort alphabeti extract table list count "
+    "uppercase lowercase translat summar tl;dr tldr reformat format pretty prettif minif convert turn sort alphabeti extract table list count "
     "번역 요약 변환 표로 정렬 포맷 정리 영어로 한국어로 한글로 일본어로 바꿔 뽑아 추출".split()
 )
 _POINTS_AT_MATERIAL = tuple(
-    "this these following below translat 번역 다음 아래 이거 이걸 영어로 한국어로 json csv".split()
+    "this these following below 다음 아래 이거 이걸 영어로 한국어로 json csv yaml markdown 표로 요약 summar".split()
 )
 _SEQUELS = ("then ", "and then ", "also ", "after that", "afterwards", "그리고 ", "그다음", "그 다음", "그런 다음")
 _PROSE_SIGNS = frozenset(" ,.'?!-")
@@ -97,11 +101,13 @@ def _split_at_material(line: str, more: bool) -> tuple[str, str]:
     lead, colon, rest = line.partition(": ")
     if not (colon or more) or len(lead) > MAX_ASKED or lead.count('"') % 2 or lead.count("`") % 2:
         return "", ""
-    lower = lead.lower()
-    if any(verb in lower for verb in _TAKES_MATERIAL) and any(word in lower for word in _POINTS_AT_MATERIAL):
-        introduces = colon or lead.rstrip().endswith(":") or any(word in lower for word in ("translat", "번역"))
-        if introduces:
-            return lead.rstrip(":.? "), rest.strip()
+    said = lead.lower().replace("-", " ").split()
+    announced = bool(colon) or lead.rstrip().endswith(":")
+    translates = any(word.startswith(("translat", "번역")) for word in said)
+    points = any(word.startswith(_POINTS_AT_MATERIAL) or word == "이" for word in said)
+    works_on_text = any(word.startswith(_TAKES_MATERIAL) for word in said)
+    if (announced and (translates or (works_on_text and points))) or (translates and points):
+        return lead.rstrip(":.? "), rest.strip()
     return "", ""
 
 
@@ -182,9 +188,7 @@ def _words_of(piece: str, first: bool) -> list[str]:
 
 def _placeholder(word: str) -> str:
     lower = word.lower()
-    if lower in _PRODUCTS or lower in ("e2e", "s3", "k8s", "ec2", "i18n", "oauth2", "github", "gitlab", "grpc"):
-        return ""
-    if lower in ("typescript", "javascript", "postgresql", "mysql", "mongodb", "graphql", "openapi", "macos", "ios"):
+    if lower in _PRODUCTS:
         return ""
     if lower.startswith(("http://", "https://", "localhost:", "127.0.0.1")):
         return ADDRESS
@@ -192,6 +196,8 @@ def _placeholder(word: str) -> str:
         return SECRET
     if lower.lstrip("#v").replace(".", "").replace(",", "").rstrip("%x").isdecimal():
         return NUMBER
+    if lower.startswith("console."):
+        return NAME
     stem, dot, extension = word.rpartition(".")
     is_file = dot and extension.isalnum() and extension.islower() and (extension in _EXTENSIONS or not stem)
     if is_file or "/" in word or "\\" in word or lower in _WELL_KNOWN_FILES or word[0] == "@":

@@ -24,14 +24,14 @@ TOPICS = {
         "doesnt_work not_working stopped_working isnt_working no_longer keeps keep_getting going_on happened happening "
         "incorrect incorrectly corrupted corrupt spike spiking somehow bisect responsible_for blocking eating "
         "coming_from comes_from goes_wrong broke_the breaks breaking timing_out times_out anomalies suspicious lost "
-        "disappear disappears disappeared off_by off-by-one making"
+        "disappear disappears disappeared off_by off-by-one making triggered outage incident"
     ),
     "review": words(
         "review critique assess evaluate analyze analyse feedback opinion thoughts correct correctly correctness "
         "properly proper sane sanity makes_sense make_sense looks_good look_good look_ok look_right look_over smell "
         "smells mistakes flaws weaknesses problems risk risks risky edge_cases edge_case thread-safe safe safely "
         "quality idiomatic enough adequate reasonable ready robust overlooked proofread concerns inconsistencies "
-        "dangerous logic worth anti-patterns"
+        "dangerous worth anti-patterns"
     ),
     "design": words(
         "design redesign architect architecture rearchitect should shouldnt best better worse recommend recommended "
@@ -42,7 +42,7 @@ TOPICS = {
         "would could might restructure rethink prioritize extensible modular testable good see_fit"
     ),
     "conversation": words(
-        "earlier previously aforementioned discussed you_said you_mentioned you_suggested you_proposed you_did you_made "
+        "where_are_we where_were_we the_second the_third the_other the_next earlier previously aforementioned discussed you_said you_mentioned you_suggested you_proposed you_did you_made "
         "you_wrote you_found you_just you_changed you_added you_listed you_showed you_ran you_were you_have youve your "
         "we_talked we_agreed we_just as_before like_before as_above same_thing same_for the_same go_ahead that_one "
         "this_one other_one other_ones first_one second_one third_one last_one latter former so_far our_conversation "
@@ -51,7 +51,7 @@ TOPICS = {
     "knowledge": words(
         "difference differences usually typically generally in_general conventional convention commonly popular "
         "best_practice how_do_i how_do_you how_can_i how_to how_do_we mean means meaning stand_for vs versus invented "
-        "history_of_computing an_example examples_of example_of tutorial essay poem concept syntax_for introduced "
+        "an_example examples_of example_of tutorial essay poem concept syntax_for introduced "
         "by_default in_theory famous standard common typical"
     ),
 }
@@ -100,9 +100,11 @@ REPLIES = words(
 NEGATIONS = words("dont do_not never no without no_need nothing not")
 DETERMINERS = words("the a an all every each any our my this these those that its their both some")
 PREPOSITIONS = words(
-    "in on for with without under from of to into at against across inside within via using by except excluding "
+    "during about around behind in on for with without under from of to into at against across inside within via using by except excluding "
     "including since between over per as until like than"
 )
+JOINERS = words(", and or then but so plus")
+ADVERBS = words("again locally now please once first too only here quickly verbosely for_me etc real_quick thanks")
 PRONOUNS = words("it them that those these this they")
 CONDITIONS = words("if once when after before unless while assuming")
 AUXILIARIES = words("is are was were does do did has have am isnt arent any anything")
@@ -115,7 +117,7 @@ CHECKS = words(
 )
 BUILDS = words("build builds rebuild compile compiles recompile compilation compiler make cmake webpack")
 BUILT_THINGS = words(
-    "app application project image images binary binaries docs documentation site frontend backend bundle package "
+    "protobufs protos ui web api app application project image images binary binaries docs documentation site frontend backend bundle package "
     "packages library crate workspace module everything apk jar wheel target targets client server cli container "
     "containers repo monorepo extension build code solution storybook assets executable firmware service all <path>"
 )
@@ -123,19 +125,20 @@ GENERATED = words(
     "stubs client clients types bindings lockfile mocks snapshots fixtures protobuf protos code docs sdk models schema "
     "report file files parser"
 )
+REBUILT = words("node_modules dist __pycache__")
 DEPENDENCIES = words("dependencies deps packages requirements modules lockfile submodules snapshots gems venv")
 PASSING = words(
     "pass passes passing passed green clean succeeds succeed succeeded compiles builds works happy fail fails failed "
     "failing red finish finished done broke broken"
 )
 OUTCOMES = words(
-    "result results output failures failure errors error warnings count counts number numbers summary size sizes status "
+    "steps result results output failures failure errors error warnings count counts number numbers summary size sizes status "
     "ones failed fail fails failing broke pass passes passed percentage coverage time times long many back names "
     "violations code total line lines paths response slowest anything"
 )
 # What the repository, its history or the machine can be asked about.
 REPO_THINGS = words(
-    "file files folder folders directory directories repo repository codebase project branch branches commit commits "
+    "dependency methods file files folder folders directory directories repo repository codebase project branch branches commit commits "
     "tag tags diff changes stash stashes callers usages uses references occurrences imports import todo todos fixme "
     "fixmes dependencies deps scripts tests test endpoints routes config configuration logs log lines migrations "
     "definition defined declared implemented imported called used referenced configured env environment pr prs ci "
@@ -146,7 +149,7 @@ REPO_THINGS = words(
 )
 LOCAL = words("our we my here this repo codebase current currently locally installed am")
 STATES = words(
-    "running listening installed up down clean dirty green red passing pass passed passes failing failed fail finished "
+    "dependency using running listening installed up down clean dirty green red passing pass passed passes failing failed fail finished "
     "finish done succeed succeeded exist exists uncommitted unstaged staged untracked unpushed committed pushed merged "
     "ahead behind outdated date sync open free use used imported defined set enabled present contain contains mention "
     "mentions include includes listed ignored tracked changed modified left pending conflicts healthy alive responding "
@@ -156,8 +159,49 @@ STATUS_THINGS = words(
     "status ci pipeline branch port ports container containers server process processes version disk tree pr prs pods "
     "uncommitted unstaged staged untracked unpushed job jobs actions daemon git docker memory stash workflow"
 )
+# Facts about code that a search can establish.
+RELATIONS = words(
+    "pointing install use uses using used import imports importing imported call calls calling called define defines defined declare "
+    "declares declared contain contains containing mention mentions mentioning mentioned reference references "
+    "referencing referenced extend extends inherit inherits implement implements implemented export exports exported "
+    "depend depends match matches matching named touch touches touched cover covers include includes require requires "
+    "read reads write writes wrote written set sets handle handles handled parse parses parsed send sends sent create "
+    "creates created load loads loaded register registers registered configure configures configured render renders "
+    "rendered store stores stored live lives located initialize initializes initialized instantiate instantiated throw "
+    "throws thrown raise raises raised return returns run runs listen listens start starts starting end ends ending "
+    "validate validates validated calculate calculates calculated compute computes computed add added modify modified "
+    "change changed edited deleted removed renamed appear appears occur say says take takes accept accepts point points "
+    "marked tagged skipped emit emits connect fetch fetches delete deletes pin pins expose exposes assigned authored "
+    "emitted mounted specify specifies hold holds"
+)
+PLAIN_WORDS = words(
+    "headless maven gradle cargo cmake xcode android ios wasm debug nightly daily weekly past clean logic timeout limit me us i there be been being not no yet still already it them they you if whether many much far big large long old "
+    "last latest newest oldest recent recently most largest biggest longest smallest top first next ten five three two "
+    "one twenty few more less bigger larger longer older newer today yesterday week weeks month day days hour hours "
+    "ago right main master origin head local remote default public directly anywhere everywhere everything something "
+    "anyone up out just contents content value values name list port ports version versions key keys section part "
+    "author message messages date space usage word string text term place sorted grouped along top-level nested else "
+    "dev new other rest whole entire full brief briefly short sentence sentences bullet bullets points paragraph kb "
+    "mb gb source app build builds compile compiles tell exit url urls fields columns options arguments parameters "
+    "signature type types method methods variable env var vars endpoint route script dependency library libraries "
+    "table tables unit integration mode verbose parallel before after working ok instances dir subfolders structure "
+    "layout extension docs license entries sure them itself queries query commands targets steps stages jobs services"
+)
+# These make a search a matter of judgement.
+JUDGING = words(
+    "too bad poor ugly messy complex complicated confusing unclear dead redundant duplicate duplicated duplicates "
+    "inefficient expensive heavy weak fragile brittle hacky obsolete unnecessary unneeded missing important "
+    "interesting relevant critical potential possible likely suspect faulty invalid inconsistent misleading "
+    "problematic offending unhandled untested unreachable unusual notable worst stale wasteful excessive performance "
+    "real actual hidden silent silently violate violates violating infinite circular blocking racy overly"
+)
+VAGUE = words(
+    "something somehow more less modern meaningful descriptive clearer logical logically whatever needed necessary "
+    "nice suitable pattern patterns abstraction layer layers plugin lazy concurrent parallel streaming "
+    "algorithm caching real friendlier handle support"
+)
 LOOKUP_VERBS = words(
-    "find locate search grep look_for look_up list count show display print cat get give tell report output view see "
+    "paste find locate search grep look_for look_up list count show display print cat get give tell report output view see "
     "fetch pull_up enumerate tail dump let_me"
 )
 READ_VERBS = words("read summarize summarise sum_up tldr explain describe open skim outline look_at")
@@ -183,7 +227,7 @@ CODE_THINGS = words(
     "import imports call calls callers usages references function functions method methods class classes component "
     "components helper helpers constants module modules file files tests test variable variables callbacks callback "
     "statements script scripts package syntax types annotations hints strings name names paths assertions exports "
-    "utils config hooks docstrings interfaces enum field prop props declarations promises sites styles"
+    "utils config handlers hooks docstrings interfaces enum field prop props declarations promises sites styles"
 )
 TECHNOLOGIES = words(
     "typescript ts javascript js esm commonjs cjs python kotlin java go rust swift pytest unittest vitest jest mocha "
