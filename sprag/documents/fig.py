@@ -20,7 +20,7 @@ WANTED = frozenset(
     "nodeGenerationData overrides fillPaints symbolDescription resizeToFit slotContentIdValue".split()
 )
 _CONTAINERS = {"FRAME": "", "SECTION": "", "SLIDE": "", "GROUP": "", "SYMBOL": "component", "INSTANCE": "instance"}
-_MAX_DEPTH = 200
+_MAX_DEPTH = 120
 _MAX_VISITS = 5_000_000  # instances within instances multiply
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any, Literal
 
@@ -11,6 +12,11 @@ from sprag.documents import markdown, sheets, tables
 from sprag.documents.result import Document, Refusal
 
 Element = dict[str, Any]
+_WEAK_POINTS = {
+    "doc": "list numbers, headers, comments and tracked changes",
+    "xls": "date formats, charts and text boxes",
+    "ppt": "table layout, notes, comments and charts",
+}
 
 
 def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
@@ -26,9 +32,11 @@ def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
         raise Refusal("password" if locked else "old_format", name) from None
     document = Document({"ppt": "slides", "xls": "sheets"}.get(name, ""))
     document.count = len(sections)
+    document.add(f"Old .{name} format: {_WEAK_POINTS[name]} may be missing. Saved as .{name}x, it converts in full.")
     has_text = False
     for number, section in enumerate(sections, 1):
         title = markdown.one_line(section.get("title") or "")
+        title = "" if name == "ppt" and title == f"Slide {number}" else title
         hidden = " (hidden)" if section.get("hidden") else ""
         blocks = [block for block in _blocks(section["elements"], document, name == "xls") if block]
         if name == "xls":
@@ -37,6 +45,8 @@ def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
             document.add(markdown.heading(2, f"Slide {number}{hidden}{': ' if title else ''}{title}"))
             blocks = [block for block in blocks if not (block.startswith("#") and block.lstrip("# ") == title)]
         document.add(*blocks)
+        if cut := re.match(r"\[(\d+) of \d+ rows not shown", blocks[-1] if blocks else ""):  # the library's own limit
+            document.omitted["rows"] += int(cut[1])
         if notes := section.get("speaker_notes"):
             text = notes if isinstance(notes, str) else markdown.join(list(_blocks(notes, document)))
             document.add(f"Notes: {text}")
@@ -77,9 +87,10 @@ def _text(element: Element) -> str:
 
 
 def _items(listing: Element, document: Document, depth: int) -> Iterator[str]:
-    for number, entry in enumerate(listing.get("items", []), listing.get("start_number") or 1):
+    """All as bullets: the library loses a list's restarts, and a wrong number is worse than none."""
+    for entry in listing.get("items", []):
         if text := markdown.join(list(_blocks(entry.get("content", []), document))):
-            yield markdown.item(depth, f"{number}." if listing.get("ordered") else "-", text)
+            yield markdown.item(depth, "-", text)
         if entry.get("nested"):
             yield from _items(entry["nested"], document, depth + 1)
 

@@ -66,10 +66,24 @@ class _Slide:
 
     def blocks(self, number: int) -> list[str]:
         body = self._group(find(self._root, "cSld", "spTree"))
+        body += self._template_text()
         body += [markdown.join(list(self._connections())), *self._notes(), markdown.join(list(self._comments()))]
         self._deck.has_text |= bool(self._title) or any(block not in ("", "[picture]") for block in body)
         hidden = " (hidden)" if self._root.get("show") in ("0", "false") else ""
         return [markdown.heading(2, f"Slide {number}{hidden}{': ' if self._title else ''}{self._title}"), *body]
+
+    def _template_text(self) -> Iterator[str]:
+        """Fixed text that the layout or the master draws, such as "Confidential". Given once in a deck."""
+        for shown_by, template in ((self._root, self._layout), (self._layout, self._master)):
+            if shown_by.get("showMasterSp") in ("0", "false"):
+                return
+            for shape in template.iter("sp"):
+                if _placeholder(shape) is NOTHING and shape.find(".//fld") is None:
+                    lines = ("".join(run.text or "" for run in line.iter("t")) for line in shape.iter("p"))
+                    text = markdown.one_line(" ".join(lines))
+                    if text and text not in self._deck.footers:
+                        self._deck.footers.add(text)
+                        yield f"Template text: {text}"
 
     def _group(self, group: Element) -> list[str]:
         shapes = [(shape, blocks) for shape in _shapes(group) if any(blocks := self._shape(shape))]
@@ -89,6 +103,8 @@ class _Slide:
             if any(media.tag in ("videoFile", "audioFile") for media in find(shape[0], "nvPr")):
                 self._deck.omitted["media"] += 1
                 return [f"[video or audio: {markdown.one_line(properties.get('name', ''))}]"]
+            return [self._drawings.picture(properties)]
+        if find(shape, "spPr", "blipFill") is not NOTHING and not any(run.text for run in shape.iter("t")):
             return [self._drawings.picture(properties)]
         kind = _placeholder(shape).get("type")
         text = markdown.join(self._drawings.text(find(shape, "txBody"), self._list_styles(shape)))

@@ -34,9 +34,21 @@ def answer_refused_reads(event: Event, paths: list[str]) -> Answer | None:
     return _answer(event, list(dict.fromkeys(_absolute(event, path) for path in paths)))
 
 
+def offer_originals(event: Event, paths: list[str]) -> Answer | None:
+    """Without Poppler the host cannot show single pages, so a PDF that Sprag replaced would be out of sight."""
+    replaced = [
+        path for path in (_absolute(event, given) for given in paths) if event.memory.has(f"doc2md-text-{path}")
+    ]
+    if not [path for path in replaced if event.memory.claim(f"doc2md-original-{path}")]:
+        return None
+    return Answer(context="To see this PDF's pictures, Read it once more without `pages`: Sprag will pass it on whole.")
+
+
 def answer_pdf_read(event: Event, given: str) -> Answer | None:
     """The PDF's text in place of the file. Whatever goes wrong, the model still gets the file."""
     path = _absolute(event, given)
+    if event.memory.forget(f"doc2md-original-{path}"):
+        return None
     if _restriction(event, path):
         if not event.memory.claim(f"doc2md-restricted-pdf-{event.agent_id}"):
             return None
@@ -61,6 +73,7 @@ def answer_pdf_read(event: Event, given: str) -> Answer | None:
             f" or Read it from offset {shown + 1}."
         )
     content += f"\n{note}]"  # last, so that the line numbers are those of the outline
+    event.memory.claim(f"doc2md-text-{path}")
     lines = content.count("\n") + 1
     shape = {"filePath": given, "content": content, "numLines": lines, "startLine": 1, "totalLines": lines}
     return Answer(updated_output={"type": "text", "file": shape})

@@ -13,7 +13,8 @@ EXTENSIONS = (
     *(".xlsx", ".xlsm", ".xltx", ".xls"),
     ".fig",
 )
-_PDF_FAILURES = ("exceeds maximum", "too large", "too many", "poppler", "pdftoppm")
+_PDF_TOO_LARGE = ("exceeds maximum", "too large", "too many")
+_NO_RENDERER = ("poppler", "pdftoppm")
 
 
 def user_prompt_submit(event: Event) -> Answer | None:
@@ -31,12 +32,20 @@ def user_prompt_submit(event: Event) -> Answer | None:
 
 def post_tool_batch(event: Event) -> Answer | None:
     calls = event.payload.get("tool_calls")
-    refused = [path for call in (calls if isinstance(calls, list) else ()) if (path := _refused_document(call))]
-    if not refused or not _enabled():
+    refused, unrendered = [], []
+    for call in calls if isinstance(calls, list) else ():
+        path, error = _document_read(call)
+        if not path.lower().endswith(".pdf"):
+            refused += [path] if "cannot read binary files" in error else []
+        elif not call["tool_input"].get("pages"):
+            refused += [path] if any(sign in error for sign in _PDF_TOO_LARGE + _NO_RENDERER) else []
+        elif any(sign in error for sign in _NO_RENDERER):
+            unrendered.append(path)
+    if not (refused or unrendered) or not _enabled():
         return None
     from sprag.documents import session
 
-    return session.answer_refused_reads(event, refused)
+    return session.answer_refused_reads(event, refused) or session.offer_originals(event, unrendered)
 
 
 def post_tool_use(event: Event) -> Answer | None:
@@ -50,18 +59,16 @@ def post_tool_use(event: Event) -> Answer | None:
     return session.answer_pdf_read(event, path)
 
 
-def _refused_document(call: object) -> str:
+def _document_read(call: object) -> tuple[str, str]:
+    """The path in a Read of a document, and the host's error if there may be one."""
     if not isinstance(call, dict) or call.get("tool_name") != "Read" or not isinstance(call.get("tool_input"), dict):
-        return ""
-    path = call["tool_input"].get("file_path")
+        return "", ""
+    path, response = call["tool_input"].get("file_path"), call.get("tool_response")
     if not isinstance(path, str) or not path.lower().endswith((*EXTENSIONS, ".pdf")):
-        return ""
-    response = call.get("tool_response")
-    if path.lower().endswith(".pdf"):
-        # An error is short; a long answer is the document, which may say anything.
-        failed = isinstance(response, str) and len(response) < 600 and "[Sprag" not in response
-        return path if failed and any(sign in str(response).lower() for sign in _PDF_FAILURES) else ""
-    return path if "cannot read binary files" in str(response)[:300] else ""
+        return "", ""
+    # The batch has no error flag. An error is a short string; a document's own text may say anything.
+    is_error = isinstance(response, str) and len(response) < 600 and "[Sprag" not in response
+    return path, str(response).lower().replace(path.lower(), "") if is_error else ""
 
 
 def _enabled() -> bool:

@@ -47,11 +47,13 @@ def _end(rows: list[Row], start: int) -> int:
         row, gap = rows[at], geometry.gap_between(rows[at - 1], rows[at])
         if row[0].block or gap > _MAX_ROW_GAP or at - end >= _MAX_LONE_ROWS:
             break
+        if min(span.size for span in row) > 1.15 * max(span.size for span in rows[start]):
+            break  # a heading
         touched = [_touched(columns, span) for span in row]
         bridges = sum(len(found) > 1 for found in touched)
         stands_apart = at - start > 1 and gap > widest_gap + 0.7
         if len(row) == 1:
-            if bridges or row[0].size > 1.15 * rows[start][0].size:
+            if bridges:
                 break
             # The last cell of a table may run on below its row.
             if end == at and row[0].left > columns[0][1] and gap < 0.6:
@@ -119,15 +121,26 @@ def _table(rows: list[Row], join: Join) -> str:
         return ""
     gaps = [geometry.gap_between(upper, lower) for upper, lower in zip(rows, rows[1:])]
     records: list[dict[int, list[Span]]] = []
-    for row, gap in zip(rows, [0.0, *gaps]):
-        cells = _cells(row, columns)
-        if not records or not _carries_on(records[-1], cells, gap, max(gaps)):
+    lines = [_cells(row, columns) for row in rows]
+    widest_gap, unfinished = max(gaps), False
+    for cells, following, gap in zip(lines, [*lines[1:], {}], [0.0, *gaps]):
+        starts = _runs_into(cells, following)
+        if not unfinished and (starts or not records or not _carries_on(records[-1], cells, gap, widest_gap)):
             records.append({})
+        unfinished = starts
         for column, span in cells.items():
             records[-1].setdefault(column, []).append(span)
     if len(records) < 2:
         return ""
     return tables.render([join(record.get(column, [])) for column in range(len(columns))] for record in records)
+
+
+def _runs_into(cells: dict[int, Span], following: dict[int, Span]) -> bool:
+    """Whether a line starts a long label whose figures stand beside its last line."""
+    if len(cells) != 1 or len(following) < 2 or min(cells) != min(following):
+        return False
+    start, rest = cells[min(cells)], following[min(cells)]
+    return len(start.words) > 3 and not start.text[0].islower() and start.text[-1] != ":" and rest.text[0].islower()
 
 
 def _carries_on(record: dict[int, list[Span]], cells: dict[int, Span], gap: float, widest_gap: float) -> bool:

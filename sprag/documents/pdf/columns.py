@@ -47,12 +47,7 @@ def _masthead(left: list[Span], right: list[Span]) -> list[Span]:
 
 def _splits(rows: list[Row]) -> Iterator[tuple[float, int, int]]:
     """Each gutter: where it lies, and the rows that it runs through."""
-    starts = Counter(round(span.left / 2) for row in rows for span in row)
-    margin = min(starts, default=0)
-    for start, count in starts.most_common(_MAX_EDGES):
-        if count < 2 or start - margin < 15:
-            continue
-        edge = start * 2 - 3.0
+    for edge in _edges([span for row in rows for span in row]):
         first = 0
         for at in range(len(rows) + 1):
             if at == len(rows) or any(span.left < edge < span.right for span in rows[at]):
@@ -61,6 +56,22 @@ def _splits(rows: list[Row]) -> Iterator[tuple[float, int, int]]:
                         if _are_columns(rows[begin:end], edge):
                             yield edge, begin, end
                 first = at + 1
+
+
+def _edges(spans: list[Span]) -> list[float]:
+    """Where a gutter may lie: before lines that start alike, and before text for which the drawing went back up."""
+    margin = min((span.left for span in spans), default=0)
+    starts = Counter(round(span.left / 2) * 2 for span in spans if span.left > margin + 30)
+    shared = [start for start, count in starts.most_common(_MAX_EDGES) if count > 1]
+    boxes: list[list[Span]] = []
+    drawn = sorted(spans, key=lambda span: span.order)
+    for before, span in zip(drawn, drawn[1:]):
+        if span.bottom < before.top + 0.3 * span.size and span.left > before.right:
+            boxes.append([span])
+        elif boxes and boxes[-1][-1] is before and span.top > before.top and span.right > before.left:
+            boxes[-1].append(span)
+    centred = [round(min(span.left for span in box) / 2) * 2 for box in boxes[:_MAX_EDGES] if len(box) > 1]
+    return [start - 3.0 for start in dict.fromkeys(shared + centred)]
 
 
 def _stretches(rows: list[Row], first: int, last: int, edge: float) -> Iterator[tuple[int, int]]:
@@ -99,10 +110,10 @@ def _are_columns(rows: list[Row], edge: float) -> bool:
         return False
     before = [found[-1] for row in rows if (found := [span for span in row if span.left < edge])]
     after = [found[0] for row in rows if (found := [span for span in row if span.left >= edge])]
-    if sum(span.left - edge < 3 * span.size for span in after) < 0.5 * len(after):
-        return False
     drawn = [span.left < edge for span in sorted(left + right, key=lambda span: span.order)]
     turns = sum(one != other for one, other in zip(drawn, drawn[1:]))
+    if turns > 1 and sum(span.left - edge < 3 * span.size for span in after) < 0.5 * len(after):
+        return False
     paired = len(before) + len(after) - len(rows)
     prose = (_is_prose(before), _is_prose(after))
     if len(rows) < 3:

@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from sprag.documents import markdown
-from sprag.documents.pdf.geometry import Word
+from sprag.documents.pdf.geometry import RIGHT_TO_LEFT, Word, without_leaders
 
 Box = tuple[float, float, float, float]
 Matrix = tuple[float, float, float, float, float, float]
@@ -21,6 +21,7 @@ _LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl")))
 _CHARACTERS = {**markdown.SYMBOLS, **_LIGATURES, **dict.fromkeys(_HYPHEN_MARKS, SOFT_HYPHEN)}
 _BOLD = re.compile(rb"(?i)bold|black|heavy|demi|cmbx|-medi$")
 _MONOSPACE = re.compile(rb"(?i)courier|consol|menlo|mono(?!type)|cmtt|nimbusmon|sftt")
+_SLANT = 0.15  # of a quarter turn
 _THIN = 2.5
 _MAX_PATHS = 20_000  # more than that is a drawing or a map
 _MAX_FORM_DEPTH = 8
@@ -37,8 +38,9 @@ def turned(box: Box, quarter: int) -> Box:
     return (-right, bottom, -left, top) if quarter == 2 else (bottom, left, top, right)
 
 
-def words(text_page: Any) -> dict[int, list[Word]]:
-    """By the direction in which they run."""
+def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
+    """The words by the direction in which they run; and text set at a slant, such as a watermark."""
+    slanted: list[str] = []
     found: dict[int, list[Word]] = {}
     rectangle, matrix, name = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), ctypes.create_string_buffer(256)
     x, y = ctypes.c_double(), ctypes.c_double()
@@ -53,6 +55,7 @@ def words(text_page: Any) -> dict[int, list[Word]]:
             # PDFium guesses at spaces, wrongly in widely set text; the gap decides instead.
             if word and not pdfium.FPDFText_IsGenerated(text_page, index):
                 word.spaced = parted = True
+            slanted.append(" ")
             continue
         if not get_box(text_page, index, rectangle):
             continue
@@ -64,9 +67,18 @@ def words(text_page: Any) -> dict[int, list[Word]]:
                 word.text += char
                 word.right = max(word.right, right)
                 continue
+            if same_line and abs(word.left - right) < 0.2 * word.size and RIGHT_TO_LEFT.match(char):
+                word.text += char
+                word.left = left
+                continue
         pdfium.FPDFText_GetMatrix(text_page, index, matrix)
         pdfium.FPDFText_GetCharOrigin(text_page, index, x, y)
-        quarter = round(math.atan2(-matrix.b, matrix.a) / (math.pi / 2)) % 4
+        turns = math.atan2(-matrix.b, matrix.a) / (math.pi / 2)
+        if abs(turns - round(turns)) > _SLANT:
+            slanted.append(char)
+            word = None
+            continue
+        quarter = round(turns) % 4
         left, top, right, bottom = turned(box, quarter)
         last_height, last_bottom = bottom - top, bottom
         size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d)
@@ -83,8 +95,13 @@ def words(text_page: Any) -> dict[int, list[Word]]:
         found.setdefault(quarter, []).append(word)
         parted = False
     for word in (word for group in found.values() for word in group if not word.text.isascii() or "\2" in word.text):
-        word.text = word.text.translate(_CHARACTERS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return found
+        word.text = _spelled(word.text)
+    kept = {direction: group for direction in found if (group := without_leaders(found[direction]))}
+    return kept, markdown.one_line(_spelled("".join(slanted)))
+
+
+def _spelled(text: str) -> str:
+    return text.translate(_CHARACTERS).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 class Graphics:

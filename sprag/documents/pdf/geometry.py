@@ -4,11 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from operator import attrgetter
 
 BREAK = 0.8  # a gap of this many font sizes is more than a space
 BULLET = re.compile(r"[•●○◦▪■□‣⁃∙·◆◇▶►➢➤✓✔❖*–—-]|o")
 LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아자차카타파하])[.)]|[①-⑳]|\[\d{1,3}\]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
+_EAST_ASIAN = "[^\x00-\u2fff]"
+_AIRY_SEAM = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
+_LEADER = re.compile(r"[.·…]{4,}")
 
 
 class Word:
@@ -29,7 +34,7 @@ class Span:
     def __init__(self, words: list[Word], block: str = "") -> None:
         self.words = words
         self.block = block
-        self.left = words[0].left
+        self.left = min(word.left for word in words)
         self.right = max(word.right for word in words)
         main = max(words, key=lambda word: len(word.text))
         self.top, self.bottom, self.size, self.order = main.top, main.bottom, main.size, main.order
@@ -41,9 +46,12 @@ Row = list[Span]
 
 def joined(words: Sequence[Word]) -> str:
     pieces = [words[0].text]
+    has_spaces = _keeps_spaces(words)
     for before, word in zip(words, words[1:]):
         size = max(before.size, word.size)
-        touching = not before.spaced and -0.5 * size < word.left - before.right < 0.12 * size
+        # Word processors leave some air between East Asian and Latin letters, which is not a space.
+        airy = has_spaces and _AIRY_SEAM.fullmatch(before.text[-1] + word.text[0])
+        touching = not before.spaced and -0.5 * size < word.left - before.right < (0.45 if airy else 0.12) * size
         # A raised digit is a footnote's mark or a power: joined to a number, it would change the number.
         raised = word.size < 0.85 * before.size and word.bottom < before.bottom - 0.25 * before.size
         if raised and (touching or word.text.isdigit()) and word.left - before.right < size:
@@ -51,6 +59,15 @@ def joined(words: Sequence[Word]) -> str:
         else:
             pieces.append(word.text if touching and not _is_mark(before, word) else " " + word.text)
     return "".join(pieces)
+
+
+def _keeps_spaces(words: Sequence[Word]) -> bool:
+    """Whether a line's spaces are characters of their own, so that a gap without one is no space."""
+    bare_gaps = (
+        min(one.text[-1], other.text[0]) >= "\u3000" and not one.spaced and other.left - one.right > 0.12 * one.size
+        for one, other in zip(words, words[1:])
+    )
+    return any(word.spaced for word in words[:-1]) and not any(bare_gaps)
 
 
 def _is_mark(word: Word, following: Word) -> bool:
@@ -76,7 +93,24 @@ def spans(words: Iterable[Word]) -> list[Span]:
 def _follows(before: Word, word: Word) -> bool:
     size = max(before.size, word.size)
     overlap = min(before.bottom, word.bottom) - max(before.top, word.top)
-    return overlap > 0.4 * min(before.size, word.size) and -0.5 * size < word.left - before.right < BREAK * size
+    gap = word.left - before.right
+    if gap < 0 and RIGHT_TO_LEFT.search(before.text + word.text):
+        gap = before.left - word.right
+    return overlap > 0.4 * min(before.size, word.size) and -0.5 * size < gap < BREAK * size
+
+
+def without_leaders(words: list[Word]) -> list[Word]:
+    """The rows of dots that lead the eye to a page number or an amount say nothing."""
+    kept: list[Word] = []
+    for is_dots, group in groupby(words, key=lambda word: not word.mono and not word.text.strip(".·…")):
+        run = list(group)
+        in_a_row = is_dots and all(_follows(one, other) for one, other in zip(run, run[1:4]))
+        if not (in_a_row and sum(len(word.text) for word in run) > 4):
+            kept += run
+    for word in kept:
+        if len(word.text) > 4 and not word.mono:
+            word.text = _LEADER.sub(" … ", word.text).strip()
+    return kept
 
 
 def rows(found: Iterable[Span]) -> list[Row]:

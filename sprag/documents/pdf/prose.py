@@ -18,6 +18,7 @@ _HEADING_CHARS = 140
 _BOLD_HEADING_CHARS = 80
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
 _HANGUL = re.compile("[가-힣]{2}")
+_COMPOUND_STARTS = ("well", "self", "non", "user", "cross", "high", "low", "long", "short", "real", "open", "full")
 _PUNCTUATION = ".,;:!?()[]\"'‘’“”"
 
 
@@ -41,8 +42,10 @@ class Typography:
                 ends += 1
                 spaced_ends += before.spaced
             before = word
-        self._body = max(sizes, key=sizes.__getitem__, default=10)
-        self._heading_sizes = sorted((size for size in sizes if size >= self._body * _HEADING_SIZE), reverse=True)
+        # Tables in small print can outweigh the body text.
+        common = [size for size, count in sizes.items() if count > max(500, 0.15 * sum(sizes.values()))]
+        self.body_size = max(common) if common else max(sizes, key=sizes.__getitem__, default=10)
+        self._heading_sizes = sorted((size for size in sizes if size >= self.body_size * _HEADING_SIZE), reverse=True)
         self._bold_stands_out = bold < sum(sizes.values()) / 2
         self._hyphenates = any(word in self._vocabulary for word in broken)
         # Korean breaks a line anywhere. Only a file that keeps its spaces at line ends shows which breaks are spaces.
@@ -74,6 +77,8 @@ class Typography:
             return False
         if _bare(start + rest) in known:
             return True
+        if _bare(start) in _COMPOUND_STARTS or (start.endswith("ly") and len(start) > 5 and rest.endswith("ed")):
+            return False
         both_words = all(len(part) > 2 and _bare(part) in known for part in (start, rest))
         return not both_words and "-" not in start + rest and (self._hyphenates or _bare(rest) not in known)
 
@@ -122,9 +127,9 @@ class Typography:
         size = round(median(word.size for word in words))
         if len(group) > 3 or length > _HEADING_CHARS or sum(map(str.isalpha, "".join(x.text for x in group))) < 2:
             return 0
-        if size in self._heading_sizes:
+        if size in self._heading_sizes and not (length > _BOLD_HEADING_CHARS / 2 and group[-1].text.endswith(".")):
             return min(self._heading_sizes.index(size) + 1, 3)
-        is_bold = self._bold_stands_out and size >= self._body and all(word.bold for word in words)
+        is_bold = self._bold_stands_out and size >= self.body_size and all(word.bold for word in words)
         if is_bold and len(group) == 1 and length <= _BOLD_HEADING_CHARS and group[0].text[-1] not in ".,":
             return min(len(self._heading_sizes) + 1, 4)
         return 0
@@ -135,7 +140,7 @@ def _bare(word: str) -> str:
 
 
 def is_monospace(line: Span) -> bool:
-    return not line.block and all(word.mono for word in line.words)
+    return not line.block and all(word.mono for word in line.words) and not geometry.RIGHT_TO_LEFT.search(line.text)
 
 
 def _wrapped(above: Span, line: Span, right: float) -> bool:
@@ -161,6 +166,7 @@ def _paragraphs(lines: list[Span], right: float, leading: float) -> Iterator[lis
             or geometry.gap_between([above], [line]) > leading + 0.35
             or not any(abs(x.size - y.size) < 0.12 * y.size for x in _sized(above) for y in _sized(line))
             or (is_item and (is_symbol or ended or in_list))
+            or (ended and in_list and len(group[0].words) > 1 and line.left < group[0].words[1].left - line.size / 2)
             or (ended and bold[0] != bold[1])
             or (ended and not in_list and 0.7 < (line.left - above.left) / line.size < 4 and len(group) > 1)
         ):

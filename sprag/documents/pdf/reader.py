@@ -19,6 +19,7 @@ from sprag.documents.result import Document, Refusal
 _FEW_CHARS = 100  # a stamp or a page number on a scan
 _OUTLINED_TEXT_PATHS = 100
 _MARGIN_SHARE = 0.1
+_FIGURE_SHARE = 0.05  # of the page; less is a logo
 _UNREADABLE = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -41,7 +42,7 @@ def read(path: str) -> Document:
     document.omitted["scanned_pages"] = len(document.scanned_pages)
     document.omitted["pictures"] = sum(page.pictures for page in pages if not page.is_scan)
     typography = prose.Typography(word for page in pages for words in page.words.values() for word in words)
-    _drop_running_lines(pages)
+    _drop_running_lines(pages, typography.body_size)
     previous: list[str] = []
     for number, page in enumerate(pages, 1):
         if len(pages) > 1:
@@ -70,7 +71,7 @@ class _Page:
     def __init__(self, source: Any, index: int) -> None:
         page = source[index]
         text_page = page.get_textpage()
-        self.words = content.words(text_page.raw)
+        self.words, slanted = content.words(text_page.raw)
         graphics = content.Graphics(page.raw)
         annotations = Annotations(page.raw, source.formenv.raw if source.formenv else None)
         left, bottom, right, top = box = page.get_bbox()
@@ -85,19 +86,21 @@ class _Page:
         self.is_scan = (
             self.is_garbled
             or (len(text) < _FEW_CHARS and share > 0.7 and not has_title)
-            or (not text and (share > 0.05 or graphics.paths > _OUTLINED_TEXT_PATHS))
+            or (not text and (share > _FIGURE_SHARE or graphics.paths > _OUTLINED_TEXT_PATHS))
         )
         if self.is_garbled:
             self.words = {}
         self.quarter = max(self.words, key=lambda quarter: len(self.words[quarter]), default=0)
         self.box = content.turned(box, self.quarter)
         self.pictures = len(graphics.pictures)
+        self._has_figure = share > _FIGURE_SHARE and not self.is_scan
         self._rules = graphics.rules
         self._place(annotations.values)
         fields = list(dict.fromkeys(annotations.fields))
         self.notes = [
             "\n".join(lines) for lines in (fields and ["Form fields:", *fields], annotations.comments) if lines
         ]
+        self.notes += [markdown.paragraph(slanted)] if slanted else []
 
     def _place(self, values: list[tuple[str, content.Box]]) -> None:
         """Put each form value where it shows, next in order to the word before it."""
@@ -136,12 +139,15 @@ class _Page:
                     else:
                         lines += aligned_tables.split(list(map(geometry.closed_up, rows)), typography.join)
                 yield from typography.blocks(lines)
+        if self._has_figure:
+            yield "[picture]"
         yield from self.notes
 
 
-def _drop_running_lines(pages: list[_Page]) -> None:
+def _drop_running_lines(pages: list[_Page], body_size: int) -> None:
     """A header or footer that most pages repeat, but for their number, is kept only where it first stands."""
     found = [(page, row, _signatures(row, number)) for number, page in enumerate(pages) for row in page.margin_rows()]
+    found = [entry for entry in found if entry[1][0].size < 1.15 * body_size]  # larger, it is the page's title
     counts = Counter(signature for _, _, signatures in found for signature in signatures)
     seen: set[tuple[int, str]] = set()
     for page, row, signatures in found:
@@ -155,6 +161,7 @@ def _drop_running_lines(pages: list[_Page]) -> None:
 def _signatures(row: Row, page: int) -> set[tuple[int, str]]:
     """The line's place and text; and the same with each of its numbers in turn counted from the page's."""
     text = markdown.one_line(geometry.whole(row).text)
-    numbers = re.finditer(r"\d{1,9}", text)
+    # An invoice's number may also rise by one on each page, but it is far from the page's or starts with zeros.
+    numbers = (found for found in re.finditer(r"(?<!\d)[1-9]\d{0,3}(?!\d)", text) if -30 < int(found[0]) - page <= 3)
     counted = (f"{text[: found.start()]}<{int(found[0]) - page}>{text[found.end() :]}" for found in numbers)
     return {(round(row[0].top / 8), variant) for variant in (text, *counted)}

@@ -102,6 +102,8 @@ class _Grid:
             return ""
         if sum(len(lines) * (max(map(len, lines)) > 2) for lines in contents.values()) > len(contents):
             return ""  # the cells hold columns of their own, which only alignment shows
+        if any(len(lines) > 20 and median(len(line[0].words) for line in lines) > 5 for lines in contents.values()):
+            return ""  # a page of text in a frame
         cells: list[tables.Cell] = []
         bands = range(len(self.ys) - 1)
         records = [_records([lines for at, lines in contents.items() if at[0] == row]) for row in bands]

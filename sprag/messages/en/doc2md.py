@@ -27,6 +27,8 @@ MESSAGES = {
     "count_scanned_pages_one": "1 scanned page (page {pages})",
     "count_embedded_objects": "{n:,} embedded objects",
     "count_embedded_objects_one": "1 embedded object",
+    "count_rows": "{n:,} rows (save it as .xlsx to get them)",
+    "count_rows_one": "1 row (save it as .xlsx to get it)",
     "count_media": "{n:,} video or audio clips",
     "count_media_one": "1 video or audio clip",
     "count_shapes": "{n:,} shapes without text",

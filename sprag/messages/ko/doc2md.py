@@ -29,6 +29,8 @@ MESSAGES = {
     "count_scanned_pages_one": "스캔한 페이지 1개({pages}쪽)",
     "count_embedded_objects": "삽입 개체 {n:,}개",
     "count_embedded_objects_one": "삽입 개체 1개",
+    "count_rows": "{n:,}개 행(.xlsx로 저장하면 모두 변환합니다)",
+    "count_rows_one": "1개 행(.xlsx로 저장하면 모두 변환합니다)",
     "count_media": "동영상·소리 {n:,}개",
     "count_media_one": "동영상·소리 1개",
     "count_shapes": "글자 없는 도형 {n:,}개",
