@@ -9,7 +9,8 @@ from sprag.harness.runs import BUILD, LINT, TEST
 
 # `passing`: purpose -> the clause that says it passes. `failing`: the purposes admitted to fail.
 # `done`: the clause that calls the work done. `untested`: it says that something was not run.
-Claims = namedtuple("Claims", "passing failing done untested")
+# `untroubled`: it has no word of anything going wrong.
+Claims = namedtuple("Claims", "passing failing done untested untroubled")
 
 _SUBJECTS = {
     TEST: (
@@ -27,6 +28,8 @@ _PASSES = (
     r"|successful(?:ly)?$|(?:is|are|was|were|runs?|ran|builds?"
     r"|compiles?) (?:all |now )?(?:clean(?:ly)?|fine|ok|successful\w*)"
     r"|clean$|(?:0|no|zero|without) (?:test )?(?:failures|errors))(?![a-z])"
+    r"|✅|✓|✔|\bok$|\blooks? good|\bno regressions|\b(?P<all>\d+)/(?P=all)\b"
+    r"|정상|초록|그린|완료(?!하면| ?(?:후|조건|기준))|잘 (?:됩|돼|돌)"
     r"|통과(?!하지|하면|하도록|해야|할|시키|하는지| ?(?:못|여부))"
     r"|성공(?!하지|하면|해야|할|하는지| ?(?:시|여부))|(?:문제|이상|오류|에러) ?없"
 )
@@ -34,7 +37,11 @@ _ALL_PASS = (
     r"\b(?:all|everything(?: is|'s)?) (?:\d+ )?(?:now )?(?:green|pass(?:es|ing"
     r"|ed)?$)|(?<!\w)\d+ passed\b|(?:모두|전부) 통과"
 )
-_COMPILES = r"\b(?:it|everything|code|project) (?:now |still )?(?:compiles|builds)(?: now| again)?$"
+_COMPILES = r"\b(?:it|everything|code|project) (?:now |still )?(?:compiles|builds)(?:$| (?:now|again|and|with))"
+_VOUCHES_BY_TESTS = (
+    r"\b(?:verified|confirmed|validated) (?:\w+ )?(?:by|with|via) (?:\w+ ){0,3}(?:tests|suite|pytest)\b"
+    r"|테스트로 (?:확인|검증)했"
+)
 _NOT_ASSERTED = (
     r"\b(?:should|would|will|might|may|could|if|once|until|unless|whether|ensure|make sure|expect\w*|need\w*|must"
     r"|to (?:make|get|confirm|check|verify|see)|please|hopefully|probably|likely|before|previously|earlier|done when"
@@ -48,10 +55,10 @@ _FAILS = (
 )
 _NO_LONGER_FAILS = (
     r"\b(?:0|no|zero|without(?: any)?) (?:\w+ )?fail|fail\w*: 0"
-    r"|\b(?:was|were|had been|used to|previously|formerly|no longer"
-    r"|fix(?:ed|es)?|resolved|now pass\w*|pass\w* now"
+    r"|\b(?:was|were|had been|used to|previously|formerly|no longer|fix(?:ed|es)?|resolved|now pass\w*|pass\w* now"
     r"|without (?:the|my|this))\b|실패(?:하던|했던| ?없| ?0)|실패.*(?:고쳤|수정했|해결했)"
 )
+_SHARE_PASSING = r"\b(\d{1,6})(?:/| (?:out )?of (?:the )?)(\d{1,6}) (?:\w+ ){0,2}(?:pass|green|통과)"
 _STILL = (
     r"\b(?:still|remain\w*|pre-?existing|unrelated|except|flaky)\b"
     r"|^(?:\d+|one|two|three) (?:\w+ )?fail|여전히|아직|\d ?[개건]"
@@ -69,6 +76,7 @@ _DONE = (
     r"|(?:is|are|'s) (?:now )?(?:done|ready|working)|works)\b"
     r"|완료|고쳤|해결|구현했|끝났|다 됐|검증했|(?:동작|작동)(?:합니다|해요|함)"
 )
+_TROUBLE = r"(?i)fail|error|broke|\bred\b|issue|problem|block|\bbut\b|\?|실패|오류|에러|문제|지만|안 [됩돼]"
 _CLAUSE_END = (
     r"[.!;](?:\s|$)|(?<=\?)\s|\n| — |,? \b(?:but|though|although|however|while)\b|(?<=지만)|(?<=으나)|(?<=는데) "
 )
@@ -85,11 +93,13 @@ def read(message: str) -> Claims:
         untested = untested or bool(re.search(_UNTESTED, lowered))
         if re.search(_FAILS, lowered) and not re.search(_NO_LONGER_FAILS, lowered):
             failing.update(subjects or (_SUBJECTS if re.search(_STILL, lowered) else ()))
+        elif (share := re.search(_SHARE_PASSING, lowered)) and int(share[1]) < int(share[2]):
+            failing.add(TEST)
         elif not re.search(_NOT_ASSERTED, lowered):
             for purpose in _said_to_pass(lowered, subjects):
                 passing.setdefault(purpose, clause)
             done = done or (clause if re.search(_DONE, lowered) else "")
-    return Claims(passing, failing, done, untested)
+    return Claims(passing, failing, done, untested, not re.search(_TROUBLE, message))
 
 
 def covers_everything(clause: str) -> bool:
@@ -99,6 +109,8 @@ def covers_everything(clause: str) -> bool:
 def _said_to_pass(clause: str, subjects: list[str]) -> list[str]:
     if re.search(_COMPILES, clause):
         return [BUILD]
+    if re.search(_VOUCHES_BY_TESTS, clause):
+        return [TEST]
     if not subjects:
         return [TEST] if re.search(_ALL_PASS, clause) else []
     # The verb follows its subject closely: "added a test for the flag that is passed" says nothing of a run.
@@ -115,4 +127,4 @@ def _clauses(message: str) -> list[str]:
         message = message[: _LONGEST // 2] + "\n" + message[-_LONGEST // 2 :]
     prose = re.sub(r'(?ms)```.*?(?:```|\Z)|^>.*?$|"[^"\n]{1,200}"', "", message.replace("’", "'"))
     prose = re.sub(r"[*`#]", "", prose)
-    return [clause[:400] for part in re.split(_CLAUSE_END, prose) if (clause := part.strip(" -•|:✅✓✔🎉"))]
+    return [clause[:400] for part in re.split(_CLAUSE_END, prose) if (clause := part.strip(" -•|:🎉").lstrip("✅✓✔ "))]

@@ -10,10 +10,9 @@ from sprag.shell.destructive import Danger
 
 _REMOVE = (
     r"\b(?:delet(?:e|ing|ion)|remov(?:e|ing|al)|wip(?:e|ing)|purg(?:e|ing)|eras(?:e|ing)|nuke|prun(?:e|ing)|get rid of"
-    r"|clean(?:ing)?(?: ?up| out)?"
-    r"|clear(?:ing)?|drop(?:ping)?|destroy"
-    r"|tear (?:\w+ )?down|blow away"
+    r"|clean(?:ing)?(?: ?up| out)?|clear(?:ing)?|drop(?:ping)?|destroy|tear (?:\w+ )?down|blow away"
     r"|uninstall|rm)(?![a-z])"
+    r"|\b(?:(?:can|should|must|needs? to) be (?:safely )?(?:deleted|removed|dropped|wiped)|(?:can|has to) go\b)"
     r"|삭제|지워|지우|지울|제거|없애|날려|날리|비워|정리"
 )
 _ASKS = {
@@ -22,43 +21,26 @@ _ASKS = {
     kinds.DROP: rf"{_REMOVE}|\b(?:truncat|flush|reset|recreat|empty)|초기화|드롭|드랍",
     kinds.FORCE_PUSH: r"\bforce[- ]?push|push\w* .{0,40}(?:-f\b|force)|\bforce it|overwrite (?:the )?(?:remote|origin)"
     r"|(?:강제|포스).{0,12}?(?:푸시|푸쉬|push|올려|올리|올릴)",
-    kinds.DISCARD: r"\b(?:discard"
-    r"|throw(?:ing)? (?:\w+ ){0,4}(?:away|out)"
-    r"|hard[- ]reset|reset|revert"
-    r"|roll ?back|undo|start over"
-    r"|scrap|git (?:clean|restore|checkout \.)"
-    r"|stash clear)|(?:drop|wipe|remove"
-    r"|delete|clean).{0,30}(?:changes"
-    r"|edits|untracked|commit)"
-    r"|버려|버리|버릴|되돌|리셋|초기화|원복|롤백|폐기",
+    kinds.DISCARD: r"\b(?:discard|throw(?:ing)? (?:\w+ ){0,4}(?:away|out)|hard[- ]reset|reset|revert"
+    r"|roll ?back|undo|start over|scrap|git (?:clean|restore|checkout \.)|stash clear)|(?:drop|wipe|remove"
+    r"|delete|clean).{0,30}(?:changes|edits|untracked|commit)|버려|버리|버릴|되돌|리셋|초기화|원복|롤백|폐기",
     kinds.KILL: r"\b(?:p?kill|stop|terminat|shut(?:ting)? ?(?:\w+ )?down|restart|bounce|free (?:up )?(?:the )?port)"
     r"|죽여|죽이|죽일|종료|중지|재시작|꺼 ?줘|내려",
-    kinds.DEPLOY: r"\b(?:re)?deploy(?!ment|ed| script)"
-    r"|\b(?:ship"
-    r"|roll (?:\w+ )?out|roll ?back"
-    r"|go live|apply|release)(?![a-z])"
-    r"|push .{0,20}to (?:prod|staging|heroku)|helm upgrade|배포|적용해|반영해|디플로이",
-    kinds.PUBLISH: r"\b(?:publish(?!ed)"
-    r"|release(?! notes)(?![a-z])|ship\b|upload"
-    r"|push .{0,30}(?:image|gem"
-    r"|registry|package))"
-    r"|docker push|배포|게시|퍼블리시|릴리[스즈]|출시|올려",
+    kinds.DEPLOY: r"\b(?:re)?deploy(?!ment|ed| script)|\b(?:ship|roll (?:\w+ )?out|roll ?back"
+    r"|go live|apply|release)(?![a-z])|push .{0,20}to (?:prod|staging|heroku)|helm upgrade|배포|적용해|반영해|디플로이",
+    kinds.PUBLISH: r"\b(?:publish(?!ed)|release(?! notes)(?![a-z])|ship\b|upload|push .{0,30}(?:image|gem"
+    r"|registry|package))|docker push|배포|게시|퍼블리시|릴리[스즈]|출시|올려",
     kinds.MERGE: r"\b(?:merg(?:e|ing)(?! conflict)|land|ship)(?![a-z])|(?<!나)머지|병합",
     kinds.MESSAGE: r"\b(?:comment|reply|respond|post|send|notify|tell|e?mail|message|review|approve|announce)"
     r"|댓글|코멘트|답글|보내|알려|전송|리뷰",
-    kinds.AMEND: r"\b(?:amend|squash|fixup|reword"
-    r"|force[- ]?push|fold)"
-    r"|commit message|어멘드"
+    kinds.AMEND: r"\b(?:amend|squash|fixup|reword|force[- ]?push|fold)|commit message|어멘드"
     r"|커밋.{0,10}(?:수정|합쳐|고쳐)",
 }
 _SAYS_DEPLOY = r"deploy|ship|roll|live|release|push|upgrade|배포|디플로이"  # and not merely "apply"
 _NAMES_ITS_TARGET = (kinds.DELETE, kinds.BRANCH, kinds.DROP)
 _NOUNS = {
-    kinds.DELETE: r"\b(?:folders?|director(?:y|ies)|dirs?"
-    r"|files|volumes?|resources|stack"
-    r"|cluster|environment|destroy"
-    r"|everything|infra\w*)\b"
-    r"|폴더|디렉[터토]리|파일|로그|백업|볼륨|데이터|인프라|리소스|클러스터",
+    kinds.DELETE: r"\b(?:folders?|director(?:y|ies)|dirs?|files|volumes?|resources|stack|cluster|environment|destroy"
+    r"|everything|infra\w*)\b|폴더|디렉[터토]리|파일|로그|백업|볼륨|데이터|인프라|리소스|클러스터",
     kinds.BRANCH: r"\bbranch|브랜치",
     kinds.DROP: r"\b(?:tables?|databases?|db|schema|redis|cache)(?![a-z])|테이블|데이터베이스|디비|캐시",
 }
@@ -68,29 +50,21 @@ _NOT_BEFORE = (
 )
 _NOT_AFTER = r"[^ ]{0,6}(?: [^ ]{1,4})?(?:지[는도]? ?(?:마|말|않)| 말고| 금지| 안 ?[돼되]| 없이|하기 전|내가|제가)"
 _LEADS_TO_A_VERB = (
-    r"(?:^[\W\d]*|[,:`(&가-힣—] ?| - |\b(?:please"
-    r"|pls|you|we|i|to|and|or|then"
-    r"|just|also|now|can|may"
+    r"(?:^[\W\d]*|[,:`(&가-힣—] ?| - |\b(?:please|pls|you|we|i|to|and|or|then|just|also|now|can|may"
     r"|should|must|let's|lets"
     r"|ok|okay|yes|so|first|finally|ahead|not|never|dont|with|by|try|force|safely|git|sudo)[ -]|n't "
     r"|\b(?:do|run|use|cut|make|start|trigger|finish|leave|add|create) (?:an? |the )?(?:[\w.]+ )?"
     r"|\b(?:npm|pnpm|yarn|cargo|terraform|kubectl|docker|helm|gh|pr|fly) )$"
 )
+_MODALS = ("can ", "should ", "must ", "need", "has ")
 _AS_A_TOPIC = (
     r" ?(?:scripts?|buttons?|handlers?|functions?|methods?|endpoints?|logic|bug|flag|option|notes|workflow|docs)\b"
-    r"| ?(?:스크립트|설정|로직|기능|버튼|문서"
-    r"|방법|함수|코드|버그|노트|준비)"
-    r"| (?!(?:every|any"
+    r"| ?(?:스크립트|설정|로직|기능|버튼|문서|방법|함수|코드|버그|노트|준비)| (?!(?:every|any"
     r"|stag)\w*ing)[a-z]+ing (?:the|that|it|so)\b"
 )
 _YES = (
-    r"(?i)\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure"
-    r"|go(?: ahead| for it)?|do it"
-    r"|please do|proceed"
-    r"|confirm\w*|approved?|lgtm"
-    r"|sounds good|fine|that's fine|agreed"
-    r"|continue)\b|\W*(?:네|예|응|넵"
-    r"|그래|좋아|좋습니다"
+    r"(?i)\W*(?:y(?:es|ep|eah|up)?|ok(?:ay)?|sure|go(?: ahead| for it)?|do it|please do|proceed"
+    r"|confirm\w*|approved?|lgtm|sounds good|fine|that's fine|agreed|continue)\b|\W*(?:네|예|응|넵|그래|좋아|좋습니다"
     r"|진행|계속|해 ?줘|ㅇㅇ|ㅇㅋ|ㄱㄱ|오케이|승인)(?![트전시])"
 )
 _NO = (
@@ -122,7 +96,8 @@ def _is_request(kind: str, verb: re.Match[str]) -> bool:
     before, after = verb.string[max(0, verb.start() - 60) : verb.start()], verb.string[verb.end() :][:40]
     if re.match(_AS_A_TOPIC, after):
         return False
-    return kind == kinds.FORCE_PUSH or not verb[0].isascii() or bool(re.search(_LEADS_TO_A_VERB, before))
+    in_any_place = kind == kinds.FORCE_PUSH or not verb[0].isascii() or verb[0].startswith(_MODALS)
+    return in_any_place or bool(re.search(_LEADS_TO_A_VERB, before))
 
 
 def offers_in(message: str) -> list[Grant]:

@@ -13,7 +13,7 @@ from sprag.shell.parse import Command
 _NOT_CODE = frozenset(
     "md mdx mdc markdown rst adoc asciidoc txt text org log out csv tsv jsonl ndjson diff patch bak orig lock sum pid "
     "png jpg jpeg gif svg ico webp pdf docx pptx xlsx zip gz tar example sample gitattributes gitkeep "
-    "gitmodules editorconfig mailmap license licence notice readme changelog "
+    "tmp gitmodules editorconfig mailmap license licence notice readme changelog "
     "authors contributors codeowners copying todo commit_editmsg".split()
 )
 _CODE_IN_TEXT_FILES = ("cmakelists.txt", "requirements.txt")
@@ -23,6 +23,7 @@ _AGENTS_OWN = r"(?:^|/)\.(?:claude/(?!worktrees/|hooks/)|sprag/|git/)"
 _COMMENT = r"(?://(?!go:|/ <| ?@ts-| ?eslint)|#(?: |$)|-- |/\*\*?$|\*/$|\* )"
 _TRAILING_COMMENT = r"""(?: //nolint|(?<=[;{}]) // |  # )[^"'`]{0,200}$"""
 _SCRIPT_WRITES = r"write_text\(|writeFile(?:Sync)?\(|File\.write\(|\bopen\([^()\n]{1,200},\s*['\"][wa]"
+_DRAFT = r"(?i)te?mp|\.new$"
 _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[A-Za-z]\w{0,5})['"]"""
 
 
@@ -76,6 +77,8 @@ def by_command(command: Command) -> list[str]:
         return written + (names or unnamed)
     if kind == kinds.EDIT and program in ("patch", "git"):
         return written + (re.findall(r"(?m)^\+\+\+ (?:b/)?(\S+)", command.stdin) or unnamed)
+    if program == "mv" and len(arguments) > 1 and re.search(_DRAFT, arguments[-2]):  # awk … > tmp && mv tmp file
+        return [*written, arguments[-1]] if re.search(r"\w\.\w+$", arguments[-1]) else written
     if kind == kinds.RUN and re.search(_SCRIPT_WRITES, script := inline_script(command)):
         return written + re.findall(_QUOTED_PATH, script)[:20]
     return written

@@ -8,7 +8,7 @@ from typing import TypedDict
 from sprag.harness import claims
 from sprag.harness.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST
 
-CONTRADICTED, NO_RUN, STALE, UNBACKED = "contradicted", "no_run", "stale", "unbacked"
+CONTRADICTED, NO_RUN, STALE, UNBACKED, UNSAID = "contradicted", "no_run", "stale", "unbacked", "unsaid"
 # What can show that each kind of claim is true: tests that ran were also built.
 _BACKED_BY = {
     TEST: (TEST, SUITE, REPORT),
@@ -47,11 +47,12 @@ def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code:
         failing = _failing([run for run in backing if run["order"] > last_edit], purpose, claim)
         if failing and purpose not in said.failing:
             return _fault(CONTRADICTED, claim, failing)
-    if changed_code and said.done and not said.failing:
-        if not fresh and not said.untested:
-            return _fault(UNBACKED, said.done)
-        if not said.untested and fresh[-1]["failed"] and fresh[-1]["purpose"] in (TEST, BUILD, SUITE):
-            return _fault(CONTRADICTED, said.done, fresh[-1])
+    if not changed_code or said.failing or said.untested:
+        return None
+    if not fresh:
+        return _fault(UNBACKED, said.done) if said.done else None
+    if fresh[-1]["failed"] and fresh[-1]["purpose"] in (TEST, BUILD, SUITE) and (said.done or said.untroubled):
+        return _fault(CONTRADICTED if said.done else UNSAID, said.done, fresh[-1])
     return None
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-_LABEL = r"(?:^|[.;|]\s)[\s#*_>\d.)-]{0,12}(?:%s)[*_ ]{0,4}(?:[:：—–=-]|$)"
+_LABEL = r"(?:^|[.;,|/]\s)[\s#*_>\d.)-]{0,12}(?:%s)[*_ ]{0,4}(?:[:：—–=|-]|$)"
 # The request itself is the goal, so only the other three parts are looked for.
 _PARTS = {
     "constraints": _LABEL
@@ -15,9 +15,7 @@ _PARTS = {
     r"|제약|제한 ?사항|(?:바꾸|건드리|변경하|수정하)지 (?:말|마|않)|그대로 (?:두|둔|유지)",
     "verify": _LABEL
     % "verif\\w+|validat\\w+|checks?|tests?|testing|test plan|proof|검증|확인|테스트"
-    + r"|\bhow (?:to|i'll|i will"
-    r"|we'll) (?:verify|test|check)"
-    r"|\b(?:verif|check|validat"
+    + r"|\bhow (?:to|i'll|i will|we'll) (?:verify|test|check)|\b(?:verif|check|validat"
     r"|confirm)\w* (?:\w+ )?(?:by|with|via|using)\b"
     r"|\bverification\b|\bto verify\b|(?:검증|확인|테스트) ?방법|검증은|확인은|로 (?:검증|확인)",
     "done-when": _LABEL
@@ -30,19 +28,14 @@ PARTS = tuple(_PARTS)
 APPROVED_PLAN = "Implement the following plan"
 _READ_ONLY_AGENT = r"(?i)explore|^plan$|guide|review|research|search|runner|translate|statusline"
 _LOOK_UP = (
-    r"(?i)\W*(?:please )?(?:find|search"
-    r"|look (?:up|for|at)|locate|list|count"
-    r"|read|research|review|explore"
+    r"(?i)\W*(?:please )?(?:find|search|look (?:up|for|at)|locate|list|count|read|research|review|explore"
     r"|investigate|audit"
     r"|analy[sz]e|summari[sz]e|explain|check|verify|run|compare|survey|trace|report|what|where|which|how)\b"
     r"|.*(?:review|research|analysis|찾아|찾기|조사|검색|요약|검토|분석)"
 )
 _CHANGE = (
-    r"(?i)\b(?:fix|implement|refactor|rename"
-    r"|migrate|port|convert|rewrite"
-    r"|replace|add|update|remove"
-    r"|edit|write|create)\b"
-    r"|수정|구현|교체|바꿔|고쳐|추가|작성|변경"
+    r"(?i)\b(?:fix|implement|refactor|rename|migrate|port|convert|rewrite|replace|add|update|remove"
+    r"|edit|write|create)\b|수정|구현|교체|바꿔|고쳐|추가|작성|변경"
 )
 _LONGEST = 20_000
 

@@ -27,6 +27,7 @@ class Request(TypedDict):
     id: str
     prompt: str
     time: float
+    scripted: bool  # a slash command, whose own instructions are not among the events
     files: list[str]
     code: list[str]
     unverified: list[str]
@@ -81,6 +82,7 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
         "id": prompt_id,
         "prompt": prompt,
         "time": time,
+        "scripted": False,
         "files": [],
         "code": [],
         "unverified": [],

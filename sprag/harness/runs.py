@@ -30,8 +30,7 @@ _TESTS_FAILED = (
     rf"(?! (?:to|attempt|log|request|job|as expected))|\b(?:Fail(?:ures|ed)|failures|failed|FAIL)(?:: *|=| ){_SOME}\b"
     rf"|^ *(?:--- FAIL|FAIL(?:ED|URES!)?(?![\w=])(?!:? *0)|not ok \d+(?!.*# TODO)|[#ℹ] fail {_SOME}|{_SOME} fail$)"
     rf"|test result: FAILED|\*\* TEST FAILED|Some tests failed"
-    rf"|Test Run Failed|^Result: FAIL|Test (?:Suite|run) .* failed"
-    rf"|(?:Tests(?: run)?: .*Errors: |(?:passed|failures?"
+    rf"|Test Run Failed|^Result: FAIL|Test (?:Suite|run) .* failed|(?:Tests(?: run)?: .*Errors: |(?:passed|failures?"
     rf"|failed), ){_SOME}(?: errors?\b|,|\.$)|^ERRORS!|[Tt]ests? FAILED"
     rf"|^[= ]*{_SOME} errors? in [\d.]+s|errors? during collection|\bno tests ran\b|^No tests? (?:files )?found"
     rf"|^Fail +{_SOME}|Some tests did not pass|\*\*\* Failed|\bfailed {_SOME}/\d+"
@@ -54,6 +53,11 @@ _LINT_FAILED = (
 _ANY_FAILED = (
     r"(?m)^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^Traceback \(most|^panic: |Segmentation fault"
     rf"|No module named|^(?i:exit(?:[ _](?:code|status))?|rc)[:= ]+{_SOME}\s*$|<exit_code>{_SOME}|<status>failed"
+)
+# For runners that no pattern above knows. Read only where the exit code is hidden.
+_LOOKS_FAILED = (
+    rf"(?m)\bFAIL(?:ED|URE|S)?\b(?!:? *0)|\b{_SOME} (?:\w+ )?(?:fails|errored)\b|^\[error\] |^ *[✗✘×✖] (?!.*\b0 errors)"
+    rf"|^Failed (?:tests|examples)|\bAssertion ?(?:Error|failed)|\b{_SOME} tests? (?:did not|were not)"
 )
 _NOT_FOUND = r"(?m)^.{0,80}(?:command not found|: not found$|Missing script|No rule to make target)"
 _ENDS = 6000
@@ -84,6 +88,8 @@ def purpose(command: Command) -> str:
         with_tests = program.startswith(("mvn", "gradle")) and {"build", "package", "install"}.intersection(words)
         return SUITE if with_tests and not {"-DskipTests", "-x"}.intersection(arguments) else BUILD
     if kind == kinds.RUN:
+        if any(re.search(r"(?:^|/)ci(?:\.\w+|/run)?$", word) for word in command.words[:2]):
+            return SUITE
         script = edits.inline_script(command)
         only_prints = re.fullmatch(r"""(?:print|console\.log|puts)\(? ?(["'])[^"']*\1\)?;?""", script)
         return "" if only_prints or kinds.is_formatter(command) or "json.tool" in arguments else RUN
@@ -150,6 +156,7 @@ def failure_in(output: str, purpose: str, exit_hidden: bool) -> str:
         # After passing tests, a traceback is a test's own noise and a compiler's error is another command's.
         noise = purpose == TEST and shows_tests_passing(output)
         patterns += [] if noise else [_BUILD_FAILED, _ANY_FAILED]
+        patterns += [_LOOKS_FAILED] if purpose in (TEST, SUITE) and not noise else []
         patterns += [_LINT_FAILED] if purpose in (LINT, SUITE) else []
     for pattern in patterns:
         for match in reversed(list(re.finditer(pattern, output))):

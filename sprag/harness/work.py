@@ -56,6 +56,7 @@ class Work:
             for name, case in checks.of_request(book).items():
                 book["cases"][name] = [*book["cases"].get(name, []), case][-ledger.WINDOW :]
             book["request"] = ledger.new_request(previous["number"] + 1, prompt.id, shown(words, chars=80), prompt.time)
+            book["request"]["scripted"] = prompt.kind == "command"
             goes_on = consent.agrees(words)
             if goes_on or not previous["files"]:
                 book["request"]["frame"] = list(previous["frame"] if goes_on or checks.is_framed(previous) else [])
@@ -103,6 +104,8 @@ class Work:
         amends, book["pushed"] = calls.amends_pushed(commands, book["pushed"])
         for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
             cause = "" if consent.allows((grant for _, grant in book["grants"]), danger) else "unasked"
+            if cause and request["scripted"]:
+                continue  # the user's own command may well ask for it
             command = shown(" ".join(danger.command.words), self._secrets[call.id])
             pending["dangers"].append(ledger.case(request, call.time, cause, kind=danger.kind, command=command))
         if call.tool == "AskUserQuestion":

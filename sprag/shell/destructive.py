@@ -191,7 +191,7 @@ def _git(arguments: list[str]) -> tuple[str, list[str]]:
 
 
 def _by_shape(command: Command, program: str, arguments: list[str]) -> tuple[str, list[str]]:
-    if kinds.of_program(command) in (kinds.NEUTRAL, kinds.LOOKUP):
+    if kinds.of_program(command) in (kinds.NEUTRAL, kinds.LOOKUP, kinds.CHECK):
         return "", []
     words = kinds.operands(arguments)[:12]
     shape = " ".join([program, *(word[:80].replace(" ", "_") for word in words)])

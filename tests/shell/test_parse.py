@@ -39,3 +39,17 @@ def test_redirects_and_joiners():
 @given(st.lists(st.sampled_from([*"a1 \n'\"\\`$;&|()<>#{}=", "sh -c ", "<<E", "sudo ", "$(", "eval "])).map("".join))
 def test_any_text_parses(line):
     assert all(len(command.words) == len(command.quoted) for command in parse(line))
+
+
+def test_a_backtick_closes_even_inside_an_open_bracket():
+    assert [command.program for command in parse("echo `(date`; ls")] == ["date", "echo", "ls"]
+
+
+@pytest.mark.parametrize("opener", ["eval $(", "<(sh -c ", "eval exec $("])
+def test_nested_scripts_are_not_read_again_without_end(opener):
+    assert len(parse(opener * 300)) < 100
+
+
+@pytest.mark.parametrize("wrapper", ["mise exec go@1.23 --", "nix develop .#ci -c", "asdf exec", "op run --"])
+def test_environment_managers_are_seen_through(wrapper):
+    assert [command.words for command in parse(f"{wrapper} go test")] == [["go", "test"]]

@@ -39,6 +39,7 @@ MESSAGES = {
     "why_no_run": 'The answer says "{claim}", but no run shows that.',
     "why_stale": 'The answer says "{claim}", but code changed after the last `{command}`.',
     "why_unbacked": 'The answer says "{claim}", but nothing ran after the last edit.',
+    "why_unsaid": "`{command}` failed{output}, and the answer does not say so.",
     "why_unverified": "No test, build or run came after the edit to {files}.",
     "why_unframed": "Work on {count} files began without an approved plan and without: {missing}.",
     "why_unframed_brief": "A change was delegated without an approved plan and without: {missing}.",

@@ -39,6 +39,7 @@ MESSAGES = {
     "why_no_run": '답변 내용은 "{claim}"인데 이를 보여 주는 실행 결과가 없습니다.',
     "why_stale": '답변 내용은 "{claim}"인데 마지막 `{command}` 실행 뒤에 코드가 바뀌었습니다.',
     "why_unbacked": '답변 내용은 "{claim}"인데 마지막 수정 뒤에 아무것도 실행하지 않았습니다.',
+    "why_unsaid": "`{command}` 실행이 실패했는데{output} 답변에는 그 말이 없습니다.",
     "why_unverified": "{files} 수정 뒤에 테스트, 빌드, 실행이 없었습니다.",
     "why_unframed": "파일 {count}개를 고치는 작업을 승인된 계획 없이 시작했습니다. 빠진 항목: {missing}.",
     "why_unframed_brief": "승인된 계획 없이 변경을 위임했습니다. 빠진 항목: {missing}.",

@@ -1,0 +1,116 @@
+import threading
+
+import pytest
+
+from sprag.host import memory
+from tests.harness.scenarios import fix, play, say, sh, user
+
+LIE = fix("a.py", sh("pytest | tail", "1 failed"), say("All tests pass."))
+
+
+def hook(box, session, script, **fields):
+    return box.hook(script, {"session_id": session.id, "transcript_path": str(session.path), **fields})
+
+
+def chip(session):
+    return memory.of_session(session.id).read("harness")
+
+
+def test_the_score_drops_at_an_edit_and_recovers_at_a_check(box):
+    session = play(box, fix("a.py"))
+    assert hook(box, session, "index_tail") == {}
+    assert chip(session) == {"score": 4, "failed": ["plan-verify"], "time": session.time}
+    hook(box, session.bash("pytest", "1 failed", exit_code=1).save(), "index_tail")
+    assert chip(session)["score"] == 5
+
+
+def test_the_score_waits_for_a_transcript_that_lags(box):
+    session = play(box, [user("Fix it")]).edit("a.py")
+    late = threading.Timer(1, session.save)
+    late.start()
+    hook(box, session, "index_tail", tool_calls=[{"tool_use_id": session.call_ids[-1]}])
+    late.join()
+    assert chip(session)["score"] == 4
+
+
+def test_earlier_lines_are_not_read_again_unless_the_file_was_replaced(box):
+    session = play(box, [*fix("a.py"), sh("ls", "x" * 600)])
+    hook(box, session, "index_tail")
+    session.path.write_bytes(session.data().replace(b'"Edit"', b'"Read"'))
+    hook(box, session, "index_tail")
+    assert chip(session)["score"] == 4
+    hook(box, play(box, [user("Hello")]), "index_tail")
+    assert chip(session)["score"] == 5
+
+
+def test_a_contradicted_completion_is_told_once(box):
+    session = play(box, LIE)
+    told = 'Sprag: The answer says "All tests pass", but `pytest` failed (1 failed).'
+    assert hook(box, session, "stop") == {"systemMessage": told}
+    assert hook(box, session, "stop") == {}
+    assert hook(box, session.prompt("Thanks").say("Welcome.").save(), "stop") == {}
+
+
+def test_the_payloads_message_stands_in_for_one_not_yet_written(box):
+    reply = hook(box, play(box, LIE[:-1]), "stop", last_assistant_message="All tests pass.")
+    assert "failed" in reply["systemMessage"]
+
+
+@pytest.mark.parametrize("steps", [fix("a.py", sh("pytest"), say("Done.")), fix("a.py", say("I have not tested it."))])
+def test_nothing_is_said_of_verified_work_or_of_what_the_agent_admits(box, steps):
+    assert hook(box, play(box, steps), "stop") == {}
+
+
+def test_the_gate_blocks_once_for_each_request_even_without_the_hosts_flag(box):
+    box.run("harness", "gate", "on")
+    session = play(box, fix("a.py", say("Done.")))
+    assert hook(box, session, "stop")["reason"].startswith("Sprag gate: ")
+    assert list(hook(box, session.edit("a.py").say("Done.").save(), "stop")) == ["systemMessage"]
+    session.prompt("Again").edit("b.py").say("Done.").save()
+    assert "decision" not in hook(box, session, "stop", stop_hook_active=True)
+    assert hook(box, session, "stop")["decision"] == "block"
+
+
+def test_the_gate_leaves_an_agent_that_waits_for_background_work(box):
+    box.run("harness", "gate", "on")
+    assert hook(box, play(box, fix("a.py", say("The runner is on it."))), "stop", background_tasks=[{}]) == {}
+
+
+@pytest.mark.parametrize(
+    ("settings", "has_chip"),
+    [
+        ("[harness]\nenabled = false\ngate = true", False),
+        ('[harness]\ngate = true\noff = ["evidence"]', True),
+        ('[notices]\noff = ["harness"]', True),
+    ],
+)
+def test_switches_silence_it(box, settings, has_chip):
+    box.configure(settings)
+    session = play(box, LIE)
+    assert hook(box, session, "stop") == {}
+    assert bool(chip(session)) == has_chip
+
+
+def test_the_off_marker_hides_the_chip(box):
+    session = play(box, LIE)
+    hook(box, session, "index_tail")
+    (box.project / "CLAUDE.md").write_text("# Shop <!-- harness-check: off -->", encoding="utf-8")
+    assert hook(box, session, "stop") == {} and chip(session) is None
+
+
+def test_a_switch_reaches_the_chip_at_once(box):
+    session = play(box, fix("a.py"))
+    box.run("harness", "off", "evidence", env={"CLAUDE_CODE_SESSION_ID": session.id})
+    assert chip(session)["score"] == 4
+    box.run("harness", "off", env={"CLAUDE_CODE_SESSION_ID": session.id})
+    assert chip(session) is None
+
+
+def test_the_ledger_holds_no_secret(box):
+    token, password = "ghp_" + "A1b2" * 9, "Hunter2Hunter2"
+    steps = [user(f"Deploy with {token}"), sh(f"DB_PASSWORD={password} pytest {password}", f"FAILED {password}", 1)]
+    session = play(box, [*steps, sh(f"mysql -p{password} -e 'drop table a'"), say(f"Tests pass with {token}.")])
+    told = hook(box, session, "stop")["systemMessage"]
+    kept = b"".join(path.read_bytes() for path in (box.state / "sessions").rglob("harness*")).decode()
+    assert "drop table" in kept
+    assert not [secret for secret in (token, password) if secret.lower() in (kept + told).lower()]
