@@ -93,7 +93,7 @@ def post_tool_use_failure(event: Event) -> Answer | None:
     target, known = excerpts.ends(tools.target(event.tool_name, event.tool_input), excerpts.TARGET_CHARS)
     error = excerpts.error(event.text("error"), known)[0]
     failure = failures.classify(event.tool_name, target, error)
-    if not failure.signature and failure.kind != failures.UNCLEAR:
+    if not failure.line and failure.kind != failures.UNCLEAR:
         return None
     in_scope = rules.in_scope(event.project, holding=("<!-- sprag",))
     if rule := relapse.broken_by(in_scope, triggers.Call(event.tool_name, target), failure, event.now):

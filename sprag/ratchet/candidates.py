@@ -150,7 +150,7 @@ def _seek_fixes(db: sqlite3.Connection, rows: list[Row]) -> None:
             row.update(looked=row["ended"] if undecided else queries.SETTLED, fixed=fix and fix.time)
             row.update(remedy=None, coded=bool(fix and fix.coded))
             if fix and fix.remedy:
-                general = failure.cause in ("", "no-access") and not fix.steps
+                general = failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps
                 row["remedy"] = rules.digest(fix.remedy) + (_GENERAL if general else "")
         queries.save_fixes(db, rows[start : start + _BATCH])
 
@@ -166,8 +166,8 @@ def _groups(rows: Sequence[Row]) -> list[tuple[list[str], list[Row]]]:
     for name, members in by_name.items():
         remedy = next((row["remedy"] for row in members if row["remedy"]), None)
         proven = remedy and len({row["session"] for row in members}) > 1
-        if not proven and all(row["kind"] == failures.RED for row in members):
-            continue  # a red check is a mistake only if it outlives a session and running it differently cures it
+        if not proven and all(row["kind"] != failures.MISTAKE for row in members):
+            continue  # a red or unclear one counts only if it outlives a session and running it differently cures it
         cured_alike = remedy and remedy.endswith(_GENERAL)
         key = f"{members[0]['outline']}:{name.partition(':')[2]}:{remedy}" if cured_alike else name
         names, group = groups.setdefault(key, ([], []))

@@ -73,6 +73,23 @@ CAUSES = (
         "check the repository's state first",
     ),
     Cause(
+        "default-branch",
+        NOTHING,
+        "|".join(
+            f"{wording}{name}"
+            for wording in ("revision '", "ambiguous argument '", "argument 'origin/", "pathspec '")
+            for name in ("main'", "main..", "master'", "master..")
+        ),
+        "look up the name of the default branch first",
+        local=True,
+    ),
+    Cause(
+        "commit-message",
+        NOTHING,
+        "commit-msg script failed|commit-msg hook|may not be empty [|commit message must|invalid commit message",
+        "follow the project's format for commit messages",
+    ),
+    Cause(
         "port-taken",
         PORT,
         "eaddrinuse|address already in use|port is already allocated|is already in use|was already in use"
@@ -82,7 +99,8 @@ CAUSES = (
     Cause(
         "no-program",
         PROGRAM,
-        "command not found|is not recognized as|executable file not found|no version is set for command",
+        "command not found|is not recognized as|executable file not found|no version is set for command"
+        "|was not found; run",
         "use a program that is installed",
     ),
     Cause(
@@ -193,6 +211,7 @@ OF_THE_SHELL = ("empty-glob", "equals-word")  # no one command's fault
 ADVICE = {
     **{cause.name: cause.advice for cause in CAUSES},
     "blocked-sleep": "run the command in the background, or wait with an until-loop, instead of sleeping first",
+    "no-helper": "use only the agents and skills that this session lists",
     "site-refuses": "use the site's API or ask the user for the content; never pose as a browser",
 }
 

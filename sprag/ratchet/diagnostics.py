@@ -16,7 +16,7 @@ _ECHOES = (
 )
 # Lines that every failure of a tool ends or begins with.
 _BOILERPLATE = (
-    "traceback (most|exit code|exit status|exited with|a complete log|build failed|build failure|command failed"
+    "traceback (most|exit code|exited with|a complete log|build failed|build failure|command failed"
     "|task failed|job failed|make: ***|]: ***|elifecycle|lifecycle script|aborting due|for more information"
     "|for further information|re-run |see the|unhandled 'error'|error is not recoverable|what went wrong|[help "
     "|execution failed for task|error during collection|errors during collection|failed to push some refs"
@@ -27,6 +27,7 @@ _TROUBLE = (
     "|required|requires|denied|refus|reject|not found|no such|not allowed|not supported|must |failed|illegal|expired"
     "|does not|doesn't|is not |are not |already |too large|exceed|please run|first.|no space|오류|실패|없습니다"
 ).split("|")
+_CHAIN_CHARS = 140
 _PUNCTUATION = "\"'`‘’“”()[]{}<>,;:.!?"
 
 
@@ -64,14 +65,28 @@ def likeliest(lines: list[str]) -> str:
     sounding = []
     for line in lines:
         lowered = line.lower()
-        words = essence(line).split()
-        if len(words) < 2 or words[0] in ("code", "errno", "path", "syscall") or _holds(lowered, _BOILERPLATE):
+        if not _says_something(line):
             continue
         if _holds(lowered, ("error:", "fatal:", "exception:", "error[", "[error]", "error ", "panic:", "error)")):
             return line
         if _holds(lowered, _TROUBLE):
             sounding.append(line)
     return sounding[0] if sounding else ""
+
+
+def last_word(lines: list[str]) -> str:
+    """Where nothing sounds like an error: the last line that says anything."""
+    return next(filter(_says_something, reversed(lines)), "")
+
+
+def innermost(line: str, phrase: str = "") -> str:
+    """A long chain of wrapped errors from its root cause on; the outer links name whatever was being done."""
+    links = unlabelled(line).split(": ")
+    if len(line) < _CHAIN_CHARS or len(links) < 3:
+        return line
+    at = next((at for at, link in enumerate(links) if phrase and phrase in link.lower()), len(links) - 1)
+    names_its_subject = at > 0 and len(links[at - 1].split()) < 4
+    return ": ".join(links[at - (names_its_subject or len(links[at].split()) < 3) :] if at else links)
 
 
 def unlabelled(line: str) -> str:
@@ -110,7 +125,16 @@ def subject(cause: causes.Cause, phrase: str, line: str, lines: list[str]) -> st
         return _steady(words[0]).partition(".")[0].strip("'") if "named" in phrase else _name(words[0])
     if phrase in ("undefined reference to", "missing script", "no rule to make target"):
         return f"{phrase} {essence(after.strip(': '))}"  # the object file in front differs each time
-    return essence(line)
+    if cause.name == "toolchain":  # it is the same whichever package trips over it
+        return essence(" ".join(before.rpartition(": ")[2].split(" ")[-3:]) + phrase + after)
+    return essence(innermost(line, phrase))
+
+
+def _says_something(line: str) -> bool:
+    words = essence(line).split()
+    if len(words) < 2 or words[0] in ("code", "errno", "path", "syscall") or words[:2] == ["exit", "status"]:
+        return False
+    return not _holds(line.lower(), _BOILERPLATE)
 
 
 def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:

@@ -14,6 +14,7 @@ from sprag.ratchet import candidates, causes, diagnostics, failures, triggers
 from sprag.ratchet.fixes import Fix
 from sprag.shell import kinds
 from sprag.shell.parse import Command, parse
+from sprag.transcript import tools
 
 _EXAMINED = 8  # the latest occurrences
 _QUOTE_CELLS, _COMMAND_CELLS, _MAX_TRIGGERS = 90, 240, 4
@@ -39,8 +40,11 @@ class Draft:
         seen = [candidates.examine(db, call)[:3] for call in latest]
         tool, failure, fix = min(seen, key=lambda each: _vagueness(each[2]))
         self.error = text.clip(text.plain(diagnostics.unlabelled(failure.line)), 200)
-        self.what = _inert(_name(tool, failure))
-        self.on = list(dict.fromkeys(filter(None, (_trigger(each[0], each[1]) for each in seen))))[:_MAX_TRIGGERS]
+        scripts = {triggers.script_of(each.command) for _, each, _ in seen if each.command}
+        self.what = _inert(_name(tool, failure, len(scripts) == 1))
+        self.on = list(dict.fromkeys(filter(None, (_trigger(*each, len(scripts) == 1) for each in seen))))[
+            :_MAX_TRIGGERS
+        ]
         cured = fix if fix and fix.command and (fix.remedy or _reworded(failure, fix)) else None
         self.fix = _inert(_source(fix.line, fix.command)) if fix and fix.command else ""
         self.unless = list(
@@ -60,36 +64,41 @@ def _reworded(failure: failures.Failure, fix: Fix) -> bool:
     return bool(fix.command and failure.command and fix.command.words != failure.command.words)
 
 
-def _name(tool: str, failure: failures.Failure) -> str:
-    if failure.command and failure.signature == f"no-program {failure.command.program}":
-        return failure.command.program
-    if failure.command:
-        return f"{triggers.shape(failure.command)} {triggers.script_of(failure.command)}".strip()
-    return f"{tool} {_site(failure)}".strip()
+def _name(tool: str, failure: failures.Failure, one_script: bool) -> str:
+    if not failure.command:
+        return f"{tool} {_named(tool, failure)}".strip()
+    script = triggers.script_of(failure.command) if one_script else ""
+    return _missing_program(failure) or f"{triggers.shape(failure.command)} {script}".strip()
 
 
-def _site(failure: failures.Failure) -> str:
-    return failure.signature.split("'")[1] if failure.signature.startswith(("site-refuses '", "fetch '")) else ""
+def _missing_program(failure: failures.Failure) -> str:
+    """Only one that the command line itself names, not one that a script of its ran."""
+    missing, command = failure.signature.removeprefix("no-program ").strip("'"), failure.command
+    return missing if command and missing in (command.program, *command.wrappers) else ""
 
 
-def _trigger(tool: str, failure: failures.Failure) -> str:
+def _named(tool: str, failure: failures.Failure) -> str:
+    """The site or the agent type that a call was refused."""
+    return failure.signature.partition("'")[2].partition("'")[0] if tool in ("WebFetch", *tools.DELEGATING) else ""
+
+
+def _trigger(tool: str, failure: failures.Failure, fix: Fix | None, one_script: bool) -> str:
     command = failure.command
     if command is None:
-        trigger = f"{tool}(domain:*{_site(failure)})" if _site(failure) else tool
+        name = _named(tool, failure)
+        trigger = f"{tool}({'domain:*' * (tool == 'WebFetch')}{name})" if name else tool
     elif failure.cause in causes.OF_THE_SHELL:
         return ""  # any command can meet these
-    elif failure.cause == "no-program":
-        missing = failure.signature.partition(" ")[2].strip("'")
-        whole = missing in (command.program, *command.wrappers)  # else a script ran the missing program
-        trigger = f"{tool}({missing if whole else triggers.shape(command)} *)"
-    elif script := triggers.script_of(command):
+    elif missing := _missing_program(failure):
+        trigger = f"{tool}({missing} *)"
+    elif one_script and (script := triggers.script_of(command)):
         trigger = f"{tool}({command.program} *{script} *)"
-    elif (
-        failure.cause in ("directory", "no-access") and kinds.of_program(command) == kinds.LOOKUP and command.arguments
-    ):
-        trigger = f"{tool}({command.program} *{command.words[-1].rstrip('/').rpartition('/')[2]})"
+    elif failure.cause in ("directory", "no-access") and kinds.of_program(command) == kinds.LOOKUP:
+        trigger = f"{tool}({command.program} *{command.words[-1].rstrip('/').rpartition('/')[2]}*)"
     else:
-        trigger = f"{tool}({triggers.shape(command)}{' -i' if failure.cause == 'bsd-sed' else ''} *)"
+        flags = ["-i"] if failure.cause == "bsd-sed" else fix.dropped if fix else []
+        flag = f"* {flags[0]}{'*' if flags[0].endswith('=') else ' *'}" if len(flags) == 1 else " *"
+        trigger = f"{tool}({triggers.shape(command)}{flag})"
     return trigger if trigger == _inert(trigger) and triggers.is_valid(trigger) else ""
 
 
@@ -99,7 +108,7 @@ def _exceptions(failure: failures.Failure, fix: Fix | None, on: list[str]) -> li
         return []
     if not triggers.Call("Bash", fix.line).only(fix.command).fires(on):
         return []
-    globs = []
+    globs = ['* -i "" *'] if failure.cause == "bsd-sed" else []
     for added in fix.added:
         if added.startswith("-"):
             flags = filter(None, (added, _SYNONYMS.get((triggers.shape(fix.command), added))))
@@ -113,14 +122,14 @@ def _exceptions(failure: failures.Failure, fix: Fix | None, on: list[str]) -> li
 def _quote(failure: failures.Failure) -> str:
     """The clause that names the trouble, else the bare phrase that it was known by, else nothing."""
     phrase, at = failure.phrase, failure.line.lower().find(failure.phrase)
-    clauses = re.split(r"\. |; | -- | at (?=\S+/)", diagnostics.unlabelled(failure.line))
+    clauses = re.split(r"\. |; | -- | at (?=\S+/)", diagnostics.unlabelled(diagnostics.innermost(failure.line, phrase)))
     clause = next((each for each in clauses if phrase in each.lower()), clauses[0]).rstrip(". ")
     particular = failure.cause in ("no-upstream", "empty-glob", "bsd-sed", "behind-remote", "repository-state")
-    if phrase in clause.lower() and (len(clause) > _QUOTE_CELLS or failure.cause == "toolchain"):
+    if phrase in clause.lower() and failure.cause == "toolchain":
         clause = clause[clause.lower().find(phrase) :]
     if particular or len(clause) > _QUOTE_CELLS or re.search(_ADDRESSES_THE_READER, clause):
         clause = failure.line[at : at + len(phrase)] if at >= 0 else phrase.upper()
-    return _inert(clause.strip(":| "))
+    return _inert(clause.strip(":|, "))
 
 
 def _worked(fix: Fix) -> str:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Callable, Sequence
+from datetime import datetime, timezone
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -34,7 +34,7 @@ def clean(typed: str) -> str:
 
 
 def stamp(now: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(now))
+    return datetime.fromtimestamp(now, timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def duplicate(wording: str, among: Sequence[Rule]) -> Rule | None:

@@ -33,14 +33,15 @@ _REFUSALS = (
 _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
-_PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff")
+_PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff", "git diff", "git log", "git show", "git grep")
 _ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting")
 _SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
 _CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
 # What a program with a bug in it dies of.
 _BUGS = tuple(
     "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
-    "IndentationError UnboundLocalError NoMethodError ImportError json.decoder runtime".split()
+    "IndentationError UnboundLocalError NoMethodError ImportError JSONDecodeError NullPointer "
+    "NullReference OutOfBounds ClassCastException".split()
 )
 
 
@@ -103,13 +104,15 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
         return Failure(MISTAKE, f"fetch '{site}' {diagnostics.essence(first)}", first)
     if not tool.startswith("mcp__"):
         if _holds(first.lower(), ("agent type", "unknown skill", "disable-model-invocation")):
-            return Failure(MISTAKE, f"{tool} {diagnostics.essence(first.partition('. ')[0])}", first)
+            return Failure(MISTAKE, f"{tool} {diagnostics.essence(first.partition('. ')[0])}", first, "no-helper")
         return Failure(MECHANICS)
     lines = diagnostics.telling_lines(error)
     known = diagnostics.known_cause(lines)
     line = known[2] if known else diagnostics.likeliest(lines) or " ".join(lines[:4])
     if not line:
         return Failure(UNCLEAR)
+    if not known and diagnostics.outline(said := diagnostics.essence(line)) == said and said.endswith("not found"):
+        return Failure(PROBE, line=line)  # it does not even say what
     # A server that is down or signed out fails in all its tools alike.
     owner = tool.rpartition("__")[0] if known and known[0].name != "bad-usage" else tool
     return Failure(MISTAKE, f"{owner} {diagnostics.essence(line)}", line, known[0].name if known else "")
@@ -118,7 +121,7 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
 def _of_command_line(target: str, output: str) -> Failure:
     commands = [command for command in parse(target) if command.words]
     lines, lowered = diagnostics.telling_lines(output), "\n" + output.lower() + "\n"
-    if any(command.program in _PRINTERS and command.joiner != "|" for command in commands):
+    if any(triggers.shape(command) in _PRINTERS and command.joiner != "|" for command in commands):
         lines = _without_file_contents(lines, commands)
     known = diagnostics.known_cause(lines)
     line = known[2] if known else diagnostics.likeliest(lines)
@@ -128,8 +131,11 @@ def _of_command_line(target: str, output: str) -> Failure:
     found = _familiar(command, lines, *known) if known else _unfamiliar(command, line, lowered)
     if found.kind == MISTAKE and found.cause in _ALSO_UNDER_TEST and _holds(lowered, causes.RED):
         found.kind = RED
-    if found.kind == RED and not found.signature and (hint := line or _first_finding(output)):
-        found.signature, found.line, found.local = f"red {diagnostics.essence(hint)}", hint, True
+    if found.kind in (RED, UNCLEAR) and not found.signature:  # only what cures it can show it to be a mistake
+        hint = (line or _first_finding(output) if found.kind == RED else "") or diagnostics.last_word(lines)
+        if hint:
+            found.signature = f"{found.kind} {diagnostics.essence(_without_place(hint))}"
+            found.line, found.local = hint, found.kind == RED
     found.command, found.phrase = command, known[1] if known else ""
     return found
 
@@ -143,7 +149,7 @@ def _without_file_contents(lines: list[str], commands: list[Command]) -> list[st
 
 
 def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: str, line: str) -> Failure:
-    if cause.told_by in (causes.PROGRAM, causes.MODULE) and _only_asks(command):
+    if cause.told_by == causes.PROGRAM and _only_asks(command):
         return Failure(PROBE)
     if command.program in ("find", "du", "grep", "rg") and cause.name in ("no-access", "directory"):
         return Failure(PROBE)  # a search that passed over something
@@ -165,10 +171,10 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
     kind = kinds.of_program(command)
     if _holds(line.lower(), causes.TRANSIENT) or lowered.startswith("\ncommand timed out"):
         return Failure(TRANSIENT)
-    if kind == kinds.LOOKUP or _only_asks(command) or (kind == kinds.NEUTRAL and not line):
+    if kind == kinds.LOOKUP or _only_asks(command):
         asked = not line or _holds(line.lower(), causes.ABSENT) or command.program not in _CLIENTS
         if asked:
-            return Failure(PROBE)
+            return Failure(PROBE, line=line)
     if _holds(lowered, causes.RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
         return Failure(RED)
     if _holds(lowered, ("nothing to commit", "no changes added", "nothing added to commit")):
@@ -177,9 +183,9 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
         return Failure(RED if kind in (kinds.CHECK, kinds.BUILD) else UNCLEAR)
     if line.startswith("KeyError: '") and line[11:-1].isupper():  # os.environ["NAME"]
         return Failure(MISTAKE, f"no-setting {diagnostics.essence(line)}", line, "no-setting")
-    if diagnostics.unlabelled(line).startswith(_BUGS) or (kind == kinds.CHECK and _counts_findings(lowered)):
+    if _holds(line, _BUGS) or line.startswith("panic: runtime") or (kind == kinds.CHECK and _counts_findings(lowered)):
         return Failure(RED)
-    signature = f"{kinds.tool_of(command)[0]} {diagnostics.essence(line)}"
+    signature = f"{kinds.tool_of(command)[0]} {diagnostics.essence(diagnostics.innermost(line))}"
     return Failure(MISTAKE, signature, line, local=_holds(line.lower(), _PROJECT_BOUND))
 
 
@@ -204,20 +210,7 @@ def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
 
 
 def _only_asks(command: Command) -> bool:
-    """`tool --version`, or a one-liner that only tries an import."""
-    arguments = command.arguments
-    if arguments in (["--version"], ["-V"], ["-v"], ["version"], ["-version"], ["--help"]):
-        return True
-    if len(arguments) != 2 or arguments[0] not in ("-c", "-e"):
-        return False
-    steps = [step.strip() for step in arguments[1].replace("\n", ";").split(";") if step.strip()]
-    loads = [step for step in steps if step.startswith(("import ", "from ", "require"))]
-    reports = [step for step in steps if step.startswith(("print", "console.log", "puts")) and _is_report(step)]
-    return bool(loads) and len(loads) + len(reports) == len(steps)
-
-
-def _is_report(step: str) -> bool:
-    return step.count("(") < 2
+    return command.arguments in (["--version"], ["-V"], ["-v"], ["version"], ["-version"], ["--help"])
 
 
 def _is_located(line: str) -> bool:
@@ -234,8 +227,13 @@ def _counts_findings(lowered: str) -> bool:
 
 
 def _first_finding(output: str) -> str:
-    lines = output.split("\n")
-    return next((line.strip() for line in lines if _holds(line.lower(), ("assert", "fail")) or _is_located(line)), "")
+    lines = [line.strip() for line in output.split("\n")]
+    specific = (line for line in lines if _holds(line.lower(), ("assert", "fail")) or _is_located(line))
+    return next(specific, "")
+
+
+def _without_place(line: str) -> str:
+    return line.partition(" ")[2] if _is_located(line) else line
 
 
 def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:

@@ -32,12 +32,19 @@ class Fix:
         self.steps: list[tuple[str, Command]] = []
         self.after: list[tuple[str, Command]] = []
         self.added: list[str] = []  # flags, variables, wrappers or another program
+        self.dropped: list[str] = []  # flags
         self.coded = False
 
     @property
     def remedy(self) -> str:
         """What was done differently, without particulars; empty if it was only tried again."""
-        return " ".join([*sorted(self.added), *(triggers.shape(step) for _, step in self.steps)])
+        return " ".join(
+            [
+                *sorted(self.added),
+                *(f"not {flag}" for flag in self.dropped),
+                *(triggers.shape(step) for _, step in self.steps),
+            ]
+        )
 
 
 def find(tool: str, target: str, failure: failures.Failure, following: Sequence[Row]) -> Fix | None:
@@ -60,7 +67,9 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
             if command.words == failed.words or (not call["later"] and _same_job(failed, command, failure.cause)):
                 fix = Fix(call, command)
                 if not call["later"]:
-                    fix.added = _additions(failed, command)
+                    fix.added = _additions(failed, command, failure.cause == "no-program")
+                    if command.program == failed.program:
+                        fix.dropped = [each for each in _additions(command, failed, False) if each.startswith("-")]
                     own = [(fix.line, each) for each in commands[:position] if _prepares(each, already)]
                     fix.steps = (own if fix.added or own else steps)[-3:]
                     prepared = {step.program for _, step in own if step.program not in (*_PREPARING, "chmod")}
@@ -79,8 +88,9 @@ def _judge(fix: Fix, failure: failures.Failure, failed: Command, edited: list[st
     """Tell a cure from ordinary development, and from a red check that was only narrowed or silenced."""
     sources = [path.replace("\\", "/").rpartition("/")[2] for path in edited if not path.lower().endswith(_SETTINGS)]
     kind = kinds.of_program(failed)
-    if failure.kind == failures.RED:
+    if failure.kind != failures.MISTAKE:
         assert fix.command is not None
+        fix.dropped = []
         fix.added = [word for word in fix.added if not _selects(word)]
         fix.steps = [step for step in fix.steps if step[1].program != "git"]
         kept = set(kinds.operands(failed.arguments)) <= set(fix.command.arguments)
@@ -138,13 +148,14 @@ def _resembles(wanted: set[str], offered: set[str]) -> bool:
     return any(name in other or other in name for name in wanted - {"run"} for other in offered - {"run"})
 
 
-def _additions(failed: Command, fixed: Command) -> list[str]:
+def _additions(failed: Command, fixed: Command, any_wrapper: bool) -> list[str]:
     def features(command: Command) -> list[str]:
         flags = [word for word in command.arguments if word.startswith("-") and len(word.split()) == 1]
         named = ["".join(word.partition("=")[:2]) for word in (*command.env, *flags)]
-        return [*named, *(name for name in command.wrappers if name not in _IDLE_WRAPPERS)]
+        return [*named, *(name for name in command.wrappers if any_wrapper or name not in _IDLE_WRAPPERS)]
 
     added = [feature for feature in dict.fromkeys(features(fixed)) if feature not in features(failed)]
-    if triggers.shape(fixed) != triggers.shape(failed) or fixed.words[0] != failed.words[0]:
+    moved = fixed.words[0].removeprefix("./") != failed.words[0].removeprefix("./")
+    if moved or triggers.shape(fixed) != triggers.shape(failed):
         added.append(" ".join([fixed.words[0], *triggers.shape(fixed).split()[1:]]))
     return added

@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-_NO_MISTAKE = (*failures.NEVER_RAN, failures.MECHANICS, failures.PROBE, failures.TRANSIENT, failures.RED)
+_NO_MISTAKE = (*failures.NEVER_RAN, failures.MECHANICS, failures.TRANSIENT, failures.RED)
 
 
 def relapsed_rule(rules: Sequence[Rule], tool: str, target: str, error_text: str, time: float) -> Rule | None:
@@ -31,7 +31,8 @@ def breaks(rule: Rule, call: triggers.Call, failure: failures.Failure, names: Se
     """A rule made from a failure is broken by that failure; a typed one by any mistake at its trigger."""
     if rule.signatures:
         return any(name in rule.signatures for name in names)
-    if failure.kind in _NO_MISTAKE or not call.fires(rule.on, rule.unless):
+    unmatched_search = failure.kind == failures.PROBE and not failure.line
+    if failure.kind in _NO_MISTAKE or unmatched_search or not call.fires(rule.on, rule.unless):
         return False
     # In `lint && npm publish`, a diagnosis may show that another command failed.
     return not (failure.command and failure.line) or call.only(failure.command).fires(rule.on, rule.unless)
