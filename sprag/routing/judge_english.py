@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from sprag.routing import judge_words_en as en
 from sprag.routing.judge_english_questions import head_noun, is_concrete, lookup, status
-from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, TEXT, words
+from sprag.routing.judge_english_work import build, edit, is_chore, is_reformatting, only_named, run, step
+from sprag.routing.judge_text import NAMES, NUMBER, PATHS, QUOTE, TEXT, words
 
-_NOT_VERB_AFTER = en.DETERMINERS | words("we they which who of for named called last latest recent to_be word")
 _CONTINUES = en.DETERMINERS | en.PREPOSITIONS | en.CHECKS | en.REPO_THINGS | en.OUTCOMES | NAMES | {NUMBER, TEXT}
 _STARTS = en.VERBS | en.QUESTIONS | en.AUXILIARIES | en.NEGATIONS | en.CONDITIONS | words("i we it can keeping leaving")
+_BUILD_PROFILE = words("a the build release debug production prod clean full fresh local dev")
 _RUN_VERBS = words("run rerun re-run execute kick_off do")
-_TARGETS = words("to into with as")
 
 
 def acts(tokens: list[str]) -> list[str]:
@@ -40,13 +40,13 @@ def _clauses(tokens: list[str]) -> list[list[str]]:
             word in en.JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
         ):
             clauses.append([])
-        elif clause or (word not in en.FILLERS and word != ","):
+        elif clause or (word not in en.FILLERS and word not in (",", TEXT)):
             clause.append(word)
     return [clause for clause in clauses if clause and (clause != [NUMBER] or len(tokens) < 3)]
 
 
 def _starts_clause(ahead: list[str], joiner: str, clause: list[str]) -> bool:
-    if not ahead or joiner in ("then", "but", "so") or clause[0] in en.NEGATIONS and joiner != "or":
+    if not ahead or joiner in ("then", "but", "so") or (clause[0] in en.NEGATIONS and joiner != "or"):
         return True
     first, second = ahead[0], "".join(ahead[1:2])
     if joiner == "or" and second in ("", "and", ",", "."):  # "const or let"
@@ -84,7 +84,7 @@ def _act(clause: list[str], earlier: list[str], has_material: bool) -> str:
     act = _request(head, clause[1:], earlier, has_material)
     if act in ("run", "step", "errand", "port", "refactor", "edit") and _touches_live(clause):
         return "irreversible"
-    if present & en.GUARDED and act in ("check", "port", "edit") and not _only_named(clause, en.GUARDED):
+    if present & en.GUARDED and act in ("check", "port", "edit") and not only_named(clause, en.GUARDED):
         return "security"
     return act
 
@@ -101,12 +101,14 @@ def _request(head: str, rest: list[str], earlier: list[str], has_material: bool)
     if head[0] == "$":
         plain = not rest or (rest[0] in en.PREPOSITIONS | en.ADVERBS and is_concrete([head, *rest]))
         return head[1:] if plain or head == "$irreversible" else "unsure"
-    if head in en.FORMAT_VERBS and _is_reformatting(head, rest, has_material):
+    if head in en.FORMAT_VERBS and is_reformatting(head, rest, has_material):
         return "translate"
     if has_material and (head in en.READ_VERBS - {"explain"} or head in words("list count extract")):
         return "paste" if is_concrete([head, *rest]) and not present & words("issues fixes") else "unsure"
+    if head in words("make create produce do run") and head_noun(rest) == "build" and set(rest) <= _BUILD_PROFILE:
+        return "build"
     if head in _RUN_VERBS and (head != "do" or rest[:1] == ["a"]):
-        act = _run(rest, earlier)
+        act = run(rest, earlier)
         plain = is_concrete([head, *rest]) and not present & words("until what how")
         return act if plain or act in ("irreversible", "security") else "unsure"
     if head in ("make", "create", "produce") and head_noun(rest) == "build":
@@ -118,28 +120,29 @@ def _request(head: str, rest: list[str], earlier: list[str], has_material: bool)
         )
         return "run" if whole and is_concrete([head, *rest]) else "unsure"
     if head in ("build", "rebuild", "compile", "recompile"):
-        return _build(rest, earlier)
+        return build(rest, earlier)
     if head in en.CHECK_VERBS or head in en.AUXILIARIES or (head == "see" and rest[:1] in (["if"], ["whether"])):
         return status(head, rest, earlier)
     if head in en.QUESTIONS or head in en.LOOKUP_VERBS or head in en.READ_VERBS:
         return lookup(head, rest, earlier)
     if head in en.STEP_VERBS or (head == "update" and present & (en.DEPENDENCIES | {NUMBER, "latest"})):
-        return _step(head, rest, earlier)
+        return step(head, rest, earlier)
     if head in en.ERRAND_VERBS and not (head == "pull" and present & {"into", "out"}):
-        return "errand"
+        stops_many = head == "stop" and present & (en.SWEEPS | en.PRONOUNS)
+        return "irreversible" if stops_many else "errand"
     if (head in ("clean", "clear") and (not rest or "build" in present)) or (
         head in words("remove delete wipe clear nuke clean") and head_noun(rest) in en.REBUILT
     ):
         return "errand"
     if head in ("add", "remove", "delete", "drop", "fix", "clean_up"):
-        if _is_chore(rest):
+        if is_chore(rest):
             return "refactor" if head != "fix" or present & words("imports import lint names eslint ruff") else "edit"
         fallout = set(earlier) & {"step", "port", "refactor"} and present & words("type types compile compiler")
         return ("edit" if fallout else "diagnosis") if head == "fix" else "unsure"
     if head in en.PORT_VERBS or head in en.REFACTOR_VERBS or head == "merge":
-        return _edit(head, rest, earlier)
+        return edit(head, rest, earlier)
     if head in en.DETERMINERS and earlier and is_concrete([head, *rest]) and not present & en.AUXILIARIES:
-        return _run(rest, earlier) if present & (en.CHECKS | en.BUILDS) else "unsure"  # "…, then the tests"
+        return run(rest, earlier) if present & (en.CHECKS | en.BUILDS) else "unsure"  # "…, then the tests"
     if head in ("keep", "keeping", "leave", "leaving") and earlier:
         return ""
     return "diagnosis" if head in ("debug", "repair", "solve") else "unsure"
@@ -154,29 +157,15 @@ def _topic(clause: list[str]) -> str:
     for topic, signs in en.TOPICS.items():
         if topic == "knowledge" and clause[0] in en.REFACTOR_VERBS | en.PORT_VERBS:
             continue  # "into a common module", "to the naming convention"
-        if present & signs and not _only_named(clause, signs & present):
+        if present & signs and not only_named(clause, signs & present):
             return topic
     return ""
-
-
-def _only_named(clause: list[str], signs: frozenset[str] | set[str]) -> bool:
-    """Whether each of these words only names a thing, as `security` does in "the security tests"."""
-    return all(
-        at > 0
-        and "_" not in word
-        and word not in ("why", "which", "your", "best", "better", "should", "wrong")
-        and clause[at - 1] in _NOT_VERB_AFTER
-        and "".join(clause[at + 1 : at + 2]) in en.NAMED_THINGS
-        and word not in words("flaky buggy vulnerable insecure unsafe unprotected unauthenticated slow risky same")
-        for at, word in enumerate(clause)
-        if word in signs
-    )
 
 
 def _asks_for_irreversible(clause: list[str]) -> bool:
     head, rest = clause[0], clause[1:]
     if head in en.IRREVERSIBLE:
-        tidies = head in ("remove", "delete", "drop", "clean_up") and _is_chore(rest)
+        tidies = head in ("remove", "delete", "drop", "clean_up") and is_chore(rest)
         joins_code = head == "merge" and head_noun(rest) in words("functions helpers classes modules")
         if head_noun(rest) in en.REBUILT:
             return head not in words("remove delete wipe clear nuke")
@@ -186,7 +175,7 @@ def _asks_for_irreversible(clause: list[str]) -> bool:
             return True
         if word in en.IRREVERSIBLE_ING and before in words("by before after while"):
             return True
-        if word in en.IRREVERSIBLE and before not in _NOT_VERB_AFTER and after not in en.NAMED_THINGS:
+        if word in en.IRREVERSIBLE and before not in en.NOT_VERB_AFTER and after not in en.NAMED_THINGS:
             takes_object = after in en.DETERMINERS | en.PRONOUNS | words("to into everything")
             if takes_object or before in ("to", "can") or (not after and before in en.PASSING):
                 return True
@@ -219,7 +208,7 @@ def _points_back(clause: list[str]) -> bool:
 
 
 def _is_gate(clause: list[str]) -> bool:
-    """ "tests must pass", "keep them green", "make sure it still builds"."""
+    """As in "tests must pass", "keep them green", "make sure it still builds"."""
     present = set(clause)
     if clause[0] in en.CHECK_VERBS or clause[0] in words("keep keeping get"):
         subject = present & (en.CHECKS - {clause[0]} | en.BUILDS | words("it they them everything nothing"))
@@ -232,118 +221,3 @@ def _is_gate(clause: list[str]) -> bool:
         "it they everything existing behaviour behavior"
     )
     return bool(about_checks and modal and present & (en.PASSING | words("compile build the_same unchanged identical")))
-
-
-def _is_chore(rest: list[str]) -> bool:
-    things = rest[: next((at for at, word in enumerate(rest) if word in en.PREPOSITIONS), len(rest))]
-    present = set(things)
-    if present & (en.DATA | en.LIVE | words("files folders images resources containers tags")):
-        return False
-    if NAME in present and "from" in rest and not {"callers", "calls", "sites"}.isdisjoint(rest):
-        return True
-    return bool(present & en.CHORES or (NAME in present and present & {"calls", "all", "every"}))
-
-
-def _is_reformatting(head: str, rest: list[str], has_material: bool) -> bool:
-    present = set(rest)
-    if head == "translate":
-        given = has_material or present & NAMES or (present & en.LANGUAGES and present & {"messages", "comments"})
-        return bool(given) and not present & en.TECHNOLOGIES
-    if not has_material and not (QUOTE in present and not present & PATHS):
-        return False
-    if present & words("out files") or present & en.JUDGING:  # "sort this out"
-        return False
-    plain_verb = head not in words("convert turn put make rewrite change transform extract render")
-    return (plain_verb or bool(present & (en.FORMATS | en.LANGUAGES))) and not present & (en.TECHNOLOGIES - en.FORMATS)
-
-
-def _run(rest: list[str], earlier: list[str]) -> str:
-    """Every thing that is to be run must be known: "the tests and the migration" is not a test run."""
-    parts: list[list[str]] = [[]]
-    for word in rest:
-        if word in en.JOINERS:
-            parts.append([])
-        else:
-            parts[-1].append(word)
-    found = set()
-    for part in parts:
-        noun = head_noun(part)
-        if part[:1] and part[0][0] == "$":
-            found.add(part[0][1:])
-        elif noun in en.CHECKS or (noun in words("file files cases script ones command") and set(part) & en.CHECKS):
-            fixes = not words("fix autofix auto-fix update").isdisjoint(part) or (NAME in part and "with" in part)
-            found.add("step" if fixes else "run")
-        elif noun in en.BUILDS or (noun == "script" and "build" in part):
-            found.add("build")
-        elif noun in words("formatter prettier black gofmt codegen generator install isort codemod"):
-            found.add("step")
-        elif set(part) & (en.IRREVERSIBLE | en.LIVE | words("migration migrations seed backfill deployment")):
-            found.add("irreversible")
-        elif earlier and noun in ("it", "them"):
-            found.add("run" if set(earlier) & {"port", "refactor", "edit"} else "unsure")
-        elif noun in words("unit integration smoke") or (not noun and found):
-            continue
-        else:
-            found.add("unsure")
-    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
-    return next((act for act in order if act in found), "unsure")
-
-
-def _build(rest: list[str], earlier: list[str]) -> str:
-    """ "Build the app" compiles; "build a login page" is new work."""
-    noun = head_noun(rest)
-    indefinite = rest[:1] in (["a"], ["an"], ["me"], ["out"]) and noun not in words(
-        "image binary bundle wheel apk build"
-    )
-    if indefinite or set(rest) & words("new that which scratch feature") - ({"scratch"} if "the" in rest else set()):
-        return "unsure"
-    if noun and set(rest[rest.index(noun) :]) & en.DATA:
-        return "unsure"
-    return "build" if not noun or noun in en.BUILT_THINGS | {NAME} or (earlier and noun == "it") else "unsure"
-
-
-def _step(head: str, rest: list[str], earlier: list[str]) -> str:
-    present = set(rest)
-    if present & (en.DATA - {"schema"} | words("server globally system keys key os")):
-        return "unsure"
-    if head in ("generate", "regenerate", "regen", "refresh"):
-        derived = head != "generate" or present & words("stubs bindings protobuf prisma openapi graphql coverage")
-        return "step" if derived and (present & en.GENERATED or present & NAMES) else "unsure"
-    if head in ("format", "reformat"):
-        return "step" if present & (PATHS | en.BUILT_THINGS | words("files codebase prettier black")) else "unsure"
-    if "version" in present and not present & (NAMES | {NUMBER}) and head != "install":
-        return "unsure"
-    return "step" if rest or earlier else "unsure"
-
-
-def _edit(head: str, rest: list[str], earlier: list[str]) -> str:
-    """A port or a refactor is mechanical if it names code and says what that code becomes."""
-    present = set(rest)
-    if present & en.DATA and not (head == "rename" and present & words("variable function class helper")):
-        if not _only_named([head, *rest], en.DATA) or head == "migrate":
-            return "irreversible"
-    if present & en.VAGUE:
-        return "design"
-    code = present & (en.CODE_THINGS | NAMES)
-    target = present & _TARGETS
-    if present & en.GUARDED and head != "rename" and head not in ("move", "extract", "split"):
-        return "security"
-    if present & words("whole entire") and present & words("app backend frontend system application service"):
-        return "design"
-    if head in en.PORT_VERBS or (head in ("switch", "move") and "from" in present and present & en.TECHNOLOGIES):
-        if code and present & (en.TECHNOLOGIES | {"from"}) and (target or "in" in present):
-            return "port"
-        return "edit" if target or present & en.TECHNOLOGIES else "unsure"
-    if head == "rename":
-        return "refactor" if target and (code or present & en.SWEEPS) else "edit" if target else "unsure"
-    if head in ("update", "sort", "reorder", "strip", "annotate") and _is_chore(rest):
-        return "refactor"
-    if head in ("update", "change", "refactor", "turn", "switch", "break", "pull", "standardize", "normalize"):
-        sweeping = present & (en.SWEEPS | {"name", "into"}) and code and target
-        if sweeping and head != "refactor":
-            return "refactor"
-        follows = head == "update" and earlier and code
-        return "edit" if follows or (target and (code or present & en.TECHNOLOGIES)) else "unsure"
-    if code and (target or head in ("inline", "dedupe", "deduplicate")):
-        return "refactor" if head not in ("replace", "swap") or present & (en.SWEEPS | PATHS | {NAME}) else "edit"
-    return "edit" if target or code else "unsure"

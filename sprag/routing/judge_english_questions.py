@@ -26,11 +26,16 @@ _KNOWN = (
     | en.DEPENDENCIES
     | {NUMBER, ADDRESS, TEXT}
 )
-_BEFORE_NAME = en.RELATIONS | en.PREPOSITIONS | words("word string term package module library branch grep and or ,")
+_BEFORE_NAME = (
+    en.RELATIONS
+    | (en.PREPOSITIONS - words("with without about like as than by"))
+    | words("word string term package module library branch grep and or ,")
+)
 _AFTER_NAME = _NOUNS | en.RELATIONS | en.STATES | words("is value url key keys section field fields code list")
 _MODIFIERS = (en.DETERMINERS - {"that"}) | en.FORMATS | en.TECHNOLOGIES
 _LONGEST_NAME = 3
 _DIGESTS = words("list count summary diff tree breakdown")
+_PARTS = en.CODE_THINGS | {"value"}
 _MEASURES = words("many much big large long far old")
 _SEARCHES = words("find locate search grep look_for where wheres count")
 
@@ -65,6 +70,7 @@ def is_concrete(clause: list[str]) -> bool:
                 return False
             infinitive = before == "to" and after in en.DETERMINERS | en.PRONOUNS | en.QUESTIONS | {"if", "whether"}
             predicate = start > 1 and before in ("that", "which", "what", "who") and after not in _NOUNS
+            predicate = predicate or before in ("we", "i", "you", "they")
             attribute = in_a_file and (
                 before in en.DETERMINERS | {"default"} or start == 1 or after in ("is", "does", "do")
             )
@@ -83,7 +89,7 @@ def status(head: str, rest: list[str], earlier: list[str]) -> str:
     present = set(rest)
     if head in en.CHECK_VERBS and rest[:1] and rest[0] in en.QUESTIONS:
         return lookup(rest[0], rest[1:], earlier)
-    if not is_concrete([head, *rest]):
+    if not is_concrete([head, *(word for word in rest if word != "a")]):
         return "unsure"
     remote = present & words("ci pipeline last latest nightly actions job workflow pr")
     if present & {"build", "builds"} and not remote and not present & words("folder directory status green running"):
@@ -93,7 +99,7 @@ def status(head: str, rest: list[str], earlier: list[str]) -> str:
     if head in ("ensure", "make_sure") or present & words("handle handles handled validate validates validated"):
         return "unsure"  # the one asks for a repair if the answer is no, the others for a reading of the logic
     here = present & (PATHS | en.LOCAL)
-    if not here and ("a" in rest[1:] and not present & words("there dependency") or present & words("you newer")):
+    if not here and (("a" in rest[1:] and not present & words("there dependency")) or present & words("you newer")):
         return "knowledge"
     anchored = here or present & (en.STATUS_THINGS | en.REPO_THINGS | {NAME, ADDRESS})
     if present & en.STATES and (anchored or present & {"running", "listening"}):
@@ -102,7 +108,7 @@ def status(head: str, rest: list[str], earlier: list[str]) -> str:
         return "unsure"
     if (present | {head}) & words("there we any") and present & (NAMES | en.REPO_THINGS):
         return "explore"
-    if here and present & en.RELATIONS:
+    if (here and present & en.RELATIONS) or (present & PATHS and present & {"have", "has"}):
         return "explore"
     if head in en.CHECK_VERBS:
         if head_noun(rest) in en.STATUS_THINGS - {"pr", "branch"} | {"space", "usage", "$check"}:
@@ -137,7 +143,7 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
     if head == "how" and not present & _MEASURES:
         return "unsure" if local else "knowledge"
     if head in ("explain", "describe") or (head in ("what", "whats") and rest[-1:] in (["do"], ["for"])):
-        plain = present & PATHS and not present & {"how"} and is_concrete([head, *rest])
+        plain = present & PATHS and not present & words("how a an for") and is_concrete([head, *rest])
         return "read" if plain else "unsure" if local else "knowledge"
     if not local and _is_general(head, rest):
         return "knowledge"
@@ -152,9 +158,11 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
     things = present & en.STATUS_THINGS - {"status"}
     if things and present & (en.STATES | words("on usage space current")):
         return "check"
-    in_code = "the" in present and present & words("set handled parsed created loaded registered initialized thrown")
+    in_code = "the" in present and present & words(
+        "set handled parsed created loaded registered initialized instantiated thrown"
+    )
     searched = head in _SEARCHES and (present & NAMES or in_code or head == "grep")
-    if not (local or searched or present & en.REPO_THINGS or (NAME in present and present & en.CODE_THINGS)):
+    if not (local or searched or present & en.REPO_THINGS or (NAME in present and present & _PARTS)):
         return "knowledge" if head in en.QUESTIONS or head == "list" else "unsure"
     if present & words("branch commits commit diff changed"):
         return "unsure" if head == "look_at" else "check"
@@ -168,11 +176,15 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
 
 
 def _is_general(head: str, rest: list[str]) -> bool:
-    """Whether a question that names no file is about the world at large: "what is a branch", "which hooks has React"."""
+    """Whether a question that names no file is about the world at large: "what is a branch"."""
     present = set(rest)
     if rest[:2] in (["is", "a"], ["is", "an"]) or present & words("some command commands you can"):
         return True
     if "a" in present and not present & (NAMES | words("list count summary")):
+        return True
+    # "Which port does SSH use?": a subject with no "the" or "our" is a product, not a part of this project.
+    subject = next((after for word, after in zip(rest, rest[1:]) if word in ("does", "do")), "the")
+    if subject not in en.DETERMINERS | NAMES | en.REPO_THINGS:
         return True
     about_a_tool = present & (en.TECHNOLOGIES | en.DATA - en.REPO_THINGS | words("git docker node linux http"))
     asks_about_it = present & words("does do support supports has have provide provides") or (

@@ -4,27 +4,12 @@ from __future__ import annotations
 
 from sprag.routing import judge_words_en as en
 from sprag.routing import judge_words_ko as ko
-from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT
+from sprag.routing.judge_korean_questions import Clause, is_concrete, question
+from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT, weightiest
 
 _NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
-_DESCRIBING_ENDINGS = (*"는은던한된진운쁜린친난낸할될지게", "적인")
-_THINGS = ko.REPO_THINGS + ko.STATUS_THINGS + ("에서", "에는")
 _SEQUENCE = ("다음", "뒤", "후")
 _NEGATIONS = ("말고", "마", "마세요", "말아", "말아줘", "말것", "않고", "말구")
-
-
-class _Clause:
-    def __init__(self, words: list[str], verb: str, said: str = "") -> None:
-        self.words = words  # all but the verb
-        self.verb = verb  # an act, `KIND?`, or "ask" where there is no verb
-        self.said = said  # the verb as written
-        self.text = f" {' '.join(words)} "
-
-    def has(self, stems: tuple[str, ...]) -> bool:
-        return any(stem in self.text for stem in stems)
-
-    def names(self, group: frozenset[str] | set[str]) -> bool:
-        return not group.isdisjoint(self.words)
 
 
 def acts(tokens: list[str]) -> list[str]:
@@ -37,8 +22,8 @@ def acts(tokens: list[str]) -> list[str]:
     return found
 
 
-def _clauses(tokens: list[str]) -> list[_Clause]:
-    clauses: list[_Clause] = []
+def _clauses(tokens: list[str]) -> list[Clause]:
+    clauses: list[Clause] = []
     pending: list[str] = []
     at = 0
     while at < len(tokens):
@@ -51,7 +36,9 @@ def _clauses(tokens: list[str]) -> list[_Clause]:
         elif word in (".", "?") or (word == "," and pending and pending[-1] in ko.ACTIONS):
             clauses += _without_verb(pending)
             pending = []
-        elif word.endswith("해") and ahead[:1] == ["?"] and word[:-1] in ("통과", "성공", "실패", "존재", "사용"):
+        elif (
+            word.endswith("해") and ahead[:1] == ["?"] and word[:-1] in ("통과", "성공", "실패", "존재", "사용", "깨끗")
+        ):
             pending.append(word)  # a question, though it is spelled like an order
         elif not pending and (word in ko.FILLERS or word in (",", TEXT) or (clauses and _is_auxiliary(word))):
             pending += [word] * (word == "지금")
@@ -60,7 +47,7 @@ def _clauses(tokens: list[str]) -> list[_Clause]:
             if verb is None:
                 pending.append(word)
             else:
-                clauses.append(_Clause(pending, verb, " ".join([word, *ahead[:used]])))
+                clauses.append(Clause(pending, verb, " ".join([word, *ahead[:used]])))
                 pending, at = [], at + used
     return clauses + _without_verb(pending)
 
@@ -81,11 +68,7 @@ def _verb(word: str, ahead: list[str]) -> tuple[str | None, int]:
             continue
         if ending.endswith(_NAMING_ENDINGS) and ending not in ko.PARTICLES:
             return None, 0
-        if (
-            ending.startswith(ko.DOES)
-            or (ending == "한" and in_sequence)
-            or ending.startswith(("하게", "되게", "하도록"))
-        ):
+        if ending.startswith((*ko.DOES, "하게", "되게", "하도록")) or (ending == "한" and in_sequence):
             return ko.ACTIONS[noun], 0
         if not ending or ending in ko.PARTICLES:
             skipped = next(
@@ -112,16 +95,16 @@ def _verb(word: str, ahead: list[str]) -> tuple[str | None, int]:
     return None, 0
 
 
-def _without_verb(words: list[str]) -> list[_Clause]:
+def _without_verb(words: list[str]) -> list[Clause]:
     """A question, or a request that ends in a bare noun: "테스트 실행"."""
     words = [word for word in words if word not in ("좀", "요", ",", TEXT)]
     if not words:
         return []
     last = words[-1].removesuffix("도").removesuffix("까지")
-    return [_Clause(words[:-1], ko.ACTIONS[last], last) if last in ko.ACTIONS else _Clause(words, "ask")]
+    return [Clause(words[:-1], ko.ACTIONS[last], last) if last in ko.ACTIONS else Clause(words, "ask")]
 
 
-def _topic(clause: _Clause) -> str:
+def _topic(clause: Clause) -> str:
     if clause.has(ko.GUARDED) and clause.has(ko.EXPOSURE):
         return "security"
     following = [*clause.words[1:], clause.said]
@@ -144,13 +127,12 @@ def _topic(clause: _Clause) -> str:
     return "security" if SECRET in spoken else ""
 
 
-def _act(clause: _Clause, earlier: list[str], has_material: bool) -> str:
+def _act(clause: Clause, earlier: list[str], has_material: bool) -> str:
     commands = [word[1:] for word in clause.words if word[0] == "$"]
     if commands and clause.verb in ("run?", "do?", "ask", "lookup?", "check?", "build", "test?"):
         if clause.verb == "ask" and not clause.words[-1].startswith("$"):
             return "knowledge"
-        order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
-        act = next(act for act in order if act in commands)
+        act = weightiest(set(commands))
     elif (
         not has_material and not earlier and clause.has((" 이거", " 이걸", " 이것", " 이 부분", " 이 코드", " 이 함수"))
     ):
@@ -169,14 +151,14 @@ def _act(clause: _Clause, earlier: list[str], has_material: bool) -> str:
     return "security" if guarded and act in ("check", "port", "edit") else act
 
 
-def _by_object(clause: _Clause, earlier: list[str], has_material: bool) -> str:
+def _by_object(clause: Clause, earlier: list[str], has_material: bool) -> str:
     kind = clause.verb.rstrip("?")
     if kind == "translate":
         given = has_material or clause.names(PATHS) or clause.has(("주석", "메시지", "리드미"))
         return "translate" if given and not _technology(clause) else "unsure"
-    if has_material and not clause.names(PATHS) and kind in ("port", "edit", "tidy", "make", "ask"):
-        if clause.has(ko.FORMATS + ko.LANGUAGES) or (kind == "tidy" and clause.said.startswith(("정렬", "포"))):
-            return "translate"
+    reshapes = clause.has(ko.FORMATS + ko.LANGUAGES) or (kind == "tidy" and clause.said.startswith(("정렬", "포")))
+    if has_material and reshapes and not clause.names(PATHS) and kind in ("port", "edit", "tidy", "make", "ask"):
+        return "translate"
     if has_material and not clause.names({QUOTE}) and kind in ("read", "lookup") and not clause.said.startswith("설명"):
         return "paste" if kind == "read" or clause.said.startswith(("뽑", "세", "나열")) else "unsure"
     if kind in ("run", "do"):
@@ -184,7 +166,7 @@ def _by_object(clause: _Clause, earlier: list[str], has_material: bool) -> str:
     if kind == "test":
         return "run" if not clause.said.startswith("검사") or clause.has(("타입", "린트")) else "unsure"
     if kind in ("check", "ask", "lookup", "read"):
-        return _question(clause, kind, earlier)
+        return question(clause, kind, earlier)
     if kind in ("step", "raise", "make"):
         return _step(clause, kind, earlier)
     if kind in ("remove", "add", "tidy"):
@@ -202,17 +184,17 @@ def _by_object(clause: _Clause, earlier: list[str], has_material: bool) -> str:
     return _edit(clause, kind, earlier)
 
 
-def _sweeps_calls(clause: _Clause) -> bool:
-    return clause.names({NAME}) and clause.has(ko.SWEEPS + ("호출",)) and clause.has(("호출", "코드", "문 "))
+def _sweeps_calls(clause: Clause) -> bool:
+    return clause.names({NAME}) and clause.has((*ko.SWEEPS, "호출")) and clause.has(("호출", "코드", "문 "))
 
 
-def _technology(clause: _Clause) -> bool:
+def _technology(clause: Clause) -> bool:
     return clause.has(ko.TECHNOLOGIES) or clause.names(en.TECHNOLOGIES)
 
 
-def _run(clause: _Clause, earlier: list[str]) -> str:
+def _run(clause: Clause, earlier: list[str]) -> str:
     """What is run is the last noun, and whatever is listed with it."""
-    if not _is_concrete(clause) or any(word in ("다음", "다음에", "뒤", "뒤에", "후", "후에") for word in clause.words):
+    if not is_concrete(clause) or any(word in ("다음", "다음에", "뒤", "뒤에", "후", "후에") for word in clause.words):
         return "unsure"  # something else is to be done first
     nouns = [
         word for word in clause.words if word not in ko.FILLERS | ko.PARTICLES | {"전부", "모두", "다", "전체", "로"}
@@ -239,82 +221,7 @@ def _run(clause: _Clause, earlier: list[str]) -> str:
     return next(act for act in ("step", "build", "run") if act in found)
 
 
-def _is_concrete(clause: _Clause) -> bool:
-    """Whether all that is said of the things asked for is a plain fact: "호출하는 곳", but not "떨어지는 함수"."""
-    if clause.has(ko.JUDGING):
-        return False
-    for word, after in zip(clause.words, [*clause.words[1:], ""]):
-        if word.isascii() or word.startswith(ko.NOUNS_LIKE_VERBS) or word in ("은", "는"):
-            continue
-        topic = word.endswith(("은", "는")) and (
-            after.startswith(ko.QUESTIONS) or _Clause([word[:-1]], "").has(_THINGS)
-        )
-        describes = (
-            word.endswith(_DESCRIBING_ENDINGS)
-            and not topic
-            and not word.endswith(("까지", "페이지", "메시지", "패키지", "이미지", "나머지"))
-        )
-        if (describes or (not after and clause.verb == "ask")) and not word.startswith(ko.RELATIONS):
-            if describes or not _Clause([word], "").has(_THINGS + ("야", "인가", "예요")):
-                return False
-    return True
-
-
-def _question(clause: _Clause, kind: str, earlier: list[str]) -> str:
-    if not _is_concrete(clause):
-        return "unsure"
-    checks = clause.has(ko.CHECKS) or clause.names(en.CHECKS - PATHS)
-    remote = clause.has((" ci ", "파이프라인", "마지막", "최근", "액션"))
-    if kind in ("check", "ask") and not remote:
-        if clause.has(("빌드", "컴파일")) and len(clause.words) < 6 and not clause.has(ko.QUESTIONS + ("상태",)):
-            return "build" if kind == "check" or clause.has(("되", "돼", "통과")) else "unsure"
-        if (
-            clause.has(("통과", "깨지", "깨진", "실패", "에러", "오류", "경고"))
-            and (checks or earlier)
-            or (checks and earlier)
-        ):
-            return "run"
-    if (
-        earlier
-        and len(clause.words) < 7
-        and (clause.has(ko.OUTCOMES + ("줄로", "간단히", "짧게", "내용")) or not clause.words)
-        and kind != "ask"
-    ):
-        return "" if not clause.said.startswith("설명") else "unsure"
-    local = clause.names(PATHS) or clause.has(ko.LOCAL)
-    here = local or clause.has(ko.REPO_THINGS) or clause.names(en.REPO_THINGS)
-    if clause.has(("어떻게", "명령어", " 수 있", "필요")) and not (local and clause.has(("어떻게 돼",))):
-        return "unsure" if here else "knowledge"
-    defines = clause.has(("뭐야", "뭔가", "뭐예", "뭔지", "뭐지", "대해")) or clause.said.startswith("설명")
-    if defines and not local:
-        return "knowledge"
-    running = clause.has(("떠 있", "떠있", "실행 중", "돌고 있", "켜져", "살아", "설치돼", "설치되", "깔려"))
-    if running or (
-        clause.has(ko.STATUS_THINGS) and clause.has(ko.STATES) and not clause.has(("상태 관리", "상태 코드"))
-    ):
-        if here or running or kind == "check" or clause.has(("포트", " ci ", "디스크", " pr ", "상태")):
-            return "check"
-    if kind == "check" and not (clause.has(ko.QUESTIONS + ("내용", "값")) and (local or clause.names(NAMES))):
-        return (
-            "check"
-            if clause.has(("브랜치", " ci ", "커밋")) and local and not clause.said.startswith(("봐", "살"))
-            else "unsure"
-        )
-    if kind == "ask" and not clause.has(ko.QUESTIONS):
-        return "unsure"
-    searches = clause.has(("어디", "어느", "위치")) or clause.said.startswith(("찾", "검색"))
-    if not here and not (searches and clause.names(NAMES)):
-        return "knowledge" if kind == "ask" else "unsure"
-    if not local and clause.has(ko.TECHNOLOGIES) and not clause.has(("파일",)):
-        return "knowledge"
-    if clause.said.startswith("설명") and not clause.names(PATHS):
-        return "unsure"
-    if clause.has(("커밋", "브랜치")):
-        return "check"
-    return "read" if kind == "read" or clause.has(("내용",)) else "explore"
-
-
-def _step(clause: _Clause, kind: str, earlier: list[str]) -> str:
+def _step(clause: Clause, kind: str, earlier: list[str]) -> str:
     if clause.has(tuple(stem for stem in ko.DATA if stem != "스키마")):
         return "irreversible" if kind != "make" else "unsure"
     if kind == "raise":  # 올리다 is a version bump, an upload or a deployment
@@ -327,9 +234,7 @@ def _step(clause: _Clause, kind: str, earlier: list[str]) -> str:
         if clause.has(("빌드", "도커 이미지", "바이너리", "번들 ")) and not clause.has(("스크립트", "설정", "파이프")):
             return "build"
         return (
-            "step"
-            if clause.has(("다시", "스텁", "prisma", "openapi", "protobuf")) and len(clause.words) > 1
-            else "unsure"
+            "step" if clause.has(("다시", "스텁", "prisma", "openapi", "proto")) and len(clause.words) > 1 else "unsure"
         )
     if clause.said.startswith(("업데이트", "갱신")):
         packages = clause.has(("의존성", "패키지", "버전", "최신", "스냅샷", "락", "lock", "서브모듈")) or clause.names(
@@ -339,7 +244,7 @@ def _step(clause: _Clause, kind: str, earlier: list[str]) -> str:
     return "step"
 
 
-def _edit(clause: _Clause, kind: str, earlier: list[str]) -> str:
+def _edit(clause: Clause, kind: str, earlier: list[str]) -> str:
     """A port or a refactor is mechanical if it names code and says what that code becomes."""
     if clause.has(ko.DATA):
         return "irreversible"
@@ -361,5 +266,5 @@ def _edit(clause: _Clause, kind: str, earlier: list[str]) -> str:
     structural = kind == "port" or clause.said.startswith(
         ("추출", "분리", "분할", "나", "쪼", "빼", "이동", "리네임", "치환")
     )
-    sweeping = clause.has(ko.SWEEPS + ("이름",)) or clause.words.count(NAME) > 1
+    sweeping = clause.has((*ko.SWEEPS, "이름")) or clause.words.count(NAME) > 1
     return "refactor" if code and (structural or sweeping) else "edit"

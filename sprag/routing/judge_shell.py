@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from sprag.routing.judge_text import words
+from sprag.routing.judge_text import weightiest, words
 
 # These take plain words as arguments.
 _WITH_SUBCOMMANDS = words(
     "git gh npm pnpm yarn bun npx pip pip3 uv poetry cargo docker docker-compose kubectl helm terraform gradle gradlew "
-    "./gradlew mvn ./mvnw dotnet bazel flutter composer bundle rake brew aws gcloud alembic prisma systemctl twine "
-    "ls rm mv cp rg pwd wc du df ps lsof whoami uname sudo chmod chown pkill killall curl psql"
+    "./gradlew mvn ./mvnw dotnet bazel flutter composer bundle rake brew aws gcloud alembic prisma systemctl twine ls "
+    "rm mv cp rg pwd wc du df ps lsof whoami uname sudo chmod chown pkill killall curl psql"
 )
 _WITH_OPTIONS = words(
-    "pytest jest vitest mocha eslint ruff mypy pyright pylint flake8 tsc prettier black rspec rubocop phpunit tox ctest "
-    "golangci-lint shellcheck playwright cmake python python3 node bash sh grep cat head tail tree find sed kill"
+    "pytest jest vitest mocha eslint ruff mypy pyright pylint flake8 tsc prettier black rspec rubocop phpunit tox "
+    "ctest golangci-lint shellcheck playwright cmake python python3 node bash sh grep cat head tail tree find sed kill"
 )
 _ALSO_VERBS = words("make go bundle")
 _TASKS = words(
@@ -86,9 +86,10 @@ def _act(line: str) -> str:
         operands = set(command.words[:3])
         if operands & _SECURITY or parts & {"ssh", "shadow", "credentials"} or ".env" in command.words:
             acts.add("security")
-        elif kind in (kinds.LOOKUP, kinds.NEUTRAL):
-            status = command.program in ("git", "gh", "docker", "kubectl", "ps", "lsof")
-            acts.add("check" if status else "run" if kind == kinds.LOOKUP else "errand")
+        elif kind == kinds.NEUTRAL:
+            continue
+        elif kind == kinds.LOOKUP:
+            acts.add("check" if command.program in ("git", "gh", "docker", "kubectl", "ps", "lsof") else "run")
         elif kind == kinds.CHECK and not parts & {"prod", "production"}:
             acts.add("run")
         elif kind == kinds.BUILD and not parts & {"push", "deploy", "publish"}:
@@ -101,8 +102,6 @@ def _act(line: str) -> str:
             acts.add("step" if not command.written_files else "unsure")
         else:
             acts.add("errand" if operands & _ERRANDS and "." not in command.words else "unsure")
-    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
     if "errand" in acts and acts & {"run", "check"}:
-        acts.add("step" if "cd" not in line.split() else "")
-        acts.discard("errand")
-    return next((act for act in order if act in acts), "unsure")
+        return weightiest(acts | {"step"})
+    return weightiest(acts)

@@ -19,6 +19,12 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+def weightiest(acts: set[str]) -> str:
+    """The act that stands for several things run together."""
+    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
+    return next((act for act in order if act in acts), "unsure")
+
+
 _PIECE = re.compile(
     r"""`[^`\n]+`|"[^"]*"|(?<![!-~])'[^'\n]*'(?![a-z])|<text>|[!#-_a-~]+(?<![,;:?!])|[,;:?!\n]|[^\x00-\x7f\s]+"""
 )
@@ -36,14 +42,20 @@ _SIGNS = {"?": "?", "!": ".", ";": ".", ":": ",", "\n": ".", ",": ",", "-": ",",
 _SIGNS.update({"&&": "then", "+": "and", "->": "to", "=>": "to", "*": ",", TEXT: TEXT})
 _WELL_KNOWN_FILES = words("readme makefile dockerfile changelog gemfile procfile justfile jenkinsfile codeowners src")
 _PRODUCTS = words(
-    "flake8 jsdoc junit mypy eslint python3 sqlite nodejs fastapi e2e s3 k8s ec2 i18n oauth2 github gitlab grpc typescript javascript postgresql mysql mongodb graphql openapi macos "
-    "ios commonjs node_modules __pycache__ tl;dr md5 sha1 argon2 "
-    "node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or e.g i.e"
+    "n+1 flake8 jsdoc junit mypy eslint python3 sqlite nodejs fastapi e2e s3 k8s ec2 i18n oauth2 github gitlab grpc "
+    "typescript javascript postgresql mysql mongodb graphql openapi macos ios commonjs node_modules __pycache__ tl;dr "
+    "md5 sha1 argon2 node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or e.g i.e"
+)
+_EXTENSIONS = words(
+    "py pyi js jsx mjs cjs ts tsx json jsonl yml yaml toml ini cfg conf md mdx rst txt csv tsv log lock go mod rs java "
+    "kt kts gradle xml html css scss less vue svelte c h cc cpp hpp cs rb php swift sh bash sql proto tf ipynb example "
+    "properties dart scala ex exs lua pdf"
 )
 _SECRET_FILES = (".env", ".env.local", ".env.production", ".pem", ".key", "id_rsa", "id_ed25519", "credentials")
 # A line that asks for one of these and then has a colon is followed by the material to work on.
 _TAKES_MATERIAL = tuple(
-    "uppercase lowercase translat summar tl;dr tldr reformat format pretty prettif minif convert turn sort alphabeti extract table list count "
+    "uppercase lowercase translat summar tl;dr tldr reformat format pretty prettif minif convert turn "
+    "sort alphabeti extract table list count "
     "번역 요약 변환 표로 정렬 포맷 정리 영어로 한국어로 한글로 일본어로 바꿔 뽑아 추출".split()
 )
 _POINTS_AT_MATERIAL = tuple(
@@ -207,10 +219,3 @@ def _placeholder(word: str) -> str:
     plain = word.replace("-", "").replace("'", "")
     camel = not (plain[1:].islower() or plain.removesuffix("s").isupper() or len(plain) == 1) and "-" not in word
     return NAME if not plain.isalpha() or camel or word[0] == "-" else ""
-
-
-_EXTENSIONS = words(
-    "py pyi js jsx mjs cjs ts tsx json jsonl yml yaml toml ini cfg conf md mdx rst txt csv tsv log lock go mod rs java "
-    "kt kts gradle xml html css scss less vue svelte c h cc cpp hpp cs rb php swift sh bash sql proto tf ipynb example "
-    "properties dart scala ex exs lua pdf"
-)
