@@ -84,6 +84,7 @@ def _report(lines: list[str], written: str, context: Context, as_json: bool) -> 
                 "warning": warning,
                 "warning_enabled": enabled,
                 "ignored": ignored,
+                "messages": lines,
             }
         )
         return

@@ -27,6 +27,8 @@ def run(args: Namespace, context: Context) -> int:
         context.say(t("install.backup", path=shown(outcome.backup)))
     if hidden_by := installation.state(context.directory).hidden_by:
         context.say(t("install.hidden", path=shown(hidden_by)))
+    if cause := settings.problems(context.directory).get(settings.user_path()):
+        context.say(t("install.dropped", cause=cause))
     context.say(_add_command())
     context.say(t("install.next"))
     background.start("scan", "--quiet")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from sprag import clock, messages
+from sprag.host import paths
 from sprag.messages import t
 from sprag.statusline import layout, payload
 from sprag.statusline.segments import SEGMENTS
@@ -70,9 +72,11 @@ def run(args: Namespace, context: Context) -> int:
 def _draw(options: Options, as_json: bool) -> None:
     piped = sys.stdin is not None and not sys.stdin.isatty()
     view = View(payload.decode(sys.stdin.buffer.read() if piped else b""), options, clock.now())
+    if view.plugin_disabled and os.path.isdir(os.path.join(paths.PLUGIN_ROOT, ".claude-plugin")):
+        return  # without its hooks the figures would go stale
     try:
         view.leave_for_hooks()
-    except (OSError, UnicodeError):
+    except OSError:
         pass  # a read-only or full disk costs the warnings, not the line
     pieces = layout.pieces_of(view)
     forms = layout.fit(pieces, layout.room())

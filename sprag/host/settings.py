@@ -56,7 +56,7 @@ def in_force(directory: str) -> list[tuple[str, dict[str, Any]]]:
     found = []
     for path in all_paths(directory):
         try:
-            if content := read(path):
+            if (content := read(path)) and not fatal_key(content):
                 found.append((path, content))
         except Unusable:
             continue
@@ -64,15 +64,32 @@ def in_force(directory: str) -> list[tuple[str, dict[str, Any]]]:
 
 
 def problems(directory: str) -> dict[str, str]:
-    """For each settings file that exists, why it does not parse; an empty string if it does."""
+    """For each settings file that exists, why the host drops it; an empty string if no reason is known."""
     found = {}
     for path in filter(os.path.exists, all_paths(directory)):
         try:
-            read(path)
-            found[path] = ""
+            key = fatal_key(read(path))
+            found[path] = Unusable(path, "install.bad_value", name=key).cause if key else ""
         except Unusable as error:
             found[path] = error.cause
     return found
+
+
+def fatal_key(content: dict[str, Any]) -> str:
+    """A key whose value is known to make the host drop the whole file. It checks more than these."""
+    days = content.get("cleanupPeriodDays")
+    if isinstance(days, (int, float)) and days < 1:
+        return "cleanupPeriodDays"
+    return "statusLine" if isinstance(content.get("statusLine"), str) else ""
+
+
+def plugin_disabled(layers: list[tuple[str, dict[str, Any]]]) -> bool:
+    """Whether the user has switched the plugin off, given the files in force."""
+    switches = {}
+    for _, content in reversed(layers):
+        if isinstance(plugins := content.get("enabledPlugins"), dict):
+            switches.update({name: on for name, on in plugins.items() if name.startswith("sprag@")})
+    return bool(switches) and not any(switches.values())
 
 
 def parse(path: str, text: str | None) -> dict[str, Any]:

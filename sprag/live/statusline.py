@@ -21,7 +21,7 @@ def session_start(event: Event) -> Answer | None:
     from sprag.host.hook import Answer
     from sprag.messages import t
 
-    if event.text("source") == "compact":
+    if event.text("source") == "compact" and _in_main_thread(event):
         from sprag.statusline import warnings
 
         warnings.after_compaction(event.memory)

@@ -19,7 +19,7 @@ _SHORT_WINDOW = 200_000
 _LONG_FROM = (4, 7)
 _LONG_MARKS = ("[1m]", "context-1m", "1m-context")
 
-Fill = namedtuple("Fill", "tokens window model_window")
+Fill = namedtuple("Fill", "percent tokens window model_window")
 
 
 def model_window(model_id: str, layers: Layers, tokens: int = 0) -> int:
@@ -50,12 +50,15 @@ def of_session(memory: Memory, transcript_path: str, directory: str) -> Fill | N
     if offset > recent.size_of(transcript_path):
         reading, offset = Fields(None), 0
     latest = recent.read(transcript_path, offset)
-    tokens = latest.tokens if latest.tokens or latest.compacted else reading.number("tokens")
-    if not tokens:
-        return Fill(0, 0, 0) if latest.compacted else None
-    window, largest = reading.number("window", 1), reading.number("model_window", 1)
+    window, largest, percent = reading.number("window", 1), reading.number("model_window", 1), reading.number("percent")
+    if not latest.tokens:
+        if latest.compacted:
+            return Fill(0, 0, 0, 0)
+        if not (window and percent):
+            return None
+        return Fill(percent, reading.number("tokens") or window * percent / 100, window, largest or window)
     if not (window and largest) or not reading.text("model").startswith(latest.model):
         layers = settings.in_force(directory)
-        largest = model_window(latest.model, layers, int(tokens))
+        largest = model_window(latest.model, layers, latest.tokens)
         window = compaction.effective(layers, latest.model, largest).tokens
-    return Fill(tokens, window, largest)
+    return Fill(100 * latest.tokens / window, latest.tokens, window, largest)

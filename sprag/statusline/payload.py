@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 
 from sprag import clock
 
@@ -35,6 +36,13 @@ class Fields:
     def text(self, name: str) -> str:
         value = self.raw.get(name)
         return value if isinstance(value, str) and "\0" not in value else ""
+
+    def path(self, name: str) -> str:
+        try:
+            os.fsencode(self.text(name))
+        except UnicodeError:
+            return ""
+        return self.text(name)
 
     def items(self, name: str) -> list[Any]:
         value = self.raw.get(name)

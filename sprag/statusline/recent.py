@@ -34,7 +34,7 @@ def read(transcript_path: str, start: int = 0) -> Recent:
 
 
 def size_of(transcript_path: str) -> int:
-    stamp = files.stamp(transcript_path) if transcript_path.isprintable() else None
+    stamp = files.stamp(transcript_path)
     return stamp[1] if stamp else 0
 
 

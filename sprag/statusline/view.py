@@ -35,14 +35,16 @@ class View:
         self._given = given
         self._recent: recent.Recent | None = None
         self._session = memory.of_session(given.text("session_id")) if given.text("session_id") else None
-        places = (given.part("workspace").text("project_dir"), os.environ.get("CLAUDE_PROJECT_DIR"), given.text("cwd"))
-        directory = next((place for place in places if place and place.isprintable()), None) or os.curdir
+        places = (given.part("workspace").path("project_dir"), os.environ.get("CLAUDE_PROJECT_DIR"), given.path("cwd"))
+        directory = next(filter(None, places), os.curdir)
         self.limits = payload.limits(given.part("rate_limits"), now)
         self.subscriber = any(map(given.part("rate_limits").part, ("five_hour", "seven_day")))
         self.activity = self._remembered(ACTIVITY)
         self.totals = Fields(memory.of_user().read(TOTALS))
         self.budget_usd: float | None = config.get("statusline.monthly_budget_usd")
-        self._read_context(directory)
+        layers = settings.in_force(directory)
+        self.plugin_disabled = settings.plugin_disabled(layers)
+        self._read_context(layers)
         self._read_cache()
         self._read_chips(directory)
 
@@ -57,31 +59,36 @@ class View:
             before = self._remembered(LIMITS).raw
             if (merged := {**before, **self.limits}) != before:
                 self._session.write(LIMITS, merged)
-        if self._reported_tokens:
-            reading = {"tokens": self.tokens, "window": self.window, "model_window": self._largest, "model": self.model}
+        if self._host_reported:
+            reading = {
+                "tokens": self.tokens,
+                "window": self.window,
+                "model_window": self._largest,
+                "model": self.model,
+                "percent": self.context_percent,
+            }
             if not reading.items() <= self._remembered(fill.READING).raw.items():
-                offset = recent.size_of(self._given.text("transcript_path"))
+                offset = recent.size_of(self._given.path("transcript_path"))
                 self._session.write(fill.READING, {**reading, "offset": offset})
 
     def _remembered(self, name: str) -> Fields:
         return Fields(self._session.read(name) if self._session else None)
 
     def _tail(self) -> recent.Recent:
-        self._recent = self._recent or recent.read(self._given.text("transcript_path"))
+        self._recent = self._recent or recent.read(self._given.path("transcript_path"))
         return self._recent
 
     def _just_compacted(self) -> bool:
         return self._tail().compacted and not self._tail().tokens
 
-    def _read_context(self, directory: str) -> None:
+    def _read_context(self, layers: compaction.Layers) -> None:
         reported = self._given.part("context_window")
         tokens, percent = payload.context_tokens(reported), reported.number("used_percentage", 0, 100)
         if tokens and tokens == self._remembered(fill.OUTDATED).number("tokens") and self._just_compacted():
             tokens = percent = None  # some hosts repeat the size from before a compaction
-        self._reported_tokens = tokens
+        self._host_reported = bool(tokens or percent)
         self.tokens = tokens or self._tail().tokens
         self.model = self._given.part("model").text("id") or self._tail().model
-        layers = settings.in_force(directory)
         self._largest = int(
             reported.number("context_window_size", 1000) or fill.model_window(self.model, layers, self.tokens or 0)
         )

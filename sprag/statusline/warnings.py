@@ -24,7 +24,9 @@ _OWED = _WARNED + "owed"
 
 def due(event: Event) -> Answer | None:
     filled = (
-        fill.of_session(event.memory, event.transcript_path, event.directory) if config.notice_on("context") else None
+        fill.of_session(event.memory, Fields(event.payload).path("transcript_path"), event.directory)
+        if config.notice_on("context")
+        else None
     )
     found = [*_caps(event), *_context(event.memory, filled)]
     if not found:
@@ -79,7 +81,7 @@ def _caps(event: Event) -> list[tuple[str, str]]:
 def _context(memory: Memory, filled: fill.Fill | None) -> list[tuple[str, str]]:
     if filled is None:
         return []
-    used = 100 * filled.tokens / filled.window if filled.tokens else 0
+    used = filled.percent
     reached = False
     for level in CONTEXT_LEVELS:
         if used < level - _REARM_BELOW:

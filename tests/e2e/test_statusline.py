@@ -13,9 +13,11 @@ from tests.support.hostlab import say, tool
 WARNING = "Sprag: the context is at"
 
 
-def run_statusline(lab):
+def run_statusline(lab, **payload):
     command = json.loads((lab.config / "settings.json").read_bytes())["statusLine"]["command"]
-    done = subprocess.run(lab._inside(["sh", "-c", command], None), input="{}", capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        lab._inside(["sh", "-c", command], None), input=json.dumps(payload), capture_output=True, encoding="utf-8"
+    )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -85,6 +87,24 @@ def test_the_host_takes_the_window_that_sprag_sets(bare_lab):
     lab.wait_for("ctx 100k (40% of 250k)")
 
 
+def test_a_cap_seen_by_the_line_reaches_the_model_once(lab):
+    """With an API key the host reports no limits, so the installed command is given them here."""
+    lab.slash("install")
+    session = lab.ask("one").result["session_id"]
+    capped = {"five_hour": {"used_percentage": 94, "resets_at": int(time.time()) + 3600}}
+    assert "🚨 5H 94%" in run_statusline(lab, session_id=session, rate_limits=capped)
+    resumed = ("--resume", session)
+    runs = [lab.ask("two"), lab.ask("three", [], *resumed), lab.ask("four", [], *resumed)]
+    assert [sent(run.turns[-1]).count("5-hour usage limit is 94% used") for run in runs] == [0, 1, 1]
+
+
+def test_a_disabled_plugin_draws_nothing(lab):
+    lab.slash("install")
+    for verb in ("disable", "enable"):
+        assert lab.claude("plugin", verb, "sprag@sprag").returncode == 0
+        assert bool(run_statusline(lab)) == (verb == "enable")
+
+
 @pytest.mark.parametrize("removal", ["uninstall sprag@sprag", "marketplace remove sprag"])
 def test_a_plugin_from_a_folder_falls_silent_when_removed_and_returns(lab, removal):
     lab.slash("install")
@@ -121,3 +141,15 @@ def test_a_plugin_from_git_is_followed_through_update_and_uninstall(tmp_path):
         assert run_statusline(lab) == ""
         lab.settle()
         assert lab.faults() == ""
+
+
+def test_uninstalling_the_plugin_clears_the_line_of_an_open_session(lab):
+    lab.sprag("install")
+    cached = {"cache_creation_input_tokens": 330_000}
+    lab.script([tool("Bash", {"usage": cached}, command="sleep 1"), say("Done.", usage=cached)])
+    lab.tui("--allowedTools", "Bash", columns=160)
+    lab.type("work")
+    lab.wait_for("miss: likely server-side")
+    assert "⚠ Cache miss" in lab.wait_for("the context is at 83%")
+    assert lab.claude("plugin", "uninstall", "sprag@sprag").returncode == 0
+    assert run_statusline(lab) == ""

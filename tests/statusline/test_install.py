@@ -184,3 +184,9 @@ def test_state_for_doctor(box):
     assert installation.state(str(box.home)).script == "missing"
     box.run("install")
     assert lines(box) == ["mine: Opus 5.6", "sprag"]
+
+
+def test_a_value_that_makes_the_host_drop_the_file_is_named(box):
+    save(box, {"cleanupPeriodDays": 0, "autoCompactWindow": 900_000})
+    assert "a value for cleanupPeriodDays" in box.run("install").stdout
+    assert box.json("compact-window")["source"] == "default"

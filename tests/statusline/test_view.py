@@ -187,3 +187,10 @@ def test_limits_are_left_for_hooks_only_when_valid_and_changed(box):
     assert session.read("limits") == limits()
     status = (box.state / session.path("limits")).stat()
     assert (status.st_ino, status.st_mtime_ns) == written
+
+
+def test_a_folder_with_a_wide_space_in_its_name(box):
+    folder = box.home / "새\u3000폴더"
+    (folder / ".claude").mkdir(parents=True)
+    (folder / ".claude" / "settings.json").write_text('{"autoCompactWindow": 900000}', encoding="utf-8")
+    assert segment("harness", {"cwd": str(folder)}) == "🅷 ⚠ compact-window?"

@@ -87,3 +87,8 @@ def test_each_warning_can_be_switched_off(box):
     assert not submit(box)
     box.configure("")
     assert len(submit(box)[1].split("\n")) == 2
+
+
+def test_a_percentage_alone_is_enough(box):
+    assert "ctx 85%" in draw(box, payload(box, context_window={"used_percentage": 85}))
+    assert "85% (340k of the 400k" in submit(box)[1]

@@ -21,6 +21,8 @@ MESSAGES = {
     "comment": "{path} is not valid JSON (line {line}, column {column}): comments are not allowed",
     "trailing_comma": "{path} is not valid JSON (line {line}, column {column}): no comma may follow the last item",
     "not_object": "{path} does not hold a JSON object (line 1, column 1)",
+    "bad_value": "{path} has a value for {name} that Claude Code refuses",
+    "dropped": "You will not see it yet: {cause}, so the whole file is ignored.",
     "too_complex": "{path} is nested too deeply, or holds a number too long to read",
     "not_utf8": "{path} is not UTF-8 (line {line}, column {column}); save it as UTF-8",
     "utf16": "{path} is saved as UTF-16 or UTF-32; save it as UTF-8",

@@ -23,6 +23,8 @@ MESSAGES = {
     "comment": "{path} 파일이 올바른 JSON이 아닙니다({line}행 {column}열). 주석은 쓸 수 없습니다",
     "trailing_comma": "{path} 파일이 올바른 JSON이 아닙니다({line}행 {column}열). 마지막 항목 뒤에 쉼표가 있습니다",
     "not_object": "{path} 파일의 내용이 JSON 객체가 아닙니다(1행 1열)",
+    "bad_value": "{path} 파일의 {name} 값은 Claude Code가 받아들이지 않습니다",
+    "dropped": "{cause}. 파일 전체가 무시되므로 고치기 전에는 상태 표시줄이 보이지 않습니다.",
     "too_complex": "{path} 파일은 중첩이 너무 깊거나 숫자가 너무 길어 읽을 수 없습니다",
     "not_utf8": "{path} 파일이 UTF-8이 아닙니다({line}행 {column}열). UTF-8로 저장하십시오",
     "utf16": "{path} 파일의 인코딩이 UTF-16 또는 UTF-32입니다. UTF-8로 저장하십시오",
