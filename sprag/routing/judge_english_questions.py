@@ -36,6 +36,7 @@ _MODIFIERS = (en.DETERMINERS - {"that"}) | en.FORMATS | en.TECHNOLOGIES
 _LONGEST_NAME = 3
 _DIGESTS = words("list count summary diff tree breakdown")
 _PARTS = en.CODE_THINGS | {"value"}
+_OWN_THINGS = words("files folder containers branches commits scripts dependencies log logs diff config tags tests")
 _MEASURES = words("many much big large long far old")
 _SEARCHES = words("find locate search grep look_for where wheres count")
 
@@ -188,8 +189,7 @@ def _is_general(head: str, rest: list[str]) -> bool:
         return True
     about_a_tool = present & (en.TECHNOLOGIES | en.DATA - en.REPO_THINGS | words("git docker node linux http"))
     asks_about_it = present & words("does do support supports has have provide provides") or (
-        head in ("list", "what")
-        and not present & (en.RELATIONS | words("files folder containers branches commits scripts dependencies"))
+        head in ("list", "show", "what") and not present & (en.RELATIONS | _OWN_THINGS)
     )
     if about_a_tool and asks_about_it and not present & (en.STATES - {"use"}):
         return True

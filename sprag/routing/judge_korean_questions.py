@@ -26,7 +26,9 @@ class Clause:
 
 def is_concrete(clause: Clause) -> bool:
     """Whether all that is said of the things asked for is a plain fact: "호출하는 곳", but not "떨어지는 함수"."""
-    if clause.has(ko.JUDGING):
+    # That code lacks some behaviour takes reading it to establish; that a change is not committed does not.
+    lacking = clause.has((" 안 하는", " 안하는", " 않는", " 없는 ")) and not clause.has(("커밋", "푸시"))
+    if lacking or clause.has(ko.JUDGING):
         return False
     for word, after in zip(clause.words, [*clause.words[1:], ""]):
         if word.isascii() or word.startswith(ko.NOUNS_LIKE_VERBS) or word in ("은", "는"):

@@ -36,6 +36,7 @@ TOPICS = {
         "dangerous worth anti-patterns"
     ),
     "design": words(
+        "is_right are_right the_right "
         "do_we_do to_do_about what_to design redesign architect architecture rearchitect should shouldnt best better "
         "worse recommend recommended recommendation suggest suggestions propose proposal approach approaches strategy "
         "tradeoff tradeoffs trade-offs trade-off pros alternatives alternative ideas improve improved improvement "
@@ -45,6 +46,7 @@ TOPICS = {
         "testable good see_fit"
     ),
     "conversation": words(
+        "what_about how_about "
         "where_are_we where_were_we the_second the_third the_other the_next earlier previously aforementioned "
         "discussed you_said you_mentioned you_suggested you_proposed you_did you_made you_wrote you_found you_just "
         "you_changed you_added you_listed you_showed you_ran you_were you_have youve your we_talked we_agreed we_just "
@@ -198,7 +200,7 @@ PLAIN_WORDS = words(
 )
 # These make a search a matter of judgement.
 JUDGING = words(
-    "need needed needs want belong belongs matter matters "
+    "need needed needs want belong belongs matter matters fit fits suit suits suitable "
     "fixes solutions solution remedies workaround workarounds explanation explanations known too bad poor ugly messy "
     "complex complicated confusing unclear dead redundant duplicate duplicated duplicates inefficient expensive heavy "
     "weak fragile brittle hacky obsolete unnecessary unneeded missing important interesting relevant critical "
