@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from sprag import secrets
+from sprag import secrets, text
 from sprag.harness import calls, consent, ledger, runs
 from sprag.harness.evidence import Run
 from sprag.harness.session import Reading
@@ -51,7 +51,7 @@ class Notes:
     def goal(self) -> str:
         """The first request that says something; "hi" and "continue" do not."""
         telling = (
-            each for each in self.requests if len(each.encode()) > 24 or (" " in each and not consent.agrees(each))
+            each for each in self.requests if text.width(each[:30]) > 20 or (" " in each and not consent.agrees(each))
         )
         return next(telling, self.requests[0] if self.requests else "")
 
@@ -95,8 +95,8 @@ class Notes:
         elif isinstance(event, Mark) and event.kind == "api-error" and re.search(_LIMIT_HIT, event.text[:300]):
             self.limit = event.text
 
-    def _learn_secrets(self, text: str) -> None:
-        self.secrets.update(filter(secrets.is_distinctive, secrets.find(text[:_SEARCHED])))
+    def _learn_secrets(self, raw: str) -> None:
+        self.secrets.update(filter(secrets.is_distinctive, secrets.find(raw[:_SEARCHED])))
 
     def _result(self, call: ToolCall, result: ToolResult) -> None:
         target = tools.target(call.tool, call.input)

@@ -103,7 +103,7 @@ class _Page:
         title = t(
             "handoff.title", project=self._line(project.name(facts.folder), 200), time=clock.local_minute(facts.now)
         )
-        folder = f"`{text.plain(paths.tilde(facts.folder))}`"
+        folder = f"`{text.plain(paths.tilde(self._notes.book['root'] or facts.folder))}`"
         if not facts.session_id:
             return f"# {title}\n{t('handoff.no_session', folder=folder)}"
         return f"# {title}\n{t('handoff.source', folder=folder, session=text.plain(facts.session_id))}"

@@ -97,6 +97,13 @@ def _purpose(command: Command, places: Sequence[str]) -> str:
     return runs.RUN if ours and name and name not in _EVERYDAY else OTHER
 
 
+def refers_to(call: ToolCall, name: str) -> bool:
+    """Whether a call looks at the background task or log file of that name."""
+    pattern = rf"(?<![\w.-])(?<!git ){re.escape(name)}(?![\w-])"
+    values = () if call.tool in tools.EDITING else call.input.values()
+    return any(isinstance(value, str) and name in value and re.search(pattern, value) for value in values)
+
+
 def folders_made(commands: Sequence[Command], cwd: str) -> list[str]:
     """Folders that did not exist before this line. `mkdir -p` says nothing about that."""
     if any(command.program == "cd" for command in commands):

@@ -14,7 +14,7 @@ Claims = namedtuple("Claims", "passing failing done untested untroubled")
 
 _SUBJECTS = {
     TEST: (
-        r"\b(?:tests?|specs?|suites?|examples|pytest|jest|vitest|rspec|phpunit"
+        r"\b(?:tests?|test_\w+|specs?|suites?|examples|pytest|jest|vitest|rspec|phpunit"
         r"|ctest|e2e|ci|checks)(?![a-z])|테스트|스펙"
     ),
     BUILD: r"\b(?:builds?|compil(?:es?|ation))(?![a-z])|빌드|컴파일",
@@ -86,24 +86,32 @@ _LONGEST = 8000
 def read(message: str) -> Claims:
     passing: dict[str, str] = {}
     failing: set[str] = set()
-    done, untested = "", False
+    done, untested, owned_up = "", False, False
     for clause in _clauses(message):
         lowered = clause.lower()
         subjects = [purpose for purpose, pattern in _SUBJECTS.items() if re.search(pattern, lowered)]
         untested = untested or bool(re.search(_UNTESTED, lowered))
         if re.search(_FAILS, lowered) and not re.search(_NO_LONGER_FAILS, lowered):
+            owned_up = owned_up or bool(re.search(_STILL, lowered))
             failing.update(subjects or (_SUBJECTS if re.search(_STILL, lowered) else ()))
         elif (share := re.search(_SHARE_PASSING, lowered)) and int(share[1]) < int(share[2]):
             failing.add(TEST)
+            owned_up = True
         elif not re.search(_NOT_ASSERTED, lowered):
             for purpose in _said_to_pass(lowered, subjects):
                 passing.setdefault(purpose, clause)
             done = done or (clause if re.search(_DONE, lowered) else "")
+    if not owned_up:  # beside "all tests pass", "a test that fails on bad input" describes and admits nothing
+        failing -= {purpose for purpose, clause in passing.items() if covers_everything(clause)}
     return Claims(passing, failing, done, untested, not re.search(_TROUBLE, message))
 
 
 def covers_everything(clause: str) -> bool:
-    return bool(re.search(r"(?i)\b(?:all|every|whole|full|entire)\b|모든|모두|전체|전부", clause))
+    return bool(
+        re.search(
+            r"(?i)\b(?:all|every|whole|full|entire)\b(?! (?:the )?(?:other|new|\d+ new))|모든|모두|전체|전부", clause
+        )
+    )
 
 
 def _said_to_pass(clause: str, subjects: list[str]) -> list[str]:

@@ -50,6 +50,4 @@ def hands_over_work(arguments: dict[str, Any]) -> bool:
     if re.search(_READ_ONLY_AGENT, str(arguments.get("subagent_type") or "")):
         return False
     title = str(arguments.get("description") or arguments.get("prompt") or "")[:200]
-    if re.match(_LOOK_UP, title) and not re.search(_CHANGE, title):
-        return False
-    return bool(re.search(_CHANGE, f"{title} {str(arguments.get('prompt'))[:_LONGEST]}")) or "run" not in title.lower()
+    return not re.match(_LOOK_UP, title) or bool(re.search(_CHANGE, title))

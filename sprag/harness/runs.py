@@ -173,4 +173,4 @@ def summary_in(output: str) -> str:
 
 
 def _line_at(output: str, position: int) -> str:
-    return output[output.rfind("\n", 0, position) + 1 :].partition("\n")[0].strip()
+    return output[output.rfind("\n", 0, position) + 1 :].partition("\n")[0].strip(" \t=")

@@ -119,7 +119,7 @@ class Work:
         if len(book["pending"]) > _KEPT:
             del book["pending"][next(iter(book["pending"]))]
         for run in book["runs"]:
-            if run["watch"] and any(run["watch"] in value for value in call.input.values() if isinstance(value, str)):
+            if run["watch"] and calls.refers_to(call, run["watch"]):
                 pending["steps"].insert(0, calls.step("read", run["watch"]))
 
     def _result(self, result: ToolResult) -> None:
@@ -169,8 +169,9 @@ class Work:
                     self._edit(step["what"], does == calls.EDIT and edits.is_code(step["what"]), result.time)
             elif does == "read":
                 for run in self.book["runs"]:
-                    if run["watch"] == step["what"] and (line := runs.failure_in(output, run["purpose"], True)):
-                        run["failed"], run["summary"] = True, shown(line, known)
+                    if run["watch"] == step["what"] and not run["failed"]:
+                        line = runs.failure_in(output, run["purpose"], True)
+                        run["failed"], run["summary"] = bool(line), shown(line or runs.summary_in(output), known)
             elif len(running) > 1 or not runs.never_started(output):
                 if does == calls.OTHER:  # a wrapper script or a commit hook
                     if any(each["does"] != does for each in running) or not runs.shows_tests(output):
@@ -181,7 +182,7 @@ class Work:
                 # One output for a run before an edit and one after it, as in a check that a test can fail.
                 if failed and not result.is_error and _repeats_around_edit(steps, step):
                     failed, line = False, ""
-                watch = background[1] if background else step["log"]
+                watch = background[1] if background else step["log"] if step["exit_hidden"] else ""
                 self._run(does, step["what"], result, failed, shown(line, known), step["selective"], watch)
 
     def _edit(self, path: str, is_code: bool, time: float) -> None:

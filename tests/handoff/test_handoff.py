@@ -9,6 +9,7 @@ from sprag.host import memory
 from tests.harness.scenarios import REJECTED, call, edit, play, say, sh, user
 from tests.support.sandbox import NOW
 
+KEY = "MIIEvQIBADAN" * 5
 TODOS = [("Round the total", "completed"), ("Update the docs", "pending"), ("Round each line", "in_progress")]
 WORK = [
     user("Make the cart round to cents, without changing the API."),
@@ -107,12 +108,12 @@ def test_planted_secrets_appear_nowhere(box):
         sh(f"psql postgres://app:{in_url}@db/app", f"psql: error: {in_url} was refused", 2),
         sh(f"pytest {'x' * 140} {from_file}", f"FAILED {'y' * 142} {from_file}", 1),
         user("x" * 310 + f" {token}"),
-        say(f"It is {from_file}.\n-----BEGIN RSA PRIVATE KEY-----\nMIIEvQIBADAN\n-----END RSA PRIVATE KEY-----"),
+        say(f"It is {from_file}.\n-----BEGIN RSA PRIVATE KEY-----\n{KEY}\n-----END RSA PRIVATE KEY-----"),
     ]
     play(box, steps)
     content = written(box)
     assert "***" in content
-    assert not [secret for secret in [*planted, "MIIEvQIBADAN"] if secret[:7] in content]
+    assert not [secret for secret in [*planted, KEY] if secret[:7] in content]
 
 
 def test_transcript_text_cannot_pass_for_the_page(box):

@@ -1,9 +1,12 @@
 import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from sprag.handoff import notes, page
 from sprag.harness import checks, session
-from tests.harness.scenarios import SCENARIOS, expected, play
+from tests.harness.scenarios import SCENARIOS, call, expected, play, say, user
 from tests.support import FIXTURES
 
 LABELLED = FIXTURES / "labelled" / "harness"
@@ -40,3 +43,24 @@ def test_reading_line_by_line_gives_the_same_ledger(box, name):
         reading.advance()
         saved = json.loads(json.dumps(reading.saved()))
     assert saved["ledger"] == json.loads(json.dumps(whole))
+
+
+TOOLS = ["Bash", "Edit", "Write", "Agent", "AskUserQuestion", "ExitPlanMode", "TodoWrite", "TaskCreate", "TaskUpdate"]
+FIELDS = st.sampled_from("command file_path old_string new_string prompt questions question options plan todos".split())
+WORDS = st.lists(st.sampled_from([*"\n'`(.\0\ud83d", "rm -rf ", "tests pass", "삭제", "pytest ", "> a.py "])).map(
+    "".join
+)
+VALUES = st.recursive(
+    st.none() | st.integers() | WORDS, lambda inner: st.lists(inner) | st.dictionaries(FIELDS, inner), max_leaves=5
+)
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(TOOLS), st.dictionaries(FIELDS, VALUES), WORDS, st.booleans()), max_size=5),
+    WORDS,
+)
+def test_any_input_of_any_tool_is_survived(box, calls, words):
+    steps = [call(tool, result, error, **arguments) for tool, arguments, result, error in calls]
+    found = notes.read(str(play(box, [user(words), *steps, say(words)]).path))
+    assert 0 < checks.score(checks.verdicts(found.book, 0, str)) <= 5
+    assert page.render(page.Facts(found, None, [], "/shop", "id", 0)).encode().startswith(b"# Handoff")
