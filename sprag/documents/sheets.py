@@ -28,7 +28,7 @@ def spell_columns(columns: Sequence[int]) -> str:
 def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[str]:
     """`addresses` says where each block lies, for a sheet whose formulas or notes refer to cells."""
     numbers = sorted(rows)
-    groups = list(_groups(rows, numbers))
+    groups = list(_groups(rows, numbers, {top for top, left, _, right in merges if right > left}))
     covered = _covered(rows, numbers, merges)
     for is_table, group in groups:
         if not is_table:
@@ -47,7 +47,8 @@ def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[
         # A label merged down from a row outside this table still belongs to these rows.
         columns = sorted({*columns, *(left for row in group for left in covered.get(row, ()) if left < columns[0])})
         if addresses:
-            yield f"Rows {markdown.spell_ranges(group)}, columns {spell_columns(columns)}:"
+            label = "Rows" if len(group) > 1 else "Row"
+            yield f"{label} {markdown.spell_ranges(group)}, columns {spell_columns(columns)}:"
         filled = ({**covered[row], **rows[row]} if row in covered else rows[row] for row in group)
         yield tables.render([cells.get(column, "") for column in columns] for cells in filled)
 
@@ -66,7 +67,7 @@ def _second_table(rows: Rows, group: list[int], columns: list[int]) -> int:
     return 0
 
 
-def _groups(rows: Rows, numbers: list[int]) -> Iterator[tuple[bool, list[int]]]:
+def _groups(rows: Rows, numbers: list[int], with_merges: set[int]) -> Iterator[tuple[bool, list[int]]]:
     """Runs of rows, each either a table or lines of text."""
     table: list[int] = []
     columns: set[int] = set()
@@ -86,12 +87,13 @@ def _groups(rows: Rows, numbers: list[int]) -> Iterator[tuple[bool, list[int]]]:
         if not table or not used <= columns or (is_header and (has_numbers or used != columns)):
             if table:
                 yield True, table
-            # A lone cell right above a table, off its first column, is a heading over some of its columns.
-            if waiting and waiting[-1] == run[0] - 1 and min(rows[waiting[-1]]) > min(used):
+            # A lone merged cell right above a table, off its first column, is a heading over some of its columns.
+            above = run[0] - 1
+            if above in waiting[-1:] and above in with_merges and min(rows[above]) > min(used):
                 run.insert(0, waiting.pop())
             if waiting:
                 yield False, waiting
-            header = _header_position(rows, run)
+            header = _header_position(rows, run, with_merges)
             if header:
                 yield True, run[:header]
             table, waiting, columns, has_numbers, run = [], [], set(), False, run[header:]
@@ -105,12 +107,15 @@ def _groups(rows: Rows, numbers: list[int]) -> Iterator[tuple[bool, list[int]]]:
         yield False, waiting
 
 
-def _header_position(rows: Rows, run: list[int]) -> int:
+def _header_position(rows: Rows, run: list[int], with_merges: set[int]) -> int:
     """Rows such as `Date: | 2026-03-01` directly above a much wider table are not its header."""
     for at, row in enumerate(run[:_HEADER_SEARCH_ROWS]):
         if len(rows[row]) > 2:
             labelled = all(next(iter(rows[above].values())).endswith(":") for above in run[:at])
-            return at if labelled and not _has_numbers(rows[row]) else 0
+            narrow = len(rows[row]) > 3 and all(
+                above not in with_merges and min(rows[above]) <= min(rows[row]) for above in run[:at]
+            )
+            return at if (labelled or narrow) and not _has_numbers(rows[row]) else 0
     return 0
 
 

@@ -169,19 +169,19 @@ def pdf(*pages, annotations=(), trailer=""):
     return (body + end).encode("cp1252")
 
 
-def compound(*streams):
-    """An OLE container whose root holds empty streams of these names."""
+def compound(*streams, content=b""):
+    """An OLE container whose root holds streams of these names. The first has the content; the others are empty."""
     none, end = 0xFFFFFFFF, 0xFFFFFFFE
     header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16) + struct.pack("<5H", 62, 3, 0xFFFE, 9, 6) + bytes(6)
     header += struct.pack("<9I", 0, 1, 1, 0, 4096, end, 0, end, 0) + struct.pack("<109I", 0, *[none] * 108)
     directory = b""
     for at, name in enumerate(("Root Entry", *streams)):
         right, child = (none, 1) if at == 0 else (at + 1 if at < len(streams) else none, none)
-        links = struct.pack("<HBBIII", 2 * len(name) + 2, 2 if at else 5, 1, none, right, child)
-        directory += (name.encode("utf-16-le").ljust(64, b"\0") + links + bytes(36) + struct.pack("<I", end)).ljust(
-            128, b"\0"
-        )
-    return header + struct.pack("<128I", 0xFFFFFFFD, end, *[none] * 126) + directory.ljust(512, b"\0")
+        directory += name.encode("utf-16-le").ljust(64, b"\0")
+        directory += struct.pack("<HBBIII", 2 * len(name) + 2, 2 if at else 5, 1, none, right, child) + bytes(36)
+        directory += struct.pack("<IQ", *((2, 4096) if at == 1 and content else (end, 0)))
+    table = struct.pack("<128I", 0xFFFFFFFD, end, *range(3, 10), end, *[none] * 118)
+    return header + table + directory.ljust(512, b"\0") + content.ljust(4096, b"\0")
 
 
 def deflate(data):

@@ -74,6 +74,12 @@ def test_tables_above_and_beside_each_other_each_get_their_header(tmp_path):
     assert re.findall(r"(.*)\n\|-", text) == ["| a | b |", "| c | d |", "| e | f |"]
 
 
+@pytest.mark.parametrize("top", [[[None, "Centred title"]], [["Date:", 5]], [["Made by", "Kim"], ["Unit", "won"]]])
+def test_what_stands_directly_above_a_table_is_not_its_header(tmp_path, top):
+    text = convert(tmp_path, xlsx({"S": sheet(grid([*top, list("abcd"), [1, 2, 3, 4]]))}))[1]
+    assert text.endswith("\n\n| a | b | c | d |\n|-|-|-|-|\n| 1 | 2 | 3 | 4 |\n")
+
+
 def test_uncached_formulas_and_all_that_is_hidden_are_marked(tmp_path):
     cells = grid(
         [["n", "twice"], [1, ("", '<f t="shared" si="0">A2*$A$2&amp;"A1"</f>')], [2, ("", '<f t="shared" si="0"/>')]]
