@@ -14,7 +14,7 @@ from sprag.ratchet import rules, triggers
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.set_defaults(action=ratchet_records.list_rules, scope=None)
+    parser.set_defaults(action=ratchet_records.list_rules, scope=None, all=False)
     add_json(parser)
     subcommands = parser.add_subparsers(metavar="COMMAND", parser_class=Parser)
 
@@ -43,7 +43,9 @@ def configure(parser: ArgumentParser) -> None:
     sub.add_argument("ids", nargs="+", metavar="F1", help=t("ratchet.help_id"))
     sub.add_argument("--undo", action="store_true", help=t("ratchet.help_dismiss_undo"))
 
-    add("list", ratchet_records.list_rules, t("ratchet.help_list"))
+    sub = add("list", ratchet_records.list_rules, t("ratchet.help_list"))
+    sub.add_argument("--all", action="store_true", help=t("ratchet.help_list_all"))
+
     sub = add("show", ratchet_records.show, t("ratchet.help_show"))
     sub.add_argument("number", metavar="N|F1", help=t("ratchet.help_show_what"))
 

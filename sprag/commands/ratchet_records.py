@@ -9,36 +9,45 @@ from sprag.commands import history, ratchet_candidates, ratchet_choice, ratchet_
 from sprag.commands.context import Context
 from sprag.commands.ratchet_choice import label, shown
 from sprag.errors import UsageError
+from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import briefing, levels, record, rulefile, rules, verdict
 from sprag.ratchet.record import Record
 from sprag.ratchet.rules import Rule
+from sprag.store import queries
 
 _PLACES_SHOWN = 10
 
 
 def list_rules(args: Namespace, context: Context) -> int:
     scopes = [args.scope] if args.scope else rules.scopes(context.project)
-    records = records_of([rule for scope in scopes for rule in rules.load(scope, context.project)], context)
+    files = [(scope, context.project) for scope in scopes]
+    here = records_of([rule for file in files for rule in rules.load(*file)], context)
+    records = list(here)
+    if args.all and "project" in (args.scope or rules.SCOPES):
+        known = filter(None, map(project.on_disk, queries.projects(history.open_store(context))))
+        for root in (root for root in known if root != context.project and "project" in rules.scopes(root)):
+            files.append(("project", root))
+            records += records_of(rules.load("project", root), context, root)
     if args.json:
         context.json({"rules": [each.as_json() for each in records]})
         return 0
     if not records:
         context.say(t("ratchet.no_rules"))
         return 0
-    for scope in scopes:
-        if group := [each for each in records if each.rule.scope == scope]:
+    for scope, root in files:
+        path = rules.path(scope, root)
+        if group := [each for each in records if each.rule.path == path]:
             title = "ratchet.list_project" if scope == "project" else "ratchet.list_global"
-            context.say(t(title, path=shown(group[0].rule.path)))
+            context.say(t(title, path=shown(path)))
             for each in group:
                 context.say(f"{each.rule.number:>3}. {text.plain(each.rule.text)}\n     {_one_line(each)}")
+                if root == context.project and (advice := _advice(each)):
+                    context.say(f"     {advice}")
             context.say()
-    context.say(t("ratchet.list_total", n=len(records), tokens=sum(briefing.tokens(each.rule) for each in records)))
+    context.say(t("ratchet.list_total", n=len(here), tokens=sum(briefing.tokens(each.rule) for each in here)))
     if left_out := briefing.prepare(context.project, context.directory).left_out:
         context.say(t("ratchet.list_overflow", n=len(left_out), first=label(left_out[0])))
-    for each in records:
-        if advice := _advice(each):
-            context.say(f"{label(each.rule)}: {advice}")
     return 0
 
 
@@ -63,10 +72,10 @@ def show(args: Namespace, context: Context) -> int:
     return 0
 
 
-def records_of(listed: list[Rule], context: Context) -> list[Record]:
+def records_of(listed: list[Rule], context: Context, root: str = "") -> list[Record]:
     if not any(rule.on or rule.signatures for rule in listed):
         return [Record(rule) for rule in listed]
-    return record.track_records(history.open_store(context), listed, context.project)
+    return record.track_records(history.open_store(context), listed, root or context.project)
 
 
 def verdict_text(found: Record) -> str:

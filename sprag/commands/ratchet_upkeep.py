@@ -13,6 +13,7 @@ from sprag.errors import SpragError, UsageError
 from sprag.messages import t
 from sprag.ratchet import edits, record, rulefile, rules
 from sprag.ratchet.rules import Rule
+from sprag.store import database, ratchet_queries
 
 _MONTH = 30.44 * clock.DAY
 _SAFEGUARDS = ("ask", "block")  # these earn their place by never being needed
@@ -111,6 +112,10 @@ def prune(args: Namespace, context: Context) -> int:
             context.say(t(key, rule=label(rule), text=text.plain(rule.text)))
         if not args.dry_run:
             context.say(t("ratchet.backup", path=shown(group[0].path + ".bak"), scope=group[0].scope))
+    if any(rule.on for rule in idle):
+        starts = [started for _, started in ratchet_queries.sessions(database.connect()).values()]
+        if (first := min(starts, default=context.now)) > cutoff:
+            context.say(t("ratchet.prune_short_history", day=clock.local_day(first)))
     if unknown:
         context.say(t("ratchet.prune_untracked", n=unknown))
     return 0

@@ -35,15 +35,15 @@ def session_start(event: Event) -> Answer:
         _note_loaded(event)
     except OSError:
         pass  # a read-only home must not cost the session its rules
-    if given.left_out and config.notice_on("relapse"):
+    if given.left_out and config.notice_on("setup"):
         told = f"ratchet-overflow-told-{len(given.left_out)}"
         if memory.of_project(event.project).claim(told):
             messages.append(t("ratchet.notice_overflow", n=len(given.left_out)))
     if event.text("source") != "compact" and config.notice_on("candidates"):
-        names, _, notice = _with_store(lambda db: _new_candidates(event, db), create=False).partition("\n")
-        if notice:
+        named: list[str] = []
+        if notice := _with_store(lambda db: _new_candidates(event, db, named), create=False):
             messages.append(notice)
-            context.append(f"Sprag showed the user repeated failures ({names}). Only the user makes them rules.")
+            context.append(f"Sprag showed the user repeated failures ({', '.join(named)}). The user decides on rules.")
     return Answer(context="\n".join(filter(None, context)), message="\n".join(messages))
 
 
@@ -226,8 +226,8 @@ def _deferred_candidates(event: Event, db: sqlite3.Connection, news: list[str]) 
     )
 
 
-def _new_candidates(event: Event, db: sqlite3.Connection) -> str:
-    """Their ids on the first line, then the notice."""
+def _new_candidates(event: Event, db: sqlite3.Connection, named: list[str]) -> str:
+    """The notice; their ids are added to `named`."""
     from sprag.host import project
     from sprag.messages import t
     from sprag.ratchet import notices
@@ -236,7 +236,8 @@ def _new_candidates(event: Event, db: sqlite3.Connection) -> str:
     if not new:
         return ""
     lines = "\n".join(f"  {each.id}  {len(each.occurrences)}×  {notices.summary(db, each)}" for each in new)
-    return f"{', '.join(each.id for each in new)}\n{t('ratchet.notice_new', n=len(new), lines=lines, id=new[0].id)}"
+    named += [each.id for each in new]
+    return t("ratchet.notice_new", n=len(new), lines=lines, id=new[0].id)
 
 
 def _with_store(work: Callable[[sqlite3.Connection], str], create: bool = True) -> str:

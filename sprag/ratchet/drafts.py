@@ -46,7 +46,7 @@ class Draft:
             :_MAX_TRIGGERS
         ]
         cured = fix if fix and fix.command and (fix.remedy or _reworded(failure, fix)) else None
-        self.fix = _inert(_source(fix.line, fix.command)) if fix and fix.command else ""
+        self.fix = _inert(_source(fix.line, fix.command))[:_COMMAND_CELLS] if fix and fix.command else ""
         self.unless = list(
             dict.fromkeys(glob for _, failed, each in seen for glob in _exceptions(failed, each, self.on))
         )

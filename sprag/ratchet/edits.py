@@ -57,8 +57,7 @@ def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: f
             if not duplicate(wording, listed(data)):
                 dated = {**details, "since": stamp(now)} if details else {}
                 data = rulefile.Document(data).added(f"{stamp(now)[:10]}: {wording}", dated)
-                if not duplicate(wording, listed(data)):
-                    raise SpragError(t("ratchet.unplaceable", path=paths.tilde(file_path)))
+                _require_intact(bool(duplicate(wording, listed(data))), file_path)
                 fresh.add(wording)
         return data
 
@@ -70,7 +69,9 @@ def update(rule: Rule, wording: str | None, details: dict[str, Any] | None) -> R
     def change(data: bytes) -> bytes:
         document = rulefile.Document(data)
         body = None if wording is None else f"{rule.date}: {wording}" if rule.date else wording
-        return document.changed(_still_there(document, rule), body, details)
+        changed = document.changed(_still_there(document, rule), body, details)
+        _require_intact(_others(document, [rule]) == _others(rulefile.Document(changed), [rule]), rule.path)
+        return changed
 
     after = rulefile.Document(_rewrite(rule.path, change, backup=True))
     return rules.of_document(after, rule.scope, rule.path)[rule.number - 1]
@@ -81,7 +82,9 @@ def remove(doomed: Sequence[Rule]) -> None:
 
     def change(data: bytes) -> bytes:
         document = rulefile.Document(data)
-        return document.removed([_still_there(document, rule) for rule in doomed])
+        changed = document.removed([_still_there(document, rule) for rule in doomed])
+        _require_intact(_others(document, doomed) == _others(rulefile.Document(changed), []), doomed[0].path)
+        return changed
 
     _rewrite(doomed[0].path, change, backup=True)
 
@@ -132,6 +135,17 @@ def _lock() -> files.Lock:
 def _require(held: bool) -> None:
     if not held:
         raise SpragError(t("ratchet.busy"))
+
+
+def _others(document: rulefile.Document, apart_from: Sequence[Rule]) -> list[tuple[str, str]]:
+    numbers = {rule.number for rule in apart_from}
+    return [(entry.body, entry.comment) for number, entry in enumerate(document.entries, 1) if number not in numbers]
+
+
+def _require_intact(intact: bool, file_path: str) -> None:
+    """A stray fence or comment mark can make one edit change how other lines read."""
+    if not intact:
+        raise SpragError(t("ratchet.unplaceable", path=paths.tilde(file_path)))
 
 
 def _still_there(document: rulefile.Document, rule: Rule) -> rulefile.Entry:

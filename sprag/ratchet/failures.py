@@ -144,7 +144,8 @@ def _without_file_contents(lines: list[str], commands: list[Command]) -> list[st
     """Where a line only reads, its output is files' text, and a diagnosis is signed by a program or the shell."""
     if any(kinds.of_program(command) not in (kinds.LOOKUP, kinds.NEUTRAL) for command in commands):
         return lines
-    signers = (*(f"{command.program}: " for command in commands), "fatal: ", "error: ", "(eval):", "zsh:", "bash: ")
+    programs = (form.format(command.program) for command in commands for form in ("{}: ", "{} : ", "'{}' "))
+    signers = (*programs, "fatal: ", "error: ", "(eval):", "zsh:", "bash: ", "sh: ")
     return [line for line in lines if line.lower().removeprefix("/usr").removeprefix("/bin/").startswith(signers)]
 
 
@@ -192,6 +193,7 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
 def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
     """The command that the diagnosis speaks of, else the last one that does something."""
     in_line, in_output = (set(text.translate(_SEPARATORS).split()) for text in (line, output))
+    in_line.update([word.partition(".")[0] for word in in_line])  # Cargo.toml speaks of cargo
 
     def weight(command: Command) -> int:
         program, *rest = triggers.shape(command).lower().split() or [""]

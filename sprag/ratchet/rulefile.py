@@ -40,7 +40,7 @@ class Entry:
 class Document:
     def __init__(self, data: bytes) -> None:
         self._codec = ("utf-8", "surrogateescape")
-        if data[:2] in _UTF16 and len(data) % 2 == 0:
+        if data[:2] in _UTF16 and len(data) % 2 == 0 and (b"\0" in data or len(data) == 2):
             self._codec = (_UTF16[data[:2]], "surrogatepass")
         content = data.decode(*self._codec)
         self._bom = _BOM if content.startswith(_BOM) else ""

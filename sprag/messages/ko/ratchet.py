@@ -16,6 +16,7 @@ MESSAGES = {
     "help_id": "후보 ID",
     "help_dismiss_undo": "다시 제안합니다",
     "help_list": "여기에 적용되는 규칙과 실적을 보여 줍니다",
+    "help_list_all": "모든 프로젝트의 규칙을 표시합니다",
     "help_show": "규칙 하나의 실적이나 후보 하나를 자세히 보여 줍니다",
     "help_show_what": "규칙 번호 또는 후보 ID",
     "help_level": "규칙의 적용 강도를 정합니다",
@@ -47,7 +48,8 @@ MESSAGES = {
     "duplicate": "{rule}에 이미 있는 내용입니다: {text}\n바뀐 내용은 없습니다.",
     "empty_rule": "규칙이 비어 있습니다. 바뀐 내용은 없습니다.",
     "long_rule": "규칙이 {n}자로, 한도인 {limit}자를 넘습니다. 바뀐 내용은 없습니다.",
-    "unplaceable": "{path}에 닫히지 않은 주석이나 코드 블록이 있어 규칙을 추가할 수 없습니다. 먼저 닫으십시오.",
+    "unplaceable": "{path}의 다른 줄까지 뜻이 달라지므로 파일을 그대로 두었습니다.\n"
+    "짝이 맞지 않는 주석 기호나 코드 블록이 있는지 확인하거나 직접 고치십시오.",
     "read_only": "{path} 파일은 읽기 전용입니다. 바뀐 내용은 없습니다.",
     "busy": "다른 Sprag 명령이 규칙을 바꾸고 있습니다. 바뀐 내용은 없으니 다시 실행하십시오.",
     "changed_meanwhile": "그사이 {path} 파일이 바뀌어 중단했습니다. `{sprag} ratchet list`로 확인하고 다시 실행하십시오.",
@@ -138,6 +140,7 @@ MESSAGES = {
     "nothing_to_prune": "{n}개월 동안 기회가 없던 규칙은 없습니다.",
     "nothing_to_prune_one": "한 달 동안 기회가 없던 규칙은 없습니다.",
     "prune_untracked": "트리거가 없는 오래된 규칙 {n}개는 쓰임을 알 수 없어 남겼습니다. --untracked로 포함할 수 있습니다.",
+    "prune_short_history": "Sprag의 기록은 {day}부터여서 그 전의 기회는 알 수 없습니다.",
     "ask": "Sprag 규칙: {rule}",
     "notice_repeat": "Sprag: 전에도 발생한 실패입니다. {id}  {what}\n"
     "  처음: {first}, 이번: {latest}\n"

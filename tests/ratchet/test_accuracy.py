@@ -1,0 +1,82 @@
+"""How many rule-worthy causes become candidates, unmixed, and how many candidates are rule-worthy."""
+
+import json
+
+import pytest
+
+from tests.ratchet import ecosystems, more_ecosystems
+from tests.support import FIXTURES, shared
+from tests.support.sandbox import NOW
+from tests.support.transcripts import Session
+
+
+def score(candidates, causes):
+    """The causes that no candidate holds exactly, and the candidates that are not exactly one cause."""
+    found = [set(candidate["tool_use_ids"]) for candidate in candidates]
+    missed = [name for name, ids in causes.items() if set(ids) not in found]
+    false = [each["draft"] for each, ids in zip(candidates, found) if ids not in map(set, causes.values())]
+    return missed, false
+
+
+def draft_of(candidates, call):
+    return next((each["draft"] for each in candidates if call in each["tool_use_ids"]), "")
+
+
+def test_the_labelled_failures(box):
+    expected = json.loads((FIXTURES / "labelled/failures/expected.json").read_text(encoding="utf-8"))
+    box.load_history(FIXTURES / "labelled/failures")
+    candidates = box.json("ratchet", "candidates")["candidates"]
+    assert score(candidates, {cause["cause"]: cause["tool_use_ids"] for cause in expected["causes"]}) == ([], [])
+    for cause in expected["causes"]:
+        assert (cause["fix_contains"] or "") in draft_of(candidates, cause["tool_use_ids"][0])
+    shown = [box.run("ratchet", "promote", each["id"], "--global").stdout for each in candidates]
+    assert box.json("ratchet", "candidates")["candidates"] == []
+    kept = [path.read_bytes() for path in (box.config / "ratchet.md", *box.state.rglob("*")) if path.is_file()]
+    everything = b"".join([json.dumps([candidates, shown]).encode(), *kept])
+    assert [secret for secret in expected["secrets"] if secret.encode() in everything] == []
+
+
+def test_the_public_history(box):
+    groups = json.loads(shared("data/history/failures.json").read_text(encoding="utf-8"))["groups"]
+    box.load_history(shared("data/history"))
+    causes = {each["cause"]: each["tool_use_ids"] for each in groups if each["kind"] == "rule" and each["sessions"] > 1}
+    assert len(causes) == 3
+    assert score(box.json("ratchet", "candidates")["candidates"], causes) == ([], [])
+
+
+def play(box, causes, tool_causes, noise, tool_noise):
+    """Two sessions in which everything happens once. Returns each cause's failed calls."""
+    expected = {}
+    for day, name in ((2, "fennel"), (1, "fig")):
+
+        def named(text, name=name):
+            return text.replace("{x}", name)
+
+        session = Session(box, start=NOW - day * 86400)
+        for _, command, output, fix in causes:
+            session.prompt("go on").bash(named(command), named(output), exit_code=1)
+            expected.setdefault(command, []).append(session.call_ids[-1])
+            if fix:
+                session.bash(named(fix))
+        for entry in (*tool_causes, *tool_noise):
+            tool, arguments, error = json.loads(named(json.dumps(entry)))
+            session.prompt("go on").call(tool, arguments, error, error=True)
+            if entry in tool_causes:
+                expected.setdefault(str(entry), []).append(session.call_ids[-1])
+        for command, output, mended in noise:
+            session.prompt("go on").bash(named(command), named(output), exit_code=1)
+            if mended:
+                session.edit("src/cart.src").bash(named(command))
+        session.say().save()
+    return expected
+
+
+@pytest.mark.parametrize("data", [ecosystems, more_ecosystems], ids=["first", "second"])
+def test_other_ecosystems(box, data):
+    expected = play(box, data.CAUSES, data.TOOL_CAUSES, data.NOISE, data.TOOL_NOISE)
+    candidates = box.json("ratchet", "candidates")["candidates"]
+    assert score(candidates, expected) == ([], [])
+    drafts = {command: (must, draft_of(candidates, expected[command][0])) for must, command, _, _ in data.CAUSES}
+    assert [
+        draft for must, draft in drafts.values() if must and must.replace("{x}", "f") not in draft.partition("→")[2]
+    ] == []

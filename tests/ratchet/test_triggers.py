@@ -1,0 +1,72 @@
+import json
+from fnmatch import fnmatchcase
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sprag.ratchet import rulefile
+from sprag.ratchet.triggers import Call, glob_matches
+
+
+@pytest.mark.parametrize(
+    ("trigger", "command", "fires"),
+    [
+        ("Bash(npm publish*)", "npm publish", True),
+        ("Bash(npm publish*)", "cd web && CI=1 timeout 60 npm publish --tag x 2>&1 | tail", True),
+        ("Bash(npm publish*)", "sudo -u ci env A=1 /usr/bin/npm publish", True),
+        ("Bash(npm publish*)", "bash -c 'npm  publish'", True),
+        ("Bash(npm publish*)", "echo $(npm publish)", True),
+        ("Bash(npm publish*)", 'npm "publish"', True),
+        ("Bash(npm publish*)", "npm --prefix web publish", True),
+        ("Bash(npm publish*)", 'git commit -m "npm publish"', False),
+        ("Bash(npm publish*)", "echo npm publish # npm publish", False),
+        ("Bash(npm publish*)", "cat > notes <<EOF\nnpm publish\nEOF", False),
+        ("Bash(*--force*)", "git commit -m 'drop --force'", False),
+        ("Bash(*--force*)", "grep '--force' notes", False),
+        ("Bash(*--force*)", "git push --force", True),
+        ("Bash(git push:*)", "git -C api push", True),
+        ("Bash(python *)", "python3 x.py", False),
+        ("Bash(pytest *)", "uv run python -m pytest", True),
+        ("Bash(sudo *)", "sudo ls", True),
+        ("Bash(./deploy.sh*)", "./deploy.sh prod", True),
+        ("Bash(ls [a]?)", "ls ab", False),
+        ("Bash", "ls", True),
+        ("Edit(*)", "ls", False),
+    ],
+)
+def test_shell_triggers(trigger, command, fires):
+    call = Call("Bash", command)
+    assert call.fires([trigger]) is fires
+    assert call.may_fire(rulefile.comment({"on": [trigger]})) or not fires
+
+
+@pytest.mark.parametrize(
+    ("trigger", "tool", "target", "fires"),
+    [
+        ("Edit(migrations/*)", "Write", "/src/app/migrations/1.sql", True),
+        ("Edit(*.lock)", "Edit", "C:\\src\\uv.lock", True),
+        ("Edit(*.lock)", "Read", "/src/uv.lock", False),
+        ("WebFetch(domain:*medium.com)", "WebFetch", "https://www.medium.com/a", True),
+        ("WebFetch(domain:*medium.com)", "WebFetch", "https://other.example/medium.com", False),
+        ("mcp__jira__*", "mcp__jira__create", "", True),
+    ],
+)
+def test_other_tools(trigger, tool, target, fires):
+    assert Call(tool, target).fires([trigger]) is fires
+
+
+@pytest.mark.parametrize("unless", ["* -u *", "git push -u*", "Bash(git push -u *)"])
+def test_an_exception_covers_only_its_own_command(unless):
+    assert not Call("Bash", "cd x && git push -u origin x").fires(["Bash(git push*)"], [unless])
+    assert Call("Bash", "git push -u origin x; git push").fires(["Bash(git push*)"], [unless])
+
+
+def test_the_quick_look_never_hides_a_second_or_hand_formatted_trigger():
+    for comment in (json.dumps({"on": ["Bash(a *)", "Bash(b *)"]}), '{"on":["Bash(b *)"]}', '{"on": "Bash(b *)"}'):
+        assert Call("Bash", "b").may_fire(comment)
+
+
+@given(st.text("ab*", max_size=7), st.text("ab", max_size=7))
+def test_globs_agree_with_fnmatch(glob, text):
+    assert glob_matches(glob, text) == fnmatchcase(text, glob)
