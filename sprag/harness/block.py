@@ -82,7 +82,7 @@ def remove(location: str, now: float) -> Change:
     if tail:
         head, tail = re.sub(rb"(?<=\n)\r?\n\Z", b"", head), re.sub(rb"\A\r?\n", b"", tail)
     else:
-        head = re.sub(rb"\r?\n\r?\n\Z", b"", head)
+        head = head.removesuffix(b"\r\n\r\n" if head.endswith(b"\r\n") else b"\n\n")
     backup = _replace(location, before, head + tail, now)
     if not head + tail and not os.path.islink(location):
         files.remove(location)
