@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sprag.harness import block
@@ -11,7 +11,6 @@ JS_BLOCK = (
 SAVED_FORMS = [
     b"# Shop\n",
     b"no newline",
-    b"old mac\r",
     b"\xef\xbb\xbf# a\r\n\r\n",
     "# 규칙\n".encode("cp949"),
     b"\n",
@@ -38,6 +37,7 @@ def test_init_then_uninit_restores_every_byte(box, file, original):
 
 
 @given(st.lists(st.sampled_from([b"a", b" ", b"\n", b"\r", b"\r\n", b"# b", b"\xff"]), min_size=1).map(b"".join))
+@example(original=b"old mac\r")
 def test_any_file_survives_the_round_trip(file, original):
     file.write_bytes(original)
     block.add(str(file), len(list(file.parent.iterdir())))
