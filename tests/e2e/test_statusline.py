@@ -143,13 +143,19 @@ def test_a_plugin_from_git_is_followed_through_update_and_uninstall(tmp_path):
         assert lab.faults() == ""
 
 
-def test_uninstalling_the_plugin_clears_the_line_of_an_open_session(lab):
+def test_an_open_session_names_a_miss_and_loses_the_line_with_the_plugin(lab):
     lab.sprag("install")
-    cached = {"cache_creation_input_tokens": 330_000}
-    lab.script([tool("Bash", {"usage": cached}, command="sleep 1"), say("Done.", usage=cached)])
-    lab.tui("--allowedTools", "Bash", columns=160)
-    lab.type("work")
-    lab.wait_for("miss: likely server-side")
-    assert "⚠ Cache miss" in lab.wait_for("the context is at 83%")
+    lab.script(
+        [
+            tool("Bash", {"usage": {"cache_creation_input_tokens": 20_000}}, command="true"),
+            say("First.", usage={"cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 80_000}),
+            say("Second.", usage={"cache_creation_input_tokens": 101_000}),
+        ]
+    )
+    lab.tui("--allowedTools", "Bash", columns=200)
+    lab.type("one")
+    lab.wait_for("⚠ Input spike")
+    lab.type("two")
+    assert "⚠ Cache miss" in lab.wait_for("Last miss: likely server-side")
     assert lab.claude("plugin", "uninstall", "sprag@sprag").returncode == 0
     assert run_statusline(lab) == ""
