@@ -41,8 +41,8 @@ def promote(args: Namespace, context: Context) -> int:
         return 0
     context.say(t("route_scan.promoted", number=rule.number, where=_where(rule)))
     say(context, wording.text(rule), "  ")
-    if rule.project not in stands.unwritten:
-        context.say(t("route_scan.written", path=text.plain(paths.tilde(published.file_path(rule.project) or ""))))
+    if rule.project not in stands.unwritten and (path := published.file_path(rule.project)):
+        context.say(t("route_scan.written", path=text.plain(paths.tilde(path))))
     context.say(t("route_scan.undo_promote", number=rule.number))
     if not config.get("routing.enabled"):
         context.say(t("route_scan.disabled"))
@@ -139,7 +139,7 @@ def _show(context: Context, each: Health) -> None:
     uptake = {"matched": each.matched, "followed": each.followed, "ignored": each.matched - each.followed}
     context.say("   " + t("route_scan.uptake", **uptake))
     if rule.state == SUSPENDED:
-        why = labels.suspension(rule, each.wrong, each.runs)
+        why = labels.suspension(rule, *each.sample)
         context.say("   " + t("route_scan.suspended", why=why, number=rule.number))
     context.say()
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 import textwrap
 from argparse import Namespace
 from typing import Any
@@ -12,7 +11,7 @@ from sprag.commands import history, report
 from sprag.commands.context import Context
 from sprag.host import project
 from sprag.messages import t
-from sprag.routing import labels, ledger, registry, rules, standing, survey, wording
+from sprag.routing import labels, ledger, rules, standing, survey, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.rules import Rule
 from sprag.routing.spending import Line
@@ -20,9 +19,8 @@ from sprag.routing.standing import Standing
 from sprag.routing.survey import Survey
 from sprag.store.queries import Window
 from sprag.usage import models
-from sprag.usage.prices import Prices
 
-_BAR_NEEDS = 64  # columns
+_BAR_NEEDS = 72  # columns
 
 
 def scan(args: Namespace, context: Context) -> int:
@@ -49,15 +47,6 @@ def scan(args: Namespace, context: Context) -> int:
             say(context, t("route_scan.disabled"))
         say(context, report.price_basis(prices))
     return 0
-
-
-def overview_lines(db: sqlite3.Connection, prices: Prices, now: float, most: int = 2) -> list[str]:
-    """For `/sprag`: the best open candidates, then the saving. Scans only if a scan is due."""
-    if survey.is_due(db, now):
-        survey.take(db, prices, survey.usual_window(now), now, usual=True)
-    saved = standing.renew(db, prices, now).saved
-    lines = [headline(candidate) for candidate in registry.current_candidates(db)[:most]]
-    return lines + ([t("route_scan.saved_short", low=labels.estimate(saved.low))] if saved else [])
 
 
 def headline(candidate: Candidate) -> str:
@@ -104,14 +93,14 @@ def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
 
 def _show_table(context: Context, title: str, lines: dict[str, Line], top: str) -> None:
     tasks = sum(line.tasks for line in lines.values())
-    rows = []
+    rows = [[title, "", *(t(f"route_scan.column_{name}", model=top) for name in ("share", "tasks", "spent", "top"))]]
     for tier, line in lines.items():
         share = line.tasks / tasks if tasks else 0
-        bar = text.bar(share) + " " if context.columns >= _BAR_NEEDS else ""
         money = [_money(line, line.spent_usd), _money(line, line.if_all_top_usd)]
-        rows.append([tier, f"{bar}{text.percent(share):>4}", f"{line.tasks:,}", *money])
-    header = [title, t("route_scan.column_share"), t("route_scan.column_tasks"), t("route_scan.column_spent")]
-    context.table([*header, t("route_scan.column_top", model=top)], rows, "lrrrr")
+        rows.append([tier, text.bar(share), text.percent(share), f"{line.tasks:,}", *money])
+    if context.columns < _BAR_NEEDS:
+        rows = [[row[0], *row[2:]] for row in rows]
+    context.table(rows[0], rows[1:], "l".ljust(len(rows[0]), "r"))
 
 
 def _money(line: Line, usd: float) -> str:

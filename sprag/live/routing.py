@@ -98,6 +98,15 @@ def after_scan(db: sqlite3.Connection, now: float) -> None:
         standing.renew(db, priced, now)
 
 
+def after_forget(db: sqlite3.Connection, now: float) -> None:
+    from sprag.routing import registry, standing, survey
+    from sprag.usage import prices
+
+    registry.purge(db)
+    survey.make_due()
+    standing.renew(db, prices.load(), now)
+
+
 def _receipts(event: Event) -> Answer | None:
     if event.agent_id or not _has(event.memory, AWAITED):
         return None

@@ -36,8 +36,7 @@ def suspensions(known: Published) -> str:
     for rule in known.rules:
         name = f"routing-suspension-told-{rule.number}-{len(rule.periods)}"
         if rule.state == rules.SUSPENDED and config.notice_on("routes") and memory.of_user().claim(name):
-            note = known.notes[rule.number]
-            why = labels.suspension(rule, note["wrong"], note["runs"])
+            why = labels.suspension(rule, *known.notes[rule.number]["sample"])
             lines.append(t("route_scan.notice_suspended", number=rule.number, work=labels.work(rule), why=why))
     return "\n".join(lines)
 

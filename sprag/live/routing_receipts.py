@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+import time
 
 from sprag import config, text
 from sprag.host.hook import Answer, Event
@@ -16,8 +17,12 @@ from sprag.store import database, index, queries
 from sprag.transcript import prompts
 from sprag.usage import models, prices
 
+_TRANSCRIPT_LAG = 0.15  # seconds; without the wait, a receipt could miss the run's last response
+
 
 def settle(event: Event) -> Answer | None:
+    if event.name != "Stop":
+        time.sleep(_TRANSCRIPT_LAG)
     try:
         return _settle(event, database.connect(database.HOOK_WAIT))
     except sqlite3.OperationalError as error:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections import namedtuple
-from collections.abc import Iterable, Iterator
 
 from sprag import clock
 from sprag.routing import actions, economics, ranks, rules, tiers
-from sprag.routing.economics import Net, Parent, Target
+from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.rules import Rule
 from sprag.routing.threads import CHARS_PER_TOKEN, Episode, Step
 from sprag.store import routing_queries
@@ -18,9 +17,9 @@ from sprag.usage.prices import Prices
 # What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
 USUAL_MODELS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6"}
 
-Stretch = namedtuple("Stretch", "episode category steps")
+Stretch = namedtuple("Stretch", "episode category steps size")  # its size is in calls
 # One match. `fits` is false for a request that proved too hard, or for a stretch that ended at the hint.
-Trial = namedtuple("Trial", "episode fits calls net")
+Trial = namedtuple("Trial", "episode fits net")
 
 
 class Market:
@@ -56,61 +55,73 @@ def rank_gap(prices: Prices, parent_model: str, tier: str) -> int:
     return (ranks.of_tier("main") if rank is None else rank) - ranks.of_tier(tier)
 
 
-def stretches(episode: Episode) -> Iterator[Stretch]:
+def stretches(episode: Episode) -> list[Stretch]:
+    found: list[Stretch] = []
     category, count = "", 0
-    steps: list[Step] = []
     for step in episode.steps:
+        before = category
         kinds = [call.kind for call in step.calls]
-        following, count = actions.extend_stretch(category, count, kinds) if kinds else ("", 0)
-        if following != category:
-            if category:
-                yield Stretch(episode, category, steps)
-            category, steps = following, []
-        steps.append(step)
-    if category:
-        yield Stretch(episode, category, steps)
+        category, count = actions.extend_stretch(category, count, kinds) if kinds else ("", 0)
+        if category:
+            earlier = found.pop().steps if category == before else []
+            found.append(Stretch(episode, category, [*earlier, step], count))
+    return found
 
 
-def size(steps: Iterable[Step]) -> int:
-    return sum(call.kind != actions.NEUTRAL for step in steps for call in step.calls)
+class Replay:
+    """Applies rules to work in the order it happened. Material that one hand-over kept out, no later one saves again.
+
+    `failing` is a share of runs to count as failed although the work suited them.
+    """
+
+    def __init__(self, market: Market, failing: float = 0.0) -> None:
+        self._market, self._failing = market, failing
+        self._kept_out: dict[str, float] = {}  # tokens, by context
+
+    def request(self, rule: Rule, episode: Episode, limits: tiers.Limits) -> Trial | None:
+        """None if the rule would have said nothing. A request that outgrew the tier counts as a failed run."""
+        if not rules.matches(rule, episode.verdict):
+            return None
+        work = economics.work_of(episode.steps)
+        fits = ranks.of_tier(tiers.by_conduct(episode, limits)) <= ranks.of_tier(rule.tier)
+        last = next((step for step in reversed(episode.steps) if step.calls), episode.steps[-1])
+        job = Job(
+            work, max(economics.BRIEF_TOKENS, len(episode.prompt) / CHARS_PER_TOKEN), episode.output - work.output
+        )
+        net = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
+        return Trial(episode, fits, net) if net else None
+
+    def stretch(self, rule: Rule, stretch: Stretch) -> Trial | None:
+        """Calls up to the rule's count stay in the main thread; whatever followed, however little, is handed over."""
+        if stretch.category != rule.category or stretch.size < rule.after_calls:
+            return None
+        steps, count, taken = stretch.steps, 0, 0
+        while count < rule.after_calls:
+            count, taken = count + _size(steps[taken]), taken + 1
+        if rest := [step for step in steps[taken:] if _size(step)]:
+            job = Job(economics.work_of(rest), needed_again=_read_to_edit(stretch.episode, rest))
+            net = self._hand_over(rule, rest[0], rest[-1], job, self._failing)
+            return Trial(stretch.episode, True, net) if net else None
+        offer = self._market.offer(rule.tier, steps[-1], steps[-1])
+        wasted = economics.hint(offer[0]) if offer else 0
+        return Trial(stretch.episode, False, Net(-wasted, -wasted)) if offer else None
+
+    def _hand_over(self, rule: Rule, first: Step, last: Step, job: Job, failing: float) -> Net | None:
+        offer = self._market.offer(rule.tier, first, last)
+        if not offer:
+            return None
+        gone = self._kept_out.get(first.since, 0)
+        parent = offer[0]._replace(context=max(first.context - gone, 0))
+        terms = (parent, job, self._market.targets[rule.tier], offer[1], rule.cap_calls)
+        good = economics.expected(*terms)
+        bad = economics.failure(*terms) if failing else good
+        removed = job.work.material - job.brief - economics.REPORT_TOKENS
+        self._kept_out[first.since] = gone + max(removed, 0) * (1 - failing)
+        return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad)))
 
 
-def of_request(rule: Rule, episode: Episode, market: Market, limits: tiers.Limits) -> Trial | None:
-    """None if the rule would have said nothing. A request that outgrew the tier counts as a failed run."""
-    if not rules.matches(rule, episode.verdict):
-        return None
-    last_working = next((step for step in reversed(episode.steps) if step.calls), episode.steps[-1])
-    offer = market.offer(rule.tier, episode.steps[0], last_working)
-    if not offer:
-        return None
-    (parent, ratio), target, work = offer, market.targets[rule.tier], economics.work_of(episode.steps)
-    brief = max(economics.BRIEF_TOKENS, len(episode.prompt) / CHARS_PER_TOKEN)
-    if ranks.of_tier(tiers.by_conduct(episode, limits)) > ranks.of_tier(rule.tier):
-        return Trial(episode, False, work.calls, economics.failure(parent, work, target, ratio, rule.cap_calls, brief))
-    answer = episode.output - work.output
-    net = economics.expected(parent, work, target, ratio, cap_calls=rule.cap_calls, brief=brief, answer=answer)
-    return Trial(episode, True, work.calls, net)
-
-
-def of_stretch(rule: Rule, stretch: Stretch, market: Market) -> Trial | None:
-    """The calls up to the rule's count stay in the main thread; whatever followed, however little, is handed over."""
-    steps, count, taken = stretch.steps, 0, 0
-    while count < rule.after_calls and taken < len(steps):
-        count, taken = count + size([steps[taken]]), taken + 1
-    if stretch.category != rule.category or count < rule.after_calls:
-        return None
-    rest = [step for step in steps[taken:] if size([step])]
-    offer = market.offer(rule.tier, (rest or steps[-1:])[0], steps[-1])
-    if not offer:
-        return None
-    parent, ratio = offer
-    if not rest:
-        return Trial(stretch.episode, False, 0, Net(-economics.hint(parent), -economics.hint(parent)))
-    work, again = economics.work_of(rest), _read_to_edit(stretch.episode, rest)
-    net = economics.expected(
-        parent, work, market.targets[rule.tier], ratio, cap_calls=rule.cap_calls, needed_again=again
-    )
-    return Trial(stretch.episode, True, work.calls, net)
+def _size(step: Step) -> int:
+    return sum(call.kind != actions.NEUTRAL for call in step.calls)
 
 
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:

@@ -62,7 +62,7 @@ class Finder:
         return [
             stretch
             for stretch in self._stretches
-            if self.needed[stretch.episode.id] == "main" and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+            if self.needed[stretch.episode.id] == "main" and stretch.size >= SHORTEST_STRETCH
         ]
 
     def proxy(self, rule: Rule) -> tuple[int, int]:
@@ -71,7 +71,7 @@ class Finder:
             pieces = [
                 (stretch.episode, [call for step in stretch.steps for call in step.calls])
                 for stretch in self._stretches
-                if stretch.category == rule.category and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+                if stretch.category == rule.category and stretch.size >= SHORTEST_STRETCH
             ]
         else:
             pieces = [
@@ -97,7 +97,7 @@ class Finder:
             long = [
                 stretch
                 for stretch in self._stretches
-                if stretch.category == category and backtest.size(stretch.steps) >= SHORTEST_STRETCH
+                if stretch.category == category and stretch.size >= SHORTEST_STRETCH
             ]
             # A request that could move whole is evidence for a rule of its own.
             inside = [each for each in long if "main" in (self.needed[each.episode.id], each.episode.verdict.tier)]
@@ -133,18 +133,20 @@ class Finder:
             yield tested[0]
 
     def _test_request(self, rule: Rule, projects: set[str]) -> Candidate:
+        replay = backtest.Replay(self._market)
         episodes = (episode for episode in self._episodes if episode.project in projects)
-        return _judged(rule, [backtest.of_request(rule, episode, self._market, self.limits) for episode in episodes])
+        return _judged(rule, [replay.request(rule, episode, self.limits) for episode in episodes])
 
     def _test_stretch(self, rule: Rule, projects: set[str]) -> Candidate:
+        """With the count that pays most, among those after which more calls usually followed."""
         stretches = [stretch for stretch in self._stretches if stretch.episode.project in projects]
-        drafts = [rule._replace(after_calls=count) for count in _TRIGGERS]
-        tested = [
-            _judged(draft, [backtest.of_stretch(draft, each, self._market) for each in stretches]) for draft in drafts
-        ]
-        return max(
-            tested, key=lambda candidate: (candidate.fitted >= FEWEST_SIMILAR, candidate.fitted > 0, candidate.net.low)
-        )
+        tested = []
+        for count in _TRIGGERS:
+            draft, replay = rule._replace(after_calls=count), backtest.Replay(self._market)
+            tested.append(_judged(draft, [replay.stretch(draft, stretch) for stretch in stretches]))
+        recurring = [each for each in tested if each.fitted >= FEWEST_SIMILAR] or tested[:1]
+        likely = [each for each in recurring if not each.objection and each.fitted * 2 >= each.matched]
+        return max(likely or recurring, key=lambda candidate: candidate.net.low)
 
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
         draft = Rule(rules.EXPLORE, "haiku", rules.EXPLORE, rules.EVERYWHERE, rules.BUILT_IN_EXPLORE, 0, 0, 0)
@@ -208,7 +210,7 @@ def _example(rule: Rule, episodes: list[Episode]) -> str:
     """The latest prompt that fits on the line; for a stretch, the start of the latest one."""
     if rule.kind == rules.STRETCH:
         own = [stretch for stretch in backtest.stretches(episodes[-1]) if stretch.category == rule.category]
-        longest = max(own, key=lambda stretch: backtest.size(stretch.steps))
+        longest = max(own, key=lambda stretch: stretch.size)
         calls = [call for step in longest.steps for call in step.calls if call.kind != actions.NEUTRAL]
         return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)
     prompts = [text.plain(episode.prompt) for episode in reversed(episodes)]

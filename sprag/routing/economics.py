@@ -28,9 +28,10 @@ _REPORTED_SHARE, _LONGEST_REPORT = 0.15, 1500  # of the material, at the low end
 RATIO_ONE_APART, RATIO_FURTHER = 1.2, 2.8
 
 Net = namedtuple("Net", "low high")
-NOTHING = Net(0.0, 0.0)
 # `steps` are responses that call tools; `material` is their output and results together.
 Work = namedtuple("Work", "steps calls output material")
+# In tokens: `answer` is what the report must carry whole, and `needed_again` what the parent must see for itself.
+Job = namedtuple("Job", "work brief answer needed_again", defaults=(BRIEF_TOKENS, 0, 0))
 # USD per token, but for `context` in tokens. `carry` is for keeping a token through the later calls.
 Parent = namedtuple("Parent", "context read write output carry")
 
@@ -103,36 +104,27 @@ class Target:
         return _thread(own, work) + float(start * (own.write - own.read) + report * own.output)
 
 
-def expected(
-    parent: Parent,
-    work: Work,
-    target: Target,
-    ratio: float,
-    *,
-    cap_calls: int,
-    brief: float = BRIEF_TOKENS,
-    answer: float = 0,
-    needed_again: float = 0,
-) -> Net:
-    """For work that the main thread did. `needed_again` is material that the parent must see for itself."""
-    runs = max(1, math.ceil(work.calls / cap_calls))
-    share = scaled(work, 1 / runs)
-    short = max(REPORT_TOKENS, answer)
+def expected(parent: Parent, job: Job, target: Target, ratio: float, cap_calls: int) -> Net:
+    """For work that the main thread did. Work beyond the cap takes further runs."""
+    runs = max(1, math.ceil(job.work.calls / cap_calls))
+    share = scaled(job.work, 1 / runs)
+    short = max(REPORT_TOKENS, job.answer)
     long = max(short, min(share.material * _REPORTED_SHARE, _LONGEST_REPORT))
-    least = handover(parent, brief, short, False) + target.bill(share, BARE_START_TOKENS + brief, short)
-    most = handover(parent, brief, long, True) + target.bill(scaled(share, ratio), USUAL_START_TOKENS + brief, long)
-    kept = inline(parent, work) - hint(parent)
-    return Net(kept - runs * most - second_look(parent, needed_again), kept - runs * least)
+    least = handover(parent, job.brief, short, False) + target.bill(share, BARE_START_TOKENS + job.brief, short)
+    most = handover(parent, job.brief, long, True)
+    most += target.bill(scaled(share, ratio), USUAL_START_TOKENS + job.brief, long)
+    avoided = inline(parent, job.work) - hint(parent)
+    return Net(avoided - runs * most - second_look(parent, job.needed_again), avoided - runs * least)
 
 
-def failure(parent: Parent, work: Work, target: Target, ratio: float, cap_calls: int, brief: float) -> Net:
+def failure(parent: Parent, job: Job, target: Target, ratio: float, cap_calls: int) -> Net:
     """For a run that works up to its cap and earns nothing: the parent then does it all, as it would have."""
-    attempt = scaled(work, min(1, cap_calls / max(work.calls, 1)))
-    unused = parent.context * parent.read  # the call that reads the report is the first step of the redo
-    least = handover(parent, brief, REPORT_TOKENS, False) - unused
-    least += target.bill(attempt, BARE_START_TOKENS + brief, REPORT_TOKENS)
-    most = handover(parent, brief, REPORT_TOKENS, True)
-    most += target.bill(scaled(attempt, ratio), USUAL_START_TOKENS + brief, REPORT_TOKENS)
+    attempt = scaled(job.work, min(1, cap_calls / max(job.work.calls, 1)))
+    # At best, the call that reads the report is also the first step of the redo.
+    least = handover(parent, job.brief, REPORT_TOKENS, False) - parent.context * parent.read
+    least += target.bill(attempt, BARE_START_TOKENS + job.brief, REPORT_TOKENS)
+    most = handover(parent, job.brief, REPORT_TOKENS, True)
+    most += target.bill(scaled(attempt, ratio), USUAL_START_TOKENS + job.brief, REPORT_TOKENS)
     return Net(-most - hint(parent), -least - hint(parent))
 
 

@@ -11,6 +11,7 @@ from sprag.routing.economics import Net
 from sprag.routing.rules import Rule
 
 FEWEST_RUNS = 5
+MOST_RUNS = 50  # the latest are judged, or a long good record would hide a rule that has stopped holding
 FEWEST_FOR_PROXY = 10
 MOST_WRONG = 0.2
 _Z_95 = 1.96
@@ -30,10 +31,12 @@ class Health:
         measured = [run for run in runs if run.time >= since and run.outcome in (outcomes.OK, *outcomes.WRONG)]
         self.runs = len(measured)
         self.wrong = sum(run.outcome != outcomes.OK for run in measured)
+        latest = sorted(measured, key=lambda run: run.time)[-MOST_RUNS:]
+        self._latest = sum(run.outcome != outcomes.OK for run in latest), len(latest)
         self.matched = sum(match.time >= since for match in matches)
         self.followed = sum(match.followed for match in matches if match.time >= since)
         self.saved = _total(runs)
-        self._net = _total(measured)
+        self._net = _total(latest)
         self._refused = any(run.outcome == outcomes.REFUSED for run in measured)
 
     @property
@@ -43,7 +46,7 @@ class Health:
     @property
     def sample(self) -> tuple[int, int]:
         """How many went wrong, of how many, in the evidence that counts."""
-        return (self.wrong, self.runs) if self.evidence == "measured" else (self.rule.seen_errors, self.rule.seen)
+        return self._latest if self.evidence == "measured" else (self.rule.seen_errors, self.rule.seen)
 
     @property
     def error_rate(self) -> float | None:
@@ -67,7 +70,8 @@ class Health:
             return REFUSED
         if self.runs < FEWEST_RUNS:
             return ""
-        if self.wrong > self.runs * MOST_WRONG:
+        wrong, count = self._latest
+        if wrong > count * MOST_WRONG:
             return ERRORS
         return LOSS if self._net and self._net.high < 0 else ""
 

@@ -12,9 +12,12 @@ from sprag.routing.rules import Rule
 from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
 from sprag.store import routing_queries
 from sprag.store.queries import Window
+from sprag.transcript import discovery, reader
+from sprag.transcript.events import Said
 from sprag.usage.prices import Prices
 
 _REPORT_FRAME_TOKENS = 50
+_HOST_FRAME, _TAIL_BYTES = "[Subagent hand-back]", 200_000
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
 
 # `spent_usd` is exact, or None if a model is unpriced or the run's own transcript is missing. `net` is an estimate, or
@@ -117,7 +120,7 @@ class _Run:
         agent = row["type"] or (launch.call.target if launch else "")
         episode: Episode | None = launch.episode if launch else None
         rule = attribution.cause(self._session, episode, self._began, agent, all_rules) if episode else None
-        if rule and rule.kind == rules.EXPLORE and not self._was_moved():
+        if launch and rule and rule.kind == rules.EXPLORE and not self._was_moved(launch.step.row["model"]):
             rule = None
         outcome = self._outcome(rule)
         spent = _sum(map(self._prices.cost, self._session.bills.get(row["agent"], [])))
@@ -141,12 +144,10 @@ class _Run:
             steps=self._steps,
         )
 
-    def _was_moved(self) -> bool:
+    def _was_moved(self, parent_model: str) -> bool:
         """The transcript keeps a call as the model wrote it, so the sign of a move is where the run went."""
-        parent = ranks.of_model(self._prices.resolve(self._launch.step.row["model"])) if self._launch else None
-        if self._steps:
-            return parent != 0 and not self._rank
-        return parent != 0 and "haiku" in self._api_error().lower()
+        parent = ranks.of_model(self._prices.resolve(parent_model))
+        return parent != 0 and not self._rank and self._model != parent_model
 
     def _api_error(self) -> str:
         """The error that ended it; not one from which it went on."""
@@ -164,14 +165,29 @@ class _Run:
             return outcomes.OVER_CAP
         if self._status == "killed" or (self._launch and self._launch.call.denial):
             return outcomes.STOPPED
-        reported = bool(self._steps) and not self._steps[-1].calls
-        if self._status != "completed" and not (reported and self._status is None):
+        if not self._is_complete():
             return outcomes.UNFINISHED
-        if outcomes.is_hand_back(self._report):
+        if outcomes.is_hand_back(self._own_words()):
             return outcomes.HANDED_BACK
         if outcomes.was_redone(self._calls, self._afterwards()):
             return outcomes.REDONE
         return outcomes.TOOL_ERRORS if any(map(outcomes.is_own_error, self._calls)) else outcomes.OK
+
+    def _is_complete(self) -> bool:
+        if self._status is not None:
+            return bool(self._status == "completed")
+        answered = not self._launch or self._launch.call.result_chars > 0  # older transcripts give no status
+        return answered and bool(self._steps) and not self._steps[-1].calls
+
+    def _own_words(self) -> str:
+        """The stored excerpt of a report may hold little but the frame that the host puts around it."""
+        if self._report.startswith(_HOST_FRAME) and (main := discovery.find_session(self._session.id)):
+            try:
+                events = reader.tail(discovery.subagent_transcript(main, self._row["agent"]), _TAIL_BYTES)
+            except OSError:
+                return ""
+            return next((event.text for event in reversed(events) if isinstance(event, Said)), "")
+        return str(self._report)
 
     def _passed_cap(self, rule: Rule | None) -> bool:
         """Where no hook stopped it. The report is not counted: a cap must never cost a run its report."""
@@ -201,7 +217,10 @@ class _Run:
             unmoved = (repriced(self._prices, self._steps, model, dispatch.time) or 0) * earned
             return Net(unmoved / ratio - spent, unmoved - spent)
         brief = max(dispatch.output / len(dispatch.calls), (self._row["brief_chars"] or 0) / CHARS_PER_TOKEN)
-        report = self._report_chars / CHARS_PER_TOKEN + _REPORT_FRAME_TOKENS
+        report = (
+            max(self._report_chars, launch.call.result_chars if last is dispatch else 0) / CHARS_PER_TOKEN
+            + _REPORT_FRAME_TOKENS
+        )
         paid = spent + economics.handover(parent, brief, report, background=last is not dispatch)
         paid += economics.hint(parent) if rule else 0
         # While it waited, the parent's cache may have lapsed, which inline work would have prevented.

@@ -56,7 +56,7 @@ def write(project_key: str, healths: Sequence[Health], directory: str = "") -> s
 def _figures(health: Health) -> str:
     wrong, count = health.sample
     saved = f"~{text.money(health.saved.low)}" if health.saved else "—"
-    evidence = f"errors {wrong}/{count} ({health.evidence})"
+    evidence = f"errors {wrong}/{count} ({health.evidence})" if count else "errors —"
     return f"rule {health.rule.number}, {health.status}: {health.runs} runs, {evidence}, saved {saved}"
 
 

@@ -43,7 +43,9 @@ def is_mistake(call: Call) -> bool:
 
 
 def is_own_error(call: Call) -> bool:
-    """For a cheaper model, slips in a tool's protocol count too."""
+    """For a cheaper model, slips in a tool's protocol count too. That a file is too long to read whole is none."""
+    if call.tool == "Read" and "exceeds maximum" in (call.error or ""):
+        return False
     return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 

@@ -22,8 +22,10 @@ class Published:
 
 
 def file_path(project_key: str) -> str | None:
-    """A scope's `ratchet-model.md`. None for a project that this machine does not have."""
+    """A scope's `ratchet-model.md`. None for a project that is gone, or whose `.claude` is the global one."""
+    everywhere = os.path.join(paths.config_dir(), "ratchet-model.md")
     if project_key == rules.EVERYWHERE:
-        return os.path.join(paths.config_dir(), "ratchet-model.md")
+        return everywhere
     folder = project.on_disk(project_key)
-    return os.path.join(folder, ".claude", "ratchet-model.md") if folder else None
+    own = os.path.join(folder, ".claude", "ratchet-model.md") if folder else None
+    return own if own and os.path.realpath(own) != os.path.realpath(everywhere) else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from sprag.usage import models
 
 TIERS = ("haiku", "sonnet", "main")
@@ -12,6 +14,7 @@ def of_tier(tier: str) -> int:
     return TIERS.index(tier)
 
 
+@cache
 def of_model(model_id: str) -> int | None:
     """Also reads a bare `haiku` or `opus[1m]`. None for a model of no known family."""
     model = models.parse(model_id)

@@ -30,7 +30,7 @@ def add(db: sqlite3.Connection, rule: Rule, now: float) -> Rule:
             periods = [*_closed(periods, now), [now, None]]
         rule = rule._replace(number=old.number if old else None, state=rules.ON, reason="", periods=periods)
         rule = rule._replace(number=_save(db, rule))
-        db.execute("UPDATE route_candidate SET resolved = 1, current = 0 WHERE number = ?", (rule.candidate,))
+        db.execute("UPDATE route_candidate SET resolved = 1, current = NULL WHERE number = ?", (rule.candidate,))
     return rule
 
 
@@ -57,16 +57,16 @@ def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, cur
     numbered = []
     with database.transaction(db):
         if current:
-            db.execute("UPDATE route_candidate SET current = 0")
+            db.execute("UPDATE route_candidate SET current = NULL")
         for each in found:
             work = each.rule[:3]
             row = db.execute(f"SELECT number FROM route_candidate WHERE {_WORK} AND NOT resolved", work).fetchone()
             new = "INSERT INTO route_candidate (kind, tier, category, detail) VALUES (?, ?, ?, '')"
             number = row[0] if row else db.execute(new, work).lastrowid
-            detail = {**each._asdict(), "rule": each.rule._asdict(), "example": ""}
+            detail = json.dumps({**each._asdict(), "rule": each.rule._asdict(), "example": ""})
             db.execute(
-                "UPDATE route_candidate SET example = ?, detail = ?, current = max(current, ?) WHERE number = ?",
-                (each.example, json.dumps(detail), current, number),
+                "UPDATE route_candidate SET example = ?, detail = ?, current = coalesce(?, current) WHERE number = ?",
+                (each.example, detail, detail if current else None, number),
             )
             numbered.append(each._replace(number=number))
     return numbered
@@ -74,19 +74,19 @@ def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, cur
 
 def candidate(db: sqlite3.Connection, number: int) -> Candidate | None:
     row = db.execute("SELECT * FROM route_candidate WHERE number = ?", (number,)).fetchone()
-    return _candidate(row) if row else None
+    return _candidate(row, "detail") if row else None
 
 
 def current_candidates(db: sqlite3.Connection) -> list[Candidate]:
     """What the latest scan of the usual window proposed and is still open, best first."""
-    found = map(_candidate, db.execute("SELECT * FROM route_candidate WHERE current AND NOT resolved"))
-    return sorted(found, key=lambda each: -each.net.low)
+    rows = db.execute("SELECT * FROM route_candidate WHERE current IS NOT NULL AND NOT resolved")
+    return sorted((_candidate(row, "current") for row in rows), key=lambda each: -each.net.low)
 
 
 def dismiss(db: sqlite3.Connection, dismissed: Candidate) -> None:
     with database.transaction(db):
         db.execute("INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)", dismissed.rule[:4])
-        db.execute("UPDATE route_candidate SET resolved = 1, current = 0 WHERE number = ?", (dismissed.number,))
+        db.execute("UPDATE route_candidate SET resolved = 1, current = NULL WHERE number = ?", (dismissed.number,))
 
 
 def import_rule(
@@ -128,8 +128,7 @@ def imported_estimate(db: sqlite3.Connection) -> tuple[int, float]:
 def purge(db: sqlite3.Connection) -> None:
     """After history was forgotten: drop all text and figures that came from it. Rules and dismissals stay."""
     db.execute("PRAGMA secure_delete = ON")
-    db.execute("DELETE FROM route_candidate WHERE NOT resolved")
-    db.execute("UPDATE route_candidate SET example = ''")
+    db.execute("DELETE FROM route_candidate")
     records.forget()
 
 
@@ -137,8 +136,8 @@ def _is_known(tier: str, category: str) -> bool:
     return tier in ("haiku", "sonnet") and category in wording.CATEGORIES and category not in ("lookups", "checks")
 
 
-def _candidate(row: sqlite3.Row) -> Candidate:
-    detail = json.loads(row["detail"])
+def _candidate(row: sqlite3.Row, column: str) -> Candidate:
+    detail = json.loads(row[column])
     detail.update(rule=Rule(**detail["rule"]), net=Net(*detail["net"]), example=row["example"], number=row["number"])
     return Candidate(**detail)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import sqlite3
 from collections import namedtuple
 
-from sprag import files
-from sprag.host import memory, paths
-from sprag.routing import economics, model_file, published, records, registry, rules
+from sprag import clock, files, packages
+from sprag.host import agents, memory, paths, project
+from sprag.routing import economics, model_file, published, ranks, records, registry, rules
 from sprag.routing.health import Health
 from sprag.usage.prices import Prices
 
@@ -28,8 +28,12 @@ def renew(db: sqlite3.Connection, prices: Prices, now: float, directory: str = "
             healths = records.of_rules(db, prices, registry.all_rules(db))
         nets = [health.saved for health in healths if health.saved]
         saved = economics.total(nets) if nets else None
-        _publish(db, healths, saved)
         kept = [health for health in healths if health.rule.state != rules.REMOVED]
+        for health in kept:
+            health.rule = _with_existing_agent(health.rule)
+        # A session that is still open must hear that a rule it knows was removed.
+        lately = [health for health in healths if health not in kept and health.rule.periods[-1][1] > now - clock.DAY]
+        _publish(db, kept + lately, saved)
         backups, unwritten = [], {}
         for scope in sorted({health.rule.project for health in healths}):
             try:
@@ -40,12 +44,20 @@ def renew(db: sqlite3.Connection, prices: Prices, now: float, directory: str = "
     return Standing(kept, saved, backups, unwritten)
 
 
+def _with_existing_agent(rule: rules.Rule) -> rules.Rule:
+    """Sprag's agent stands in for one of the user's that is gone or has moved to another tier."""
+    usual = rules.default_agent(*rule[:3])
+    if rule.agent == usual or not packages.activate("cli"):
+        return rule
+    own = agents.find(project.on_disk(rule.project)).get(rule.agent)
+    return rule if own and ranks.of_model(own.model) == ranks.of_tier(rule.tier) else rule._replace(agent=usual)
+
+
 def _publish(db: sqlite3.Connection, healths: list[Health], saved: economics.Net | None) -> None:
     proposed = registry.current_candidates(db)
     notes = {
         published.RULES: [
-            {"rule": health.rule._asdict(), "record": health.record, "wrong": health.wrong, "runs": health.runs}
-            for health in healths
+            {"rule": health.rule._asdict(), "record": health.record, "sample": health.sample} for health in healths
         ],
         published.CANDIDATES: [
             {"number": each.number, "rule": each.rule._asdict(), "projects": each.projects, "low": each.net.low}

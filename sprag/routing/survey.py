@@ -43,7 +43,8 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
         memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": routing_queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
     long = finder.long_stretches()
-    stretches = Stretches(len(long), sum(prices.cost(step.row) or 0 for stretch in long for step in stretch.steps))
+    # A stretch's first response would have been made anyway, and may pay for the whole context's cache.
+    stretches = Stretches(len(long), sum(prices.cost(step.row) or 0 for each in long for step in each.steps[1:]))
     return Survey(
         Spending(db, prices, window, finder.needed), stretches, finder.limits, proposed, declined, explore, runs, market
     )
@@ -51,6 +52,10 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
 
 def usual_window(now: float) -> Window:
     return Window(now - DEFAULT_DAYS * clock.DAY)
+
+
+def make_due() -> None:
+    memory.of_user().forget(_LAST_SCAN)
 
 
 def is_due(db: sqlite3.Connection, now: float) -> bool:

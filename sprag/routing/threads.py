@@ -24,8 +24,6 @@ _kind = lru_cache(maxsize=4096)(actions.kind)
 class Step:
     """One response and its tool calls."""
 
-    __slots__ = ("calls", "context", "hour_cache", "material", "output", "reads", "rewrites", "rewrote", "row", "time")
-
     def __init__(self, row: sqlite3.Row, calls: list[Call]) -> None:
         self.row, self.calls = row, calls
         self.time: float = row["time"]
@@ -33,6 +31,7 @@ class Step:
         self.output: int = row["output"] if row["final"] else max(row["output"], row["chars"] // CHARS_PER_TOKEN)
         # Tokens that its output and results added to the context.
         self.material: int = self.output + sum(call.result_chars for call in calls) // CHARS_PER_TOKEN
+        self.since: str = row["key"]  # names its context: the first response after the latest compaction
         self.hour_cache = False
         self.rewrote = False  # the cache had lost the conversation
         # The next response first takes that material in. These count the later ones that paid for it again.
@@ -104,16 +103,18 @@ def _link(steps: list[Step], compactions: list[float]) -> None:
         if step.row["cache_write_1h"] or step.row["cache_write_5m"]:
             hour_cache = step.row["cache_write_1h"] > step.row["cache_write_5m"]
         step.hour_cache = hour_cache
-    reads = rewrites = 0
-    for step, following in zip(reversed(steps[:-1]), reversed(steps)):
+    linked = []
+    for step, following in zip(steps, steps[1:]):
         compacted = bisect(compactions, step.time) != bisect(compactions, following.time)
         if compacted or following.context < step.context * _CLEARED:
-            reads = rewrites = 0
             continue
-        step.reads, step.rewrites = reads, rewrites
+        linked.append((step, following))
+        following.since = step.since
         following.rewrote = following.row["cache_read"] < step.context / 2
-        reads, rewrites = reads + (not following.rewrote), rewrites + following.rewrote
         if step.calls and following.context > step.context:
             # The growth is exact, but may include text that the host added.
             most = sum(call.result_chars // _DENSEST_CHARS_PER_TOKEN + _CALL_FRAME_TOKENS for call in step.calls)
             step.material = min(following.context - step.context, step.output + most)
+    for (step, following), (later, last) in zip(reversed(linked[:-1]), reversed(linked)):
+        if later is following:
+            step.reads, step.rewrites = following.reads + (not last.rewrote), following.rewrites + last.rewrote

@@ -50,7 +50,7 @@ def text(rule: Rule) -> str:
 
 
 def merged(haiku: Rule, sonnet: Rule) -> str:
-    return f"{text(haiku)} If it changes anything or its steps depend on each other, use `{sonnet.agent}` instead. {cap(sonnet)}"
+    return f"{text(haiku)} If it changes anything or takes dependent steps, use `{sonnet.agent}`. {cap(sonnet)}"
 
 
 def cap(rule: Rule) -> str:
@@ -86,7 +86,7 @@ def request_hint(matching: Sequence[Rule], record: str) -> str:
 
 def stretch_hint(rule: Rule, count: int, record: str) -> str:
     return (
-        f"{_name(rule)} ({rule.category}; {record}): that is {count} in a row, and here more usually follow. "
+        f"{_name(rule)} ({rule.category}; {record}): that is {count} in a row, and past requests suggest more. "
         f"If several remain, hand them to `{rule.agent}`. {BRIEF}"
     )
 

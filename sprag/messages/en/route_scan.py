@@ -14,7 +14,7 @@ MESSAGES = {
     "title": "Delegation, {period}",
     "ran_where": "What ran where",
     "could_move": "What could move",
-    "column_share": "Share of tasks",
+    "column_share": "Share",
     "column_tasks": "Tasks",
     "column_spent": "Spent",
     "column_top": "If all on {model}",

@@ -14,7 +14,7 @@ MESSAGES = {
     "title": "위임, {period}",
     "ran_where": "실행한 등급",
     "could_move": "옮길 수 있는 등급",
-    "column_share": "작업 비중",
+    "column_share": "비중",
     "column_tasks": "작업 수",
     "column_spent": "지출",
     "column_top": "모두 {model}일 때",

@@ -8,9 +8,9 @@ CREATE TABLE route_candidate (
     tier TEXT NOT NULL,
     category TEXT NOT NULL,
     resolved INTEGER NOT NULL DEFAULT 0,  -- promoted or dismissed
-    current INTEGER NOT NULL DEFAULT 0,  -- proposed by the latest scan of the usual window
     example TEXT NOT NULL DEFAULT '',  -- masked transcript text
-    detail TEXT NOT NULL  -- JSON: the rule and its evidence, as last shown
+    detail TEXT NOT NULL,  -- JSON: the rule and its evidence, as last shown
+    current TEXT  -- the same by the latest scan of the usual window; NULL unless that proposed it
 );
 
 CREATE TABLE route_dismissal (
