@@ -111,6 +111,12 @@ def after_scan(db: sqlite3.Connection, now: float) -> None:
     notices.renew(db, now)
 
 
+def after_forget(db: sqlite3.Connection, now: float) -> None:
+    from sprag.ratchet import notices
+
+    notices.purge(db)
+
+
 def _enforce(event: Event, matched: list[Rule]) -> Answer | None:
     from sprag.ratchet import levels
 

@@ -68,9 +68,15 @@ CAUSES = (
         "you have unstaged changes|index contains uncommitted changes|would be overwritten by|divergent branches"
         "|no tracking information|please tell me who you are|dubious ownership|ignored by one of your .gitignore"
         "|protected branch|repository rule violations|index.lock|is already checked out at|already used by worktree"
-        "|failed to sign the data|couldn't sign message|upstream branch of your current branch does not match"
+        "|upstream branch of your current branch does not match"
         "|must first push the current branch|refusing to merge unrelated|working directory not clean",
         "check the repository's state first",
+    ),
+    Cause(
+        "signing",
+        NOTHING,
+        "failed to sign the data|couldn't sign message",
+        "ask the user to unlock the signing key; do not turn signing off",
     ),
     Cause(
         "default-branch",
@@ -220,7 +226,7 @@ TRANSIENT = (
     "timed out|timeout exceeded|etimedout|econnreset|connection reset|temporary failure|eai_again|socket hang up"
     "|bad gateway|service unavailable|gateway time|internal server error|too many requests|rate limit|overloaded"
     "|try again later|i/o timeout|handshake timeout|deadline exceeded|could not resolve host|network is unreachable"
-    "|status code 5|http 50|error: 50|status code 429|hung up unexpectedly"
+    "|status code 5|http 50|error: 50|status code 429|hung up unexpectedly|no such host"
 ).split("|")
 
 # A check that ran and found the code wanting.
@@ -230,6 +236,7 @@ RED = (
     "|error ts|error cs|error[e|could not compile|compilation error|compilation failed|[build failed]|syntaxerror"
     "|syntax error|problems (|problem (|offenses detected|offense detected|would reformat|would be reformatted"
     "|code style issues|need to be formatted|failed to compile|panicked at|merge conflict|hook id:|\nfail "
+    "|pre-commit validation|pre-commit hook|pre-commit script|pre-push script"
 ).split("|")
 
 # An answer of "there is none", which is what a probe asks.

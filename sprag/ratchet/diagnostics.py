@@ -120,7 +120,7 @@ def subject(cause: causes.Cause, phrase: str, line: str, lines: list[str]) -> st
     if cause.told_by == causes.PROGRAM:
         named_after = after.startswith(":") or phrase.endswith(" command")
         words = after.strip(": ").split()[:1] if named_after else before.strip(": ").split()[-1:]
-        return _steady(words[0]) if words else essence(line)
+        return _steady(words[0]).strip("'") if words else essence(line)
     if cause.told_by == causes.MODULE and (words := after.strip(":- ").split()):
         return _steady(words[0]).partition(".")[0].strip("'") if "named" in phrase else _name(words[0])
     if phrase in ("undefined reference to", "missing script", "no rule to make target"):

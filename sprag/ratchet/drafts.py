@@ -148,6 +148,8 @@ def _source(line: str, command: Command) -> str:
     """One command as it was typed, without the rest of its line, its here-document or a long inline script."""
     typed = (step.strip() for step in re.findall(_STEP, line))
     found = next((step for step in typed if any(each.words == command.words for each in parse(step))), "")
+    found = found.lstrip("( ")  # a subshell's brackets belong to no one command
+    found = found.removesuffix(")") if found.count(")") > found.count("(") else found
     found = found or " ".join([*command.env, *command.wrappers, *command.words])
     found = re.sub(r"""(["'])(?:(?!\1).){60,}\1|"[^"]*\n[^"]*"|'[^']*\n[^']*'""", '"…"', found.replace("\\\n", " "))
     return re.sub(r"\s+(?:2>&1|2>/dev/null|#.*)", "", found)

@@ -41,7 +41,7 @@ _CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo
 _BUGS = tuple(
     "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
     "IndentationError UnboundLocalError NoMethodError ImportError JSONDecodeError NullPointer "
-    "NullReference OutOfBounds ClassCastException".split()
+    "NullReference OutOfBounds ClassCastException ValidationError".split()
 )
 
 
@@ -84,7 +84,9 @@ def classify(tool: str, target: str, error_text: str, denial: str | None = None)
         return _of_tool(tool, target, error)
     if "<tool_use_error>" in error_text or "shell cwd recovered" in lowered:
         return Failure(MECHANICS)
-    return _of_command_line(target, error.partition("\n")[2] if exited else error)
+    found = _of_command_line(target, error.partition("\n")[2] if exited else error)
+    # With no exit code, text that sounds like no error may be the user's own words of refusal.
+    return found if exited or found.kind != UNCLEAR else Failure(UNCLEAR)
 
 
 def _of_tool(tool: str, target: str, error: str) -> Failure:

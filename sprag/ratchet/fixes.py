@@ -66,7 +66,7 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
         for position, command in enumerate(commands):
             if command.words == failed.words or (not call["later"] and _same_job(failed, command, failure.cause)):
                 fix = Fix(call, command)
-                if not call["later"]:
+                if not call["later"] and failure.cause not in causes.OF_THE_SHELL:
                     fix.added = _additions(failed, command, failure.cause == "no-program")
                     if command.program == failed.program:
                         fix.dropped = [each for each in _additions(command, failed, False) if each.startswith("-")]

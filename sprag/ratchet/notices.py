@@ -81,6 +81,7 @@ def renew(db: sqlite3.Connection, now: float) -> None:
 def purge(db: sqlite3.Connection) -> None:
     """For `sprag forget`: drop the excerpts that hooks saved ahead of the index. All else goes with its call."""
     queries.drop_sightings(db, queries.SETTLED)
+    queries.flush_log(db)
     renew_chips(db)
 
 

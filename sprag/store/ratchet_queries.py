@@ -48,6 +48,11 @@ def drop_sightings(db: sqlite3.Connection, before: float) -> None:
     db.execute("DELETE FROM failure WHERE version = 0 AND time < ?", (before,))
 
 
+def flush_log(db: sqlite3.Connection) -> None:
+    """So that deleted text does not linger in the write-ahead log."""
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 def repeated(db: sqlite3.Connection, project: str | None = None) -> list[sqlite3.Row]:
     """Failures that have a look-alike, oldest first; given a project, those with one of the kind there."""
     there = "" if project is None else "AND max(project = :project)"

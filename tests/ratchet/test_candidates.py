@@ -109,6 +109,11 @@ def test_a_fix_stays_inside_its_code_span_without_the_rest_of_its_line(box):
     assert draft.endswith("as in `poster -d @body.json --tag 'date' --token ***`.")
 
 
+def test_a_fix_in_a_subshell_is_drafted_without_its_brackets(box):
+    draft = twice(box, "pytest", "bash: pytest: command not found", "(ls && . .venv/bin/activate && pytest)")["draft"]
+    assert draft.endswith("`. .venv/bin/activate && pytest`.")
+
+
 def test_a_dangerous_fix_is_drafted_with_the_users_consent(box):
     draft = twice(box, "git push", "! [rejected] a -> a (non-fast-forward)", "git push --force")["draft"]
     assert "→ ask the user first" in draft

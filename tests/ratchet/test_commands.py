@@ -1,4 +1,5 @@
 import random
+import re
 import subprocess
 import sys
 import time
@@ -34,7 +35,8 @@ def test_what_a_user_sees(box, snapshot):
         run(*arguments)
     run("rm", "1", "--global")
     run("undo")
-    snapshot.assert_match(box.portable("\n".join(shown)), "session.txt")
+    output = re.sub(r"session [0-9a-f]{8}", "session 1a2b3c4d", box.portable("\n".join(shown)))
+    snapshot.assert_match(output, "session.txt")
 
 
 def test_scope_is_required_and_nothing_is_written_without_it(box):
