@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sprag import messages
-from sprag.routing import judge_words_en, judge_words_ko
-from sprag.routing.judge import judge
+from sprag.routing.judge import judge, words_en, words_ko
 from tests.support import ROOT, shared
 
 # Model-written and model-labelled: a tier, a tab, and the prompt with \n for a line break.
@@ -131,8 +130,8 @@ def test_decomposed_hangul_and_windows_line_ends_change_nothing():
 
 VOCABULARY = sorted(
     {word for text in CHEAP for word in text.split()}
-    | judge_words_en.VERBS
-    | set(judge_words_ko.ACTIONS)
+    | words_en.VERBS
+    | set(words_ko.ACTIONS)
     | {"`", "``", "` `", '"', "'", "(", ")", ".", ":", "\n", "```", "$", "$x", "**", "&&", "|", "<text>", "if"}
 )
 
@@ -151,5 +150,5 @@ def test_an_english_prompt_loads_neither_korean_nor_the_shell_parser():
     loaded = subprocess.run(
         [sys.executable, "-S", "-c", code], cwd=ROOT, capture_output=True, check=True
     ).stdout.split()
-    assert b"sprag.routing.judge_english" in loaded
-    assert not {b"sprag.routing.judge_korean", b"sprag.shell.parse", b"typing", b"dataclasses"} & set(loaded)
+    assert b"sprag.routing.judge.english" in loaded
+    assert not {b"sprag.routing.judge.korean", b"sprag.shell.parse", b"typing", b"dataclasses"} & set(loaded)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from sprag.routing import judge_words_en as en
-from sprag.routing import judge_words_ko as ko
-from sprag.routing.judge_text import NAMES, PATHS
+from sprag.routing.judge import words_en as en
+from sprag.routing.judge import words_ko as ko
+from sprag.routing.judge.reading import NAMES, PATHS
 
 _DESCRIBING_ENDINGS = (*"는은던한된진운쁜린친난낸할될지게", "적인")
 _THINGS = ko.REPO_THINGS + ko.STATUS_THINGS + ("에서", "에는")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from sprag.routing import judge_words_en as en
-from sprag.routing.judge_english_questions import head_noun, is_concrete
-from sprag.routing.judge_text import NAME, NAMES, NUMBER, PATHS, QUOTE, weightiest, words
+from sprag.routing.judge import words_en as en
+from sprag.routing.judge.english_questions import head_noun, is_concrete
+from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, weightiest, words
 
 _ROUTINE_TOOLS = words("formatter prettier black gofmt codegen generator install isort codemod")
 _TARGETS = words("to into with as")

@@ -6,8 +6,8 @@ runs the other way: a word that is not known must stand where a name would.
 
 from __future__ import annotations
 
-from sprag.routing import judge_words_en as en
-from sprag.routing.judge_text import ADDRESS, NAME, NAMES, NUMBER, PATH, PATHS, QUOTE, TEXT, words
+from sprag.routing.judge import words_en as en
+from sprag.routing.judge.reading import ADDRESS, NAME, NAMES, NUMBER, PATH, PATHS, QUOTE, TEXT, words
 
 _NOUNS = en.REPO_THINGS | en.STATUS_THINGS | en.NAMED_THINGS | en.CHECKS | en.CODE_THINGS | NAMES
 _GRAMMAR = en.DETERMINERS | en.PREPOSITIONS | en.AUXILIARIES | en.QUESTIONS | en.JOINERS | en.ADVERBS | en.LOCAL

@@ -158,13 +158,13 @@ def _is_pasted(line: str) -> bool:
 
 
 def _to_words(asked: str) -> list[str]:
-    from sprag.routing import judge_shell
+    from sprag.routing.judge import shell
 
     pieces = _PIECE.findall(asked)
     found: list[str] = []
     at = 0
     while at < len(pieces):
-        act, end = judge_shell.command_at(pieces, at)
+        act, end = shell.command_at(pieces, at)
         if act:
             found.append(f"${act}")
             if pieces[end - 1].endswith(".") and pieces[end - 1].strip("./"):

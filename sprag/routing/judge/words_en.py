@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag.routing.judge_text import words
+from sprag.routing.judge.reading import words
 
 # Topics that keep a prompt with the main model wherever they stand, unless they only name a thing (NAMED_THINGS).
 TOPICS = {

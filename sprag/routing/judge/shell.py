@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag.routing.judge_text import weightiest, words
+from sprag.routing.judge.reading import weightiest, words
 
 # These take plain words as arguments.
 _WITH_SUBCOMMANDS = words(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag.routing.judge_text import words
+from sprag.routing.judge.reading import words
 
 
 def stems(text: str) -> tuple[str, ...]:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from sprag.routing import judge_words_en as en
-from sprag.routing.judge_english_questions import head_noun, is_concrete, lookup, status
-from sprag.routing.judge_english_work import build, edit, is_chore, is_reformatting, only_named, run, step
-from sprag.routing.judge_text import NAMES, NUMBER, PATHS, QUOTE, TEXT, words
+from sprag.routing.judge import words_en as en
+from sprag.routing.judge.english_questions import head_noun, is_concrete, lookup, status
+from sprag.routing.judge.english_work import build, edit, is_chore, is_reformatting, only_named, run, step
+from sprag.routing.judge.reading import NAMES, NUMBER, PATHS, QUOTE, TEXT, words
 
 _CONTINUES = en.DETERMINERS | en.PREPOSITIONS | en.CHECKS | en.REPO_THINGS | en.OUTCOMES | NAMES | {NUMBER, TEXT}
 _STARTS = en.VERBS | en.QUESTIONS | en.AUXILIARIES | en.NEGATIONS | en.CONDITIONS | words("i we it can keeping leaving")

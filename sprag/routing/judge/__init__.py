@@ -6,7 +6,7 @@ understood, so a gap in the word lists costs money and never safety.
 
 from __future__ import annotations
 
-from sprag.routing import judge_text
+from sprag.routing.judge import reading
 
 # In order of precedence. A clause with one of these acts keeps the whole prompt with the main model.
 VETOES = ("irreversible", "security", "diagnosis", "review", "design", "conversation", "knowledge")
@@ -31,18 +31,18 @@ class Verdict:
 
 
 def judge(text: str) -> Verdict:
-    request = judge_text.read(text)
+    request = reading.read(text)
     if request.korean:
-        from sprag.routing.judge_korean import acts
+        from sprag.routing.judge.korean import acts
     else:
-        from sprag.routing.judge_english import acts
+        from sprag.routing.judge.english import acts
     found = [act for act in acts(request.words) if act]
     for veto in VETOES:
         if veto in found:
             return Verdict("main", "", veto)
     if request.too_long:
         return Verdict("main", "", "long")
-    if judge_text.TEXT in request.words and "translate" not in found and "paste" not in found:
+    if reading.TEXT in request.words and "translate" not in found and "paste" not in found:
         return Verdict("main", "", "unsure")  # what was pasted matters to the work, and it was not read
     return _tier_of_work(found)
 
