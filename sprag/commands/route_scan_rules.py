@@ -120,7 +120,7 @@ def _renew(db: sqlite3.Connection, prices: Prices, context: Context) -> Standing
 
 
 def _where(rule: Rule) -> str:
-    return text.plain(project.name(rule.project)) if rule.project else t("cli.scope_global")
+    return text.plain(project.name(rule.project)) if rule.project else t("route_scan.everywhere")
 
 
 def _show(context: Context, each: Health) -> None:

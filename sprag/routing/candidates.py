@@ -99,8 +99,8 @@ class Finder:
                 for stretch in self._stretches
                 if stretch.category == category and stretch.size >= SHORTEST_STRETCH
             ]
-            # A request that could move whole is evidence for a rule of its own.
-            inside = [each for each in long if "main" in (self.needed[each.episode.id], each.episode.verdict.tier)]
+            # A request that Haiku could take whole is evidence for a rule of its own.
+            inside = [each for each in long if {self.needed[each.episode.id], each.episode.verdict.tier} != {"haiku"}]
             if inside:
                 similar = [stretch.episode for stretch in inside]
                 yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)

@@ -87,7 +87,19 @@ def test_a_chain_goes_to_sonnet(box):
             "Rename getUser to fetchUser everywhere and run the tests"
         )
         histories.run_checks(histories.make_edits(histories.read_files(thread), 4)).say().save()
-    assert [(each["tier"], each["agent"]) for each in proposed(box)] == [("sonnet", "sprag:sonnet-worker")]
+    assert {each["category"]: each["agent"] for each in proposed(box)} == {
+        "refactor": "sprag:sonnet-worker",
+        "lookups": "sprag:haiku-explore",
+        "checks": "sprag:haiku-runner",
+    }
+
+
+def test_work_that_pays_in_only_one_of_its_projects_is_proposed_for_that_one(box):
+    histories.check_requests(box)
+    blog = other_project(box)
+    for number in range(30):
+        session(box, NOW - 9000 + number * 60, cwd=blog).prompt("Run the tests").bash("pytest -q").say().save()
+    assert [each["project"] for each in proposed(box)] == [str(box.project)]
 
 
 def test_security_work_keeps_even_its_lookups(box):

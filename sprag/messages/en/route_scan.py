@@ -92,6 +92,7 @@ MESSAGES = {
     "no_such_candidate": "there is no candidate R{id}. `{sprag} route-scan` lists them.",
     "project_gone": "R{id} was seen in {path}, which is not on this machine. Nothing was changed; --global would work.",
     "promoted": "Rule {number} is on trial in {where}:",
+    "everywhere": "every project",
     "written": "Written to {path}.",
     "undo_promote": "It applies from the next prompt. To undo: {sprag} route-scan rules rm {number}",
     "backed_up": "A ratchet-model.md that this Sprag did not write was kept as {path}.",

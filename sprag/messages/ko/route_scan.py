@@ -97,6 +97,7 @@ MESSAGES = {
     "project_gone": "R{id}을(를) 발견한 {path} 폴더가 이 컴퓨터에 없습니다. 변경한 것은 없습니다. --global로는 "
     "등록할 수 있습니다.",
     "promoted": "규칙 {number}번의 시험 운영을 시작합니다 ({where}):",
+    "everywhere": "모든 프로젝트",
     "written": "{path}에 기록했습니다.",
     "undo_promote": "다음 프롬프트부터 적용합니다. 되돌리기: {sprag} route-scan rules rm {number}",
     "backed_up": "다른 도구가 만든 ratchet-model.md를 {path}(으)로 보관했습니다.",
