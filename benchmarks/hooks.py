@@ -27,6 +27,7 @@ TRANSCRIPT_BYTES = 50_000_000
 PROGRAMS = ("git", "npm", "cargo", "docker", "kubectl", "make", "go", "terraform", "gh", "pnpm")
 NO_UPSTREAM = "fatal: The current branch topic has no upstream branch."
 NO_MODULE = "Traceback (most recent call last):\nModuleNotFoundError: No module named 'yaml'"
+NO_AUTH = "npm error code E401\nnpm error Unable to authenticate, your authentication token seems to be invalid."
 RED = "F.\n=== FAILURES ===\nE   assert 1 == 2\nFAILED tests/test_a.py::test_a - assert 1 == 2\n1 failed in 0.2s"
 
 
@@ -82,6 +83,7 @@ def cases(project: Path) -> list[tuple[str, str, dict[str, object], str]]:
         ("one call", "post_tool_batch", {"tool_calls": batch}, ""),
         ("probe", "post_tool_use_failure", failed("grep -q x src", ""), ""),
         ("red test", "post_tool_use_failure", failed("pytest -q", RED), ""),
+        ("retry, with a secret", "post_tool_use_failure", failed("NPM_TOKEN=abc123def456 npm publish", NO_AUTH), ""),
         ("repeated failure", "post_tool_use_failure", failed("python3 load.py", NO_MODULE), ""),
         ("relapse", "post_tool_use_failure", failed("git push", NO_UPSTREAM), "meant to prevent"),
     ]

@@ -102,7 +102,7 @@ def post_tool_use_failure(event: Event) -> Answer | None:
         return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
     if not failure.signature or not event.tool_use_id:
         return None
-    return Answer(message=_with_store(lambda db: _sighting(event, db, (event.tool_name, target, error), failure)))
+    return Answer(message=_with_store(lambda db: _sighting(event, db, [event.tool_name, target, error], failure)))
 
 
 def after_scan(db: sqlite3.Connection, now: float) -> None:
@@ -203,19 +203,25 @@ def _relapse_notice(event: Event, rule: Rule) -> str:
     return f"{notice}\n{t('ratchet.suggest_level', level=level, **names)}" if level else notice
 
 
-def _sighting(event: Event, db: sqlite3.Connection, call: tuple[str, str, str], failure: Failure) -> str:
+def _sighting(event: Event, db: sqlite3.Connection, call: list[str], failure: Failure) -> str:
     from sprag.host import project
     from sprag.ratchet import candidates
 
     key = project.key(event.project)
-    candidate = candidates.sighted(db, (event.tool_use_id, event.session_id, key, event.now), call, failure)
-    if not candidate or candidate.dismissed:
-        return ""
+    seen = candidates.sight(event.tool_use_id, event.session_id, key, event.now, failure, call)
+    known = candidates.known_as(db, seen)
+    if known[1] if known else not candidates.looks_repeated(db, seen):
+        return ""  # dismissed, or a first occurrence
     from sprag import config
     from sprag.ratchet import notices
 
-    notices.show_chip(key, candidate, event.now)
-    if notices.was_told(candidate) or not config.notice_on("candidates"):
+    if known and (notices.was_told(f"F{known[0]}", seen["outline"]) or not config.notice_on("candidates")):
+        notices.show_chip(key, f"F{known[0]}", event.now)
+        return ""
+    if not (candidate := candidates.confirm(db, seen)) or candidate.dismissed:
+        return ""
+    notices.show_chip(key, candidate.id, event.now)
+    if not config.notice_on("candidates"):
         return ""
     if event.agent_id:
         return _defer(event, candidate.id)

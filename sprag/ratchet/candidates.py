@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import sqlite3
 
+from sprag import files
 from sprag.host import project
-from sprag.ratchet import failures, relapse, rules, triggers
+from sprag.ratchet import failures, relapse, rules, sightings, triggers
 from sprag.store import ratchet_queries as queries
 
 TYPE_CHECKING = False
@@ -88,38 +89,56 @@ def covering_rule(
     return covering[0] if covering and all(time <= covering[0].since for time in uncovered) else None
 
 
-def sighted(
-    db: sqlite3.Connection, place: tuple[str, str, str, float], call: tuple[str, str, str], failure: failures.Failure
-) -> Candidate | None:
-    """Note a failure that a hook saw before the transcript had it, and return the candidate that it is part of.
-
-    `place` is the call's id, session, project and time; `call` its tool, target and error.
-    """
-    catch_up(db, _RECENT_ERRORS, _CAUGHT_UP)
+def sight(call_id: str, session: str, project_key: str, time: float, failure: failures.Failure, call: list[str]) -> Row:
+    """Note a failure that a hook saw. `call` is its tool, target and error."""
     signature, outline = relapse.digests(failure.signature)
+    place = {"call": call_id, "session": session, "project": project_key, "time": time, "version": 0}
+    row = {**place, "kind": failure.kind, "signature": signature, "outline": outline, "local": failure.local}
+    row["sighting"] = json.dumps(call)
     if failure.kind == failures.MISTAKE:  # red checks are many, and the index will bring them
-        queries.save_sighting(db, (*place, 0, failure.kind, signature, outline, failure.local, json.dumps(call)))
-    rows = [dict(row) for row in queries.alike(db, outline, _ALIKE)]
-    if failure.kind != failures.MISTAKE and any(row["remedy"] and row["signature"] == signature for row in rows):
-        queries.save_sighting(db, (*place, 0, failure.kind, signature, outline, failure.local, json.dumps(call)))
-        rows = [dict(row) for row in queries.alike(db, outline, _ALIKE)]
-    if not any(row["signature"] == signature and row["call"] != place[0] for row in rows):
-        return None
-    found = _candidates(db, rows, place[1])
-    return next((each for each in found if any(row["call"] == place[0] for row in each.failures)), None)
+        sightings.note(row)
+    return row
+
+
+def known_as(db: sqlite3.Connection, seen: Row) -> tuple[int, bool] | None:
+    """The number of the candidate that this failure already belongs to, and whether that was dismissed."""
+    return queries.known_number(db, _name(seen))
+
+
+def looks_repeated(db: sqlite3.Connection, seen: Row) -> bool:
+    """Whether `confirm` is worth its writes. Only reads."""
+    rows = [
+        *map(dict, queries.alike(db, seen["outline"], _ALIKE)),
+        *sightings.latest(seen["signature"]),
+    ]
+    rows += map(_classified, queries.unclassified(db, failures.VERSION, _RECENT_ERRORS)[:_CAUGHT_UP])
+    same = [row for row in rows if _name(row) == _name(seen) and row["call"] != seen["call"] and not row.get("coded")]
+    elsewhere = [row for row in same if row["session"] != seen["session"]]
+    if elsewhere and seen["kind"] == failures.MISTAKE:
+        return True
+    if not (earlier := same if seen["kind"] == failures.MISTAKE else elsewhere):
+        return False
+    fix = examine(db, max(earlier, key=lambda row: row["time"])["call"])[2]
+    return bool(fix and not fix.coded and (fix.remedy or seen["kind"] == failures.MISTAKE))
+
+
+def confirm(db: sqlite3.Connection, seen: Row) -> Candidate | None:
+    """The candidate that a sighting is part of, if it is."""
+    catch_up(db, _RECENT_ERRORS, _CAUGHT_UP)
+    queries.save_sightings(db, [seen])
+    found = _candidates(db, [dict(row) for row in queries.alike(db, seen["outline"], _ALIKE)], seen["session"])
+    return next((each for each in found if any(row["call"] == seen["call"] for row in each.failures)), None)
 
 
 def catch_up(db: sqlite3.Connection, latest: int = -1, most: int | None = None) -> None:
-    """Classify the errors that were indexed since the last time."""
+    """Classify the errors that were indexed since the last time, and take in the hooks' sightings."""
     pending = queries.unclassified(db, failures.VERSION, latest)[:most]
     for start in range(0, len(pending), _BATCH):
-        rows = []
-        for call in pending[start : start + _BATCH]:
-            failure = failures.classify(call["tool"], call["target"], call["error"], call["denial"])
-            signature, outline = relapse.digests(failure.signature) or (None, None)
-            place = (call["id"], call["session"], call["project"], call["time"])
-            rows.append((*place, failures.VERSION, failure.kind, signature, outline, failure.local, None))
-        queries.save_failures(db, rows)
+        queries.save_failures(db, [_classified(call) for call in pending[start : start + _BATCH]])
+    waiting = sightings.waiting()
+    queries.save_sightings(db, list(waiting.values()))
+    for path in waiting:
+        files.remove(path)
 
 
 def examine(db: sqlite3.Connection, call_id: str) -> tuple[str, failures.Failure, Fix | None, bool]:
@@ -131,6 +150,18 @@ def examine(db: sqlite3.Connection, call_id: str) -> tuple[str, failures.Failure
     following = queries.calls_after(db, call_id, fixes.WINDOW)
     fix = fixes.find(tool, target, failure, following)
     return tool, failure, fix, not fix and len(following) < fixes.WINDOW
+
+
+def _classified(call: sqlite3.Row) -> Row:
+    failure = failures.classify(call["tool"], call["target"], call["error"], call["denial"])
+    signature, outline = relapse.digests(failure.signature) or (None, None)
+    place = {"call": call["id"], "session": call["session"], "project": call["project"], "time": call["time"]}
+    finding = {"kind": failure.kind, "signature": signature, "outline": outline, "local": failure.local}
+    return {**place, **finding, "version": failures.VERSION, "sighting": None}
+
+
+def _name(row: Row) -> str:
+    return f"{row['signature']}:{rules.digest(project.name(row['project'])) if row['local'] else ''}"
 
 
 def _candidates(db: sqlite3.Connection, rows: list[Row], live_session: str | None) -> list[Candidate]:
@@ -160,8 +191,7 @@ def _groups(rows: Sequence[Row]) -> list[tuple[list[str], list[Row]]]:
     by_name: dict[str, list[Row]] = {}
     for row in rows:
         if not row["coded"]:
-            where = rules.digest(project.name(row["project"])) if row["local"] else ""
-            by_name.setdefault(f"{row['signature']}:{where}", []).append(row)
+            by_name.setdefault(_name(row), []).append(row)
     groups: dict[str, tuple[list[str], list[Row]]] = {}
     for name, members in by_name.items():
         remedy = next((row["remedy"] for row in members if row["remedy"]), None)

@@ -8,7 +8,7 @@ import sqlite3
 from sprag import clock, files, text
 from sprag.host import memory, paths, project
 from sprag.messages import t
-from sprag.ratchet import candidates, diagnostics, failures
+from sprag.ratchet import candidates, diagnostics, failures, sightings
 from sprag.ratchet.candidates import Candidate
 from sprag.store import ratchet_queries as queries
 
@@ -18,12 +18,12 @@ STALE_AFTER = 90 * clock.DAY
 _SIGHTINGS_KEPT = 31 * clock.DAY  # those of sessions that left no transcript
 
 
-def was_told(candidate: Candidate) -> bool:
-    return memory.of_user().has(_told(candidate))
+def was_told(candidate_id: str, outline: str) -> bool:
+    return memory.of_user().has(_told(candidate_id, outline))
 
 
 def claim(candidate: Candidate) -> bool:
-    return memory.of_user().claim(_told(candidate))
+    return memory.of_user().claim(_told(candidate.id, candidate.failures[0]["outline"]))
 
 
 def summary(db: sqlite3.Connection, candidate: Candidate) -> str:
@@ -51,12 +51,12 @@ def second_occurrence(db: sqlite3.Connection, candidate: Candidate) -> str:
 def at_session_start(db: sqlite3.Connection, project_key: str, now: float) -> list[Candidate]:
     """This project's newest untold candidates, which now count as told."""
     found = [each for each in candidates.find(db, project_key, hurried=True) if now - each.time < STALE_AFTER]
-    fresh = candidates.still_open(db, [each for each in found if not was_told(each)])
+    fresh = candidates.still_open(db, [each for each in found if not was_told(each.id, each.failures[0]["outline"])])
     return [each for each in fresh[:AT_SESSION_START] if claim(each)]
 
 
-def show_chip(project_key: str, candidate: Candidate, time: float) -> None:
-    memory.of_project(project_key).write(CHIP, {"id": candidate.id, "time": time})
+def show_chip(project_key: str, candidate_id: str, time: float) -> None:
+    memory.of_project(project_key).write(CHIP, {"id": candidate_id, "time": time})
 
 
 def renew_chips(db: sqlite3.Connection) -> None:
@@ -66,7 +66,7 @@ def renew_chips(db: sqlite3.Connection) -> None:
             if row["project"] not in latest or row["time"] > latest[row["project"]][0]:
                 latest[row["project"]] = (row["time"], candidate)
     for key, (time, candidate) in latest.items():
-        show_chip(key, candidate, time)
+        show_chip(key, candidate.id, time)
     current = {memory.of_project(key).path(CHIP) for key in latest}
     for folder in os.scandir(paths.make_state("projects")):
         if (chip := os.path.join(folder.path, CHIP)) not in current:
@@ -75,15 +75,17 @@ def renew_chips(db: sqlite3.Connection) -> None:
 
 def renew(db: sqlite3.Connection, now: float) -> None:
     queries.drop_sightings(db, now - _SIGHTINGS_KEPT)
+    sightings.tidy()
     renew_chips(db)
 
 
 def purge(db: sqlite3.Connection) -> None:
     """For `sprag forget`: drop the excerpts that hooks saved ahead of the index. All else goes with its call."""
+    sightings.clear()
     queries.drop_sightings(db, queries.SETTLED)
     queries.flush_log(db)
     renew_chips(db)
 
 
-def _told(candidate: Candidate) -> str:
-    return f"candidate-told-{candidate.id}-{candidate.failures[0]['outline']}"
+def _told(candidate_id: str, outline: str) -> str:
+    return f"candidate-told-{candidate_id}-{outline}"  # a new store numbers from F1 again

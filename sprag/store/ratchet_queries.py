@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 SETTLED = 1e12  # as `looked`: nothing later can change the finding
 
 _SAVE = """INSERT OR {} INTO failure (call, session, project, time, version, kind, signature, outline, local, sighting)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"""
+    VALUES (:call, :session, :project, :time, :version, :kind, :signature, :outline, :local, :sighting)"""
 _FAILURES = "SELECT failure.*, session.ended FROM failure LEFT JOIN session ON session.id = failure.session"
 
 
@@ -31,16 +31,18 @@ def unclassified(db: sqlite3.Connection, version: int, latest: int = -1) -> list
     ).fetchall()
 
 
-def save_failures(db: sqlite3.Connection, rows: Sequence[tuple[Any, ...]]) -> None:
+def save_failures(db: sqlite3.Connection, rows: Sequence[dict[str, Any]]) -> None:
     if rows:
         with database.transaction(db):
             db.executemany(_SAVE.format("REPLACE"), rows)
             gone = "DELETE FROM failure WHERE call = ?1 AND NOT EXISTS (SELECT 1 FROM call WHERE id = ?1)"
-            db.executemany(gone, [row[:1] for row in rows])  # forgotten while it was being classified
+            db.executemany(gone, [(row["call"],) for row in rows])  # forgotten while it was being classified
 
 
-def save_sighting(db: sqlite3.Connection, row: tuple[Any, ...]) -> None:
-    db.execute(_SAVE.format("IGNORE"), row)
+def save_sightings(db: sqlite3.Connection, rows: Sequence[dict[str, Any]]) -> None:
+    if rows:
+        with database.transaction(db):
+            db.executemany(_SAVE.format("IGNORE"), rows)
 
 
 def drop_sightings(db: sqlite3.Connection, before: float) -> None:
@@ -92,21 +94,23 @@ def save_fixes(db: sqlite3.Connection, findings: Sequence[dict[str, Any]]) -> No
             db.executemany(f"UPDATE failure SET {changes} WHERE call = :call", findings)
 
 
+def known_number(db: sqlite3.Connection, name: str) -> tuple[int, bool] | None:
+    row = db.execute("SELECT number, dismissed FROM candidate WHERE name = ?", (name,)).fetchone()
+    return (row[0], bool(row[1])) if row else None
+
+
 def number_of(db: sqlite3.Connection, names: Sequence[str]) -> tuple[int, bool]:
     """The candidate number for these names, given now if they have none, and whether it was dismissed."""
 
-    def known() -> list[sqlite3.Row]:
-        query = "SELECT number, dismissed FROM candidate WHERE name = ?"
-        return [row for name in names if (row := db.execute(query, (name,)).fetchone())]
+    def known() -> list[tuple[int, bool]]:
+        return [found for name in names if (found := known_number(db, name))]
 
-    if len(rows := known()) < len(names):
+    if len(known()) < len(names):
         with database.transaction(db):
             following = db.execute("SELECT coalesce(max(number), 0) + 1 FROM candidate").fetchone()[0]
-            first = min(map(tuple, known()), default=(following, 0))
+            first = min(known(), default=(following, False))
             db.executemany("INSERT OR IGNORE INTO candidate VALUES (?, ?, ?)", [(name, *first) for name in names])
-        rows = known()
-    number, dismissed = min(map(tuple, rows))
-    return number, bool(dismissed)
+    return min(known())
 
 
 def set_dismissed(db: sqlite3.Connection, number: int, dismissed: bool) -> None:

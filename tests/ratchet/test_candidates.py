@@ -125,6 +125,7 @@ def test_forgetting_leaves_no_failure_behind(box):
     fail(box, session="s2")
     db = database.connect()
     assert found(box)
+    fail(box, "secretive-tool run", "error: the mainframe is still waiting in a file")
     forgetting.forget(db, None, NOW + 1)
     notices.purge(db)
     assert db.execute("SELECT count(*) FROM failure").fetchone()[0] == 0

@@ -119,6 +119,15 @@ def test_a_failure_that_returns_after_its_fix_is_told_in_the_same_session(box):
     assert "F1" in fail(box, session=session.id)["systemMessage"]
 
 
+def test_a_red_check_is_told_only_where_running_it_differently_cured_it(box):
+    red = "FAIL date.test.js\nTests: 1 failed, 40 passed"
+    session = Session(box).prompt("test").bash("jest", red, exit_code=1).bash("TZ=UTC jest")
+    session.prompt("test").bash("pytest", "E assert 1 == 2\n1 failed in 1s", exit_code=1).bash("pytest -q").save()
+    box.run("report")
+    assert fail(box, "pytest", "E assert 1 == 2\n1 failed in 1s") == {}
+    assert "F1" in fail(box, "jest", red)["systemMessage"]
+
+
 def test_what_a_subagent_ran_into_reaches_the_user_from_the_main_thread(box):
     fail(box)
     assert fail(box, session="s2", agent_id="a1") == hook(box, "post_tool_batch", "s2", agent_id="a1") == {}
