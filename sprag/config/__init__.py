@@ -24,6 +24,10 @@ def get(key: str) -> Any:
     return _current().get("values", {}).get(key, DEFAULTS[key])
 
 
+def is_set(key: str) -> bool:
+    return key in _current().get("values", {})
+
+
 def language() -> str:
     chosen = os.environ.get("SPRAG_LANGUAGE")
     return chosen if chosen in ("en", "ko") else str(get("language"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sprag import files, text
 from sprag.host import imports, paths, project
@@ -51,6 +51,12 @@ def write(project_key: str, healths: Sequence[Health], directory: str = "") -> s
     if new != (old or b"").replace(b"\r\n", b"\n"):
         files.write_atomic(target, new)
     return backup
+
+
+def foreign(project_keys: Iterable[str]) -> list[str]:
+    """These scopes' files that someone else wrote, such as the JavaScript Sprag."""
+    targets = filter(None, map(published.file_path, sorted(project_keys)))
+    return [target for target in targets if (old := _read(target)) and old.strip() and _MARK.encode() not in old]
 
 
 def _figures(health: Health) -> str:

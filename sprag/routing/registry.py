@@ -96,7 +96,7 @@ def import_rule(
 
     Returns None for a tier or category that Sprag lacks. A rule that exists already, or did, is left as it is.
     """
-    if not _is_known(tier, category):
+    if not is_known(tier, category):
         return None
     rule = candidates.request_rule(tier, category, tiers.Limits())._replace(project=project or rules.EVERYWHERE)
     if not any(each[:4] == rule[:4] for each in all_rules(db)):
@@ -110,7 +110,7 @@ def import_dismissal(db: sqlite3.Connection, tier: str, category: str, project: 
     """Whether it was new."""
     values = (rules.REQUEST, tier, category, project or rules.EVERYWHERE)
     insert = "INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)"
-    return _is_known(tier, category) and db.execute(insert, values).rowcount > 0
+    return is_known(tier, category) and db.execute(insert, values).rowcount > 0
 
 
 def import_run(db: sqlite3.Connection, run: str, time: float, usd: float, from_model: str, to_model: str) -> bool:
@@ -132,7 +132,7 @@ def purge(db: sqlite3.Connection) -> None:
     records.forget()
 
 
-def _is_known(tier: str, category: str) -> bool:
+def is_known(tier: str, category: str) -> bool:
     return tier in ("haiku", "sonnet") and category in wording.CATEGORIES and category not in ("lookups", "checks")
 
 
