@@ -29,7 +29,7 @@ _BRANDED = (
 )
 # (clues in lower case, pattern that starts at a clue, words of which one must come shortly before the clue)
 _RULES = (
-    ("key", r"(?s)(?<=PRIVATE )KEY(?: BLOCK)?-----(?P<secret>(?:(?!-----END).){16,})", "-----begin"),
+    ("key", r"(?s)(?<=PRIVATE )KEY(?: BLOCK)?-----(?P<secret>(?:(?!-----END).)+)", "-----begin"),
     ("://", r"://[^\s/:@]{0,200}:(?P<secret>[^\s/]{1,400})@", ""),
     ("://", r"://(?P<secret>[\w-]{20,400})@", ""),
     ("://", r"://(?:hooks\.slack\.com/services|[\w.]{1,40}/api/webhooks)/(?P<secret>[\w/-]{12,})", ""),

@@ -12,12 +12,9 @@ from sprag.routing.rules import Rule
 from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
 from sprag.store import routing_queries
 from sprag.store.queries import Window
-from sprag.transcript import discovery, reader
-from sprag.transcript.events import Said
 from sprag.usage.prices import Prices
 
 _REPORT_FRAME_TOKENS = 50
-_HOST_FRAME, _TAIL_BYTES = "[Subagent hand-back]", 200_000
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
 
 # `spent_usd` is exact, or None if a model is unpriced or the run's own transcript is missing. `net` is an estimate, or
@@ -167,7 +164,7 @@ class _Run:
             return outcomes.STOPPED
         if not self._is_complete():
             return outcomes.UNFINISHED
-        if outcomes.is_hand_back(self._own_words()):
+        if outcomes.is_hand_back(self._report):
             return outcomes.HANDED_BACK
         if outcomes.was_redone(self._calls, self._afterwards()):
             return outcomes.REDONE
@@ -178,16 +175,6 @@ class _Run:
             return bool(self._status == "completed")
         answered = not self._launch or self._launch.call.result_chars > 0  # older transcripts give no status
         return answered and bool(self._steps) and not self._steps[-1].calls
-
-    def _own_words(self) -> str:
-        """The stored excerpt of a report may hold little but the frame that the host puts around it."""
-        if self._report.startswith(_HOST_FRAME) and (main := discovery.find_session(self._session.id)):
-            try:
-                events = reader.tail(discovery.subagent_transcript(main, self._row["agent"]), _TAIL_BYTES)
-            except OSError:
-                return ""
-            return next((event.text for event in reversed(events) if isinstance(event, Said)), "")
-        return str(self._report)
 
     def _passed_cap(self, rule: Rule | None) -> bool:
         """Where no hook stopped it. The report is not counted: a cap must never cost a run its report."""

@@ -155,6 +155,8 @@ class Parser:
             if isinstance(outcome, dict) and (run := outcome.get("agentId")):
                 status = _name(str(outcome.get("status") or "completed"))
                 report = "" if status == "async_launched" else _text_of(result.get("content") or "")
+                if report.startswith("[Subagent hand-back]"):  # the host's frame, which would fill an excerpt
+                    report = report.partition("The report follows:\n")[2].lstrip() or report
                 listener.run_update(_name(run), _name(result["tool_use_id"]), status, report)
         elif not record.get("isMeta") and not record.get("isCompactSummary"):
             origin = record.get("origin")
