@@ -1,4 +1,4 @@
-"""`--demo`: runs a command on a made-up history, in a folder of its own. The user's data is neither read nor changed."""
+"""`--demo`: runs a command on a made-up history, in a folder of its own. The user's data is left alone."""
 
 from __future__ import annotations
 

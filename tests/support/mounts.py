@@ -17,7 +17,9 @@ class Mounts:
         need(shutil.which("unshare") and shutil.which("nsenter"), "needs unshare and nsenter")
         as_user = os.geteuid() != 0
         holder = ["unshare", "-rm" if as_user else "-m", "sh", "-c", "echo ready; cat"]
-        self._holder = subprocess.Popen(holder, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._holder = subprocess.Popen(
+            holder, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={"PATH": os.environ["PATH"]}
+        )
         need(self._holder.stdout.readline() == b"ready\n", "needs the right to make a mount namespace")
         user = ["-U", "--preserve-credentials"] if as_user else []
         self._enter = ["nsenter", "-t", str(self._holder.pid), *user, "-m"]
