@@ -144,13 +144,15 @@ def replay_json(replay: record.Record) -> dict[str, int] | None:
 
 
 def _home_of(candidate: candidates.Candidate, context: Context) -> str:
-    """The project where the failure happened: this one if it did, else the latest that still exists."""
-    if project.key(context.project) in candidate.projects:
-        return context.project
-    root = next(filter(None, map(project.on_disk, candidate.projects)), None)
-    if root is None:
+    """The project where the failure happened: this one, else the latest; but first one that still lacks the rule."""
+    roots = [project.root(folder) for folder in map(project.on_disk, candidate.projects) if folder]
+    if not roots:
         raise SpragError(t("ratchet.project_gone", id=candidate.id, path=shown(candidate.projects[0])))
-    return project.root(root)
+
+    def has_rule(root: str) -> bool:
+        return any(set(rule.signatures) & set(candidate.signatures) for rule in rules.load("project", root))
+
+    return min(roots, key=lambda root: (has_rule(root), root != context.project))
 
 
 def _duplicate(rule: Rule) -> SpragError:

@@ -95,7 +95,8 @@ def post_tool_use_failure(event: Event) -> Answer | None:
     failure = failures.classify(event.tool_name, target, error)
     if not failure.line and failure.kind != failures.UNCLEAR:
         return None
-    in_scope = rules.in_scope(event.project, holding=("<!-- sprag",))
+    only_its_own = failure.kind == failures.RED  # a red check breaks no rule but one that was made from it
+    in_scope = rules.in_scope(event.project, relapse.digests(failure.signature) if only_its_own else ("<!-- sprag",))
     if rule := relapse.broken_by(in_scope, triggers.Call(event.tool_name, target), failure, event.now):
         from sprag.ratchet import levels
 

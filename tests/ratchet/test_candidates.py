@@ -88,6 +88,8 @@ def test_a_failure_that_returns_in_a_project_without_the_rule_is_proposed_again(
     assert found(box) == []
     push(box, 1, cwd=box.home / "other")
     assert [each["id"] for each in found(box)] == ["F1"]
+    (box.home / "other").mkdir()
+    assert "~/other/.claude/ratchet.md" in box.run("ratchet", "promote", "F1", "--project").stdout
 
 
 @pytest.mark.parametrize(
