@@ -61,7 +61,8 @@ class Tab:
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.call("Emulation.setEmulatedMedia", features=[scheme])
         self._events.clear()
-        self.call("Page.navigate", url=page.as_uri())
+        if error := self.call("Page.navigate", url=page.as_uri()).get("errorText"):
+            raise RuntimeError(f"{page}: {error}")
         while not self.events("Page.loadEventFired"):
             self._events.append(self._receive())
 

@@ -63,10 +63,11 @@ def plot(label: str, periods: Sequence[Period], scale: Scale, marks: Content, ti
         )
         for value in scale.ticks
     ]
-    every = math.ceil(len(periods) / _MOST_TICKS)
+    years = periods[0].year != periods[-1].year
     ticks = [
-        tag("text.x.minor" if order % 2 else "text.x", period.tick, x=at(centre(place, len(periods))), y="100%", dy=20)
-        for order, (place, period) in enumerate(list(enumerate(periods))[::every])
+        tag("text.x.minor" if order % 2 else "text.x", words, x=at(centre(place, len(periods))), y="100%", dy=drop)
+        for order, place in enumerate(range(0, len(periods), math.ceil(len(periods) / _MOST_TICKS)))
+        for words, drop in [(periods[place].tick, 20), *([(periods[place].year, 35)] if years else [])]
     ]
     slots = [
         tag("div.late" if place * 2 >= len(periods) else "div", tag("div.tip", tag("b", period.name), tip), tabindex=-1)
@@ -75,7 +76,7 @@ def plot(label: str, periods: Sequence[Period], scale: Scale, marks: Content, ti
         for place, (period, tip) in enumerate(zip(periods, tips))
     ]
     drawing = tag("svg", grid, ticks, marks, role="img", aria_label=label)
-    return tag("div.plot", drawing, tag("div.slots", slots, aria_hidden="true"))
+    return tag("div.plot.years" if years else "div.plot", drawing, tag("div.slots", slots, aria_hidden="true"))
 
 
 def tip_line(name: str, value: str, style: str = "") -> Html:
@@ -138,8 +139,10 @@ def share_row(name: Content, value: str, share: float | None, style: str) -> Htm
     return tag("li", tag("span", name), tag("b", value), None if share is None else track)
 
 
-def beside(chart: Content, rows: Iterable[Html]) -> Html:
-    return tag("div.split" if chart else "div", tag("div", chart) if chart else None, tag("ul.shares", rows))
+def beside(chart: Content, caption: str, rows: Iterable[Html]) -> Html:
+    """A chart over time, if there is one, and the breakdown of its total."""
+    breakdown = tag("div", tag("h3", caption), tag("ul.shares", rows))
+    return tag("div.split", tag("div.chart", chart), breakdown) if chart else tag("div.alone", breakdown)
 
 
 def hatching() -> Html:

@@ -15,6 +15,7 @@ from sprag.routing.health import Health
 from sprag.routing.ledger import Entry
 
 RUNS_LISTED = 100
+OPEN_PAIRS = 6
 _BADGES = {"active": ("good", "✓"), "trial": ("plain", "…"), "review": ("bad", "!"), "suspended": ("bad", "✕")}
 
 
@@ -53,18 +54,21 @@ def _saving(figures: Figures) -> Html:
         )
         for name in sorted(set(ended), key=lambda name: (-ended.count(name), name))
     ]
-    return charts.beside(chart, shares)
+    return charts.beside(chart, t("page.outcomes"), shares)
 
 
-def _pairs(runs: Sequence[Entry]) -> Html:
+def _pairs(runs: Sequence[Entry]) -> Content:
+    """Those that a rule caused come first, then the most used."""
     groups: dict[tuple[bool, str], list[Entry]] = {}
     for run in runs:
         groups.setdefault((not run.rule, f"{model_name(run.parent_model)} → {model_name(run.model)}"), []).append(run)
     rows = [
         [pair, t("route_scan.no_rule" if uncredited else "route_scan.by_rule"), f"{len(group):,}", *_amounts(group)]
-        for (uncredited, pair), group in sorted(groups.items())
+        for (uncredited, pair), group in sorted(groups.items(), key=lambda item: (item[0][0], -len(item[1])))
     ]
-    return table(_header("models", "cause", "runs", "spent", "net"), rows, "llrrr")
+    header, rest = _header("models", "cause", "runs", "spent", "net"), rows[OPEN_PAIRS:]
+    more = folded(t("page.more_pairs", n=len(rest)), table(header, rest, "llrrr")) if rest else None
+    return table(header, rows[:OPEN_PAIRS], "llrrr"), more
 
 
 def _rules(routes: Sequence[Health]) -> Html:

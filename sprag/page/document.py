@@ -57,12 +57,14 @@ def _headline(figures: Figures) -> Html:
         waste = labels.estimate(found.usd), t("page.waste_share", share="<1%" if share < 0.01 else text.percent(share))
     else:
         waste = labels.NONE, t("report.unpriced") if found.items else t("page.none_found")
-    saving = (labels.estimate(saved.low), t("page.saved_range", net=labels.net(*saved))) if saved else None
+    saving = labels.NONE, t("page.no_saving")
+    if saved:  # in large type, a hyphen against the tilde would hide a loss
+        saving = labels.estimate(saved.low).replace("~-", "~ −"), t("page.saved_range", net=labels.net(*saved))
     tiles = [
         ("cost", t("page.cost"), cost_cell(total), activity),
         ("cache", t("page.cache"), text.percent(total.hit_rate), t("page.read", tokens=text.count(total.cache_read))),
         ("waste", t("page.waste"), *waste),
-        ("ledger", t("page.saved"), *(saving or (labels.NONE, t("page.no_saving")))),
+        ("ledger", t("page.saved"), *saving),
     ]
     return tag(
         "nav",

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from sprag import clock
 from sprag.commands import history, report
 from sprag.host import project
+from sprag.messages import t
 from sprag.page import timeline
 from sprag.page.markup import shown
 from sprag.page.timeline import Timeline
 from sprag.ratchet import record, rules
 from sprag.ratchet.record import Record
-from sprag.routing import ledger, records, registry
+from sprag.routing import ledger, registry, standing
 from sprag.routing import rules as routes
-from sprag.routing.health import Health
+from sprag.routing.health import Health, Run
 from sprag.routing.ledger import Entry
 from sprag.store import queries
 from sprag.store.queries import Window
@@ -49,7 +50,10 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
     usage, all_routes = Usage(db, prices, window), registry.all_rules(db)
     days = usage.by_day_and_model()
     runs = ledger.entries(db, prices, window, all_routes)
-    axis = timeline.spanning([*days, *(clock.local_day(run.time) for run in runs)])
+    active = sorted({*days, *(clock.local_day(run.time) for run in runs)})
+    axis, period = timeline.spanning(active), history.describe(window, now)
+    if active and not window.since:
+        period += " · " + timeline.dates(active[0], active[-1])
     if axis.unit == timeline.HOUR:
         hours = (
             Window(max(hour.since, window.since), min(hour.until, window.until), window.projects)
@@ -60,7 +64,7 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
         spending = [_by_name(item for day in each.keys for item in days.get(day, {}).items()) for each in axis.periods]
     return Figures(
         now=now,
-        period=history.describe(window, now),
+        period=period,
         nothing_found="" if usage.total.responses else history.nothing_found(db, window, now, "report --html"),
         total=usage.total,
         requests=queries.count_requests(db, window),
@@ -70,7 +74,7 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
         spending=spending,
         waste=waste.find(db, prices, window, now),
         rules=_track_records(db, window, project_root),
-        routes=[each for each in records.of_rules(db, prices, all_routes) if _concerns(each.rule, window)],
+        routes=[each for each in _healths(db, prices, now) if _concerns(each.rule, window)],
         runs=runs,
         imported=registry.imported_estimate(db),
         gaps=report.gaps(db, usage),
@@ -87,7 +91,7 @@ def combined(parts: Iterable[Totals]) -> Totals:
 
 
 def model_name(model_id: str | None) -> str:
-    return shown(models.label(model_id), 200) if model_id else "?"
+    return shown(models.label(model_id), 200) if model_id else t("page.unknown_model")
 
 
 def _by_name(sums: Iterable[tuple[str, Totals]]) -> dict[str, Totals]:
@@ -108,6 +112,18 @@ def _track_records(db: sqlite3.Connection, window: Window, project_root: str) ->
             listed = [rule for rule in rules.in_scope(root) if (rule.scope == "project") == bool(key)]
             found += [(key, each) for each in record.track_records(db, listed, root)]
     return found
+
+
+def _healths(db: sqlite3.Connection, prices: Prices, now: float) -> list[Health]:
+    try:
+        return list(standing.renew(db, prices, now).healths)
+    except OSError:  # a read-only home has no room for its lock and cache
+        every = registry.all_rules(db)
+        runs = ledger.entries(db, prices, Window(), every) if every else []
+        return [
+            Health(rule, [Run(run.time, run.outcome, run.net) for run in runs if run.rule == rule.number], [])
+            for rule in every
+        ]
 
 
 def _concerns(rule: routes.Rule, window: Window) -> bool:

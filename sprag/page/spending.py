@@ -52,7 +52,8 @@ def cost(figures: Figures) -> Html:
     ]
     by_period = [(period.name, each) for period, each in zip(periods, sums) if each.responses]
     tables = _table(t("report.column_model"), list(figures.models.items())), _table(t("page.period"), by_period)
-    return section("cost", title, t("page.cost_lead"), charts.beside(chart, shares), folded(t("page.figures"), tables))
+    drawn = charts.beside(chart, t("page.by_model"), shares)
+    return section("cost", title, t("page.cost_lead"), drawn, folded(t("page.figures"), tables))
 
 
 def cache(figures: Figures, threshold: float) -> Html:
@@ -87,7 +88,7 @@ def cache(figures: Figures, threshold: float) -> Html:
         for name, tokens in parts.items()
     ]
     chart = charts.plot(title, periods, scale, marks, tips), key
-    return section("cache", title, t("page.cache_lead"), charts.beside(chart, shares))
+    return section("cache", title, t("page.cache_lead"), charts.beside(chart, t("page.prompt_tokens"), shares))
 
 
 def waste(figures: Figures) -> Html:
@@ -116,7 +117,8 @@ def waste(figures: Figures) -> Html:
         _waste_over_time(figures) if found.usd and figures.timeline.unit != timeline.HOUR else ("", "")
     )
     lead = t("page.waste_lead") if found.usd else t("waste.all_unpriced")
-    return section("waste", title, lead, charts.beside(chart, shares), tag("ul.remedies", remedies), figures_table)
+    drawn = charts.beside(chart, t("page.by_cause"), shares)
+    return section("waste", title, lead, drawn, tag("ul.remedies", remedies), figures_table)
 
 
 def _waste_over_time(figures: Figures) -> tuple[Html, Html]:

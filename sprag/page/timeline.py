@@ -21,6 +21,7 @@ class Period:
     keys: list[str]  # its local days, or for an hour its own name
     name: str
     tick: str
+    year: str  # goes under the tick, if the axis spans several
     since: float
     until: float
 
@@ -41,6 +42,10 @@ def spanning(active_days: Iterable[str]) -> Timeline:
     return Timeline(unit, [_period(list(group), unit) for _, group in groupby(days, lambda day: _start(day, unit))])
 
 
+def dates(first: str, last: str) -> str:
+    return first if first == last else t("history.period", start=first, end=last)
+
+
 def _start(day: date, unit: str) -> date:
     if unit == WEEK:
         return day - timedelta(days=day.weekday())
@@ -49,15 +54,11 @@ def _start(day: date, unit: str) -> date:
 
 def _period(days: list[date], unit: str) -> Period:
     first, last = days[0], days[-1]
-    name = str(first) if first == last else t("history.period", start=first, end=last)
+    name = dates(str(first), str(last))
     month = t("page.months").split()[first.month - 1]
-    if unit == YEAR:
-        tick = str(first.year)
-    elif unit == MONTH:
-        tick = t("page.tick_month", month=month, year=first.year)
-    else:
-        tick = t("page.tick_day", month=month, day=first.day)
-    return Period(list(map(str, days)), name, tick, midnight(first), midnight(last + timedelta(days=1)))
+    tick = {YEAR: str(first.year), MONTH: month}.get(unit) or t("page.tick_day", month=month, day=first.day)
+    year = "" if unit == YEAR else str(first.year)
+    return Period(list(map(str, days)), name, tick, year, midnight(first), midnight(last + timedelta(days=1)))
 
 
 def _hours(day: date) -> list[Period]:
@@ -68,6 +69,7 @@ def _hours(day: date) -> list[Period]:
             [str(start)],
             clock.local_minute(start),
             time.strftime("%H:%M", time.localtime(start)),
+            "",
             start,
             min(start + clock.HOUR, end),
         )

@@ -46,7 +46,7 @@ def badge(style: str, sign: str, words: str) -> Html:
 
 
 def scope(project_key: str) -> str:
-    return shown(project.name(project_key)) if project_key else t("cli.scope_global")
+    return shown(project.name(project_key)) if project_key else t("page.everywhere")
 
 
 def _entry(project_key: str, found: Record) -> Html:
@@ -58,7 +58,7 @@ def _entry(project_key: str, found: Record) -> Html:
         "div",
         tag("p.facts", badge(style, sign, verdict_text(found)), tag("small", " · ".join(filter(None, facts)))),
         tag("p", prose(shown(rule.text, _RULE_CELLS))),
-        note(*remarks) if (remarks := _remarks(found)) else None,
+        note(*remarks) if (remarks := _remarks(project_key, found)) else None,
     )
     if not found.before and not found.since:
         return tag("li", words)
@@ -69,7 +69,7 @@ def _entry(project_key: str, found: Record) -> Html:
     )
 
 
-def _remarks(found: Record) -> list[str]:
+def _remarks(project_key: str, found: Record) -> list[str]:
     remarks = []
     if relapses := [chance.time for chance in found.since if chance.failed]:
         remarks.append(t("page.last_relapse", day=clock.local_day(relapses[-1])))
@@ -77,7 +77,9 @@ def _remarks(found: Record) -> list[str]:
     if all(found.models) and earlier != latest:
         remarks.append(t("ratchet.show_models", before=earlier, after=latest))
     if found.verdict == verdict.RELAPSED and (level := levels.next_level(found.rule)):
-        remarks.append(t("page.firmer", number=found.rule.number, level=level, scope=found.rule.scope))
+        # In another project, the same number is another rule.
+        key = "page.firmer_project" if project_key else "page.firmer_global"
+        remarks.append(t(key, number=found.rule.number, level=level, project=scope(project_key)))
     return remarks
 
 
