@@ -79,15 +79,16 @@ class Replay:
         self._kept_out: dict[str, float] = {}  # tokens, by context
 
     def request(self, rule: Rule, episode: Episode, limits: tiers.Limits) -> Trial | None:
-        """None if the rule would have said nothing. A request that outgrew the tier counts as a failed run."""
+        """None if the rule would have said nothing. A request beyond the tier or the cap counts as a failed run."""
         if not rules.matches(rule, episode.verdict):
             return None
         work = economics.work_of(episode.steps)
         fits = ranks.of_tier(tiers.by_conduct(episode, limits)) <= ranks.of_tier(rule.tier)
+        fits = fits and work.calls <= rule.cap_calls and work.output <= rule.cap_output
         last = next((step for step in reversed(episode.steps) if step.calls), episode.steps[-1])
-        job = Job(
-            work, max(economics.BRIEF_TOKENS, len(episode.prompt) / CHARS_PER_TOKEN), episode.output - work.output
-        )
+        # The subagent has not seen the prompt, so the parent must write out whatever was pasted.
+        brief = max(economics.BRIEF_TOKENS, episode.prompt_chars / CHARS_PER_TOKEN)
+        job = Job(work, brief, episode.output - work.output)
         net = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
         return Trial(episode, fits, net) if net else None
 

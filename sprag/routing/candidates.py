@@ -21,8 +21,9 @@ SHORTEST_STRETCH = 3
 MOST_PROPOSED = 8
 EXAMPLE_CELLS = 80
 _TRIGGERS = (2, 3, 4, 5)
-_STRETCH_CAP_CALLS, _STRETCH_CAP_OUTPUT = (12, 30), (3000, 8000)
-_HEADROOM = 1.5  # over nine in ten past stretches, since a cheaper model takes more steps
+_STRETCH_CAPS = (12, 3000)  # the least calls and output tokens
+_MOST_OUTPUT = 8000
+_HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model takes more steps
 
 # Why work is not worth delegating.
 NOT_CHEAPER, TOO_HARD, TOO_SMALL, UNCERTAIN = "not-cheaper", "too-hard", "too-small", "uncertain"
@@ -90,6 +91,8 @@ class Finder:
                 groups.setdefault((self.needed[episode.id], episode.verdict.category), []).append(episode)
         for (tier, category), similar in groups.items():
             draft = request_rule(tier, category, self.limits)
+            if tier == "haiku" and not all(tiers.is_small(episode, self.limits) for episode in similar):
+                draft = _with_room(draft, [economics.work_of(episode.steps) for episode in similar])
             yield from self._scoped(draft, similar, is_settled, self._test_request)
 
     def _stretch_rules(self, is_settled: IsSettled) -> Iterator[Candidate]:
@@ -179,16 +182,20 @@ def request_rule(tier: str, category: str, limits: tiers.Limits) -> Rule:
 
 
 def _stretch_rule(category: str, stretches: list[Stretch]) -> Rule:
-    works = [economics.work_of(stretch.steps) for stretch in stretches]
-    calls = _cap([work.calls for work in works], _STRETCH_CAP_CALLS, 1)
-    output = _cap([work.output for work in works], _STRETCH_CAP_OUTPUT, 500)
     agent = rules.default_agent(rules.STRETCH, "haiku", category)
-    return Rule(rules.STRETCH, "haiku", category, rules.EVERYWHERE, agent, 0, calls, output)
+    draft = Rule(rules.STRETCH, "haiku", category, rules.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
+    return _with_room(draft, [economics.work_of(stretch.steps) for stretch in stretches])
 
 
-def _cap(amounts: list[int], bounds: tuple[int, int], unit: int) -> int:
-    usual = sorted(amounts)[len(amounts) * 9 // 10]
-    return min(max(math.ceil(usual * _HEADROOM / unit) * unit, bounds[0]), bounds[1])
+def _with_room(rule: Rule, works: list[economics.Work]) -> Rule:
+    """With its caps raised to what such work has needed."""
+    calls = min(_needed([work.calls for work in works], 1), tiers.ROUTINE_CALLS)
+    output = min(_needed([work.output for work in works], 500), _MOST_OUTPUT)
+    return rule._replace(cap_calls=max(rule.cap_calls, calls), cap_output=max(rule.cap_output, output))
+
+
+def _needed(amounts: list[int], unit: int) -> int:
+    return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
 
 
 def _judged(rule: Rule, tried: list[Trial | None]) -> Candidate:

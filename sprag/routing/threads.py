@@ -44,7 +44,8 @@ class Episode:
     def __init__(self, row: sqlite3.Row, project: str, steps: list[Step]) -> None:
         self.id: str = row["id"]
         self.time: float = row["time"]
-        self.prompt: str = row["prompt"]
+        self.prompt: str = row["prompt"]  # an excerpt
+        self.prompt_chars: int = row["prompt_chars"]
         self.project, self.steps = project, steps
         self.calls = [call for step in steps for call in step.calls]
         self.output = sum(step.output for step in steps)

@@ -11,6 +11,7 @@ from sprag.routing.threads import Episode
 FEWEST_TO_CALIBRATE = 100
 LEAST_OUTPUT = 100
 HAIKU_STEPS, HAIKU_CALLS, HAIKU_CHANGES = 6, 8, 2
+ROUTINE_CALLS = 30  # look-ups and checks that one run on Haiku may make
 SONNET_CALLS, SONNET_CHANGES, SONNET_ERRORS = 40, 6, 1
 _NEEDS_NO_TOOLS = ("translate", "paste")
 
@@ -50,8 +51,21 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
     errors = count_errors and sum(map(outcomes.is_mistake, episode.calls))
     if errors > SONNET_ERRORS:
         return "main"
-    small = len(episode.steps) <= HAIKU_STEPS and len(kinds) <= HAIKU_CALLS and episode.output <= limits.haiku
-    return "haiku" if small and changes <= HAIKU_CHANGES and not errors and not is_chain(episode) else "sonnet"
+    if errors:
+        return "sonnet"
+    if is_small(episode, limits):
+        return "haiku" if changes <= HAIKU_CHANGES and not is_chain(episode) else "sonnet"
+    # More look-ups and checks make a request longer, not harder, and those are the ones that pay.
+    many = len(episode.steps) > HAIKU_STEPS or len(kinds) > HAIKU_CALLS
+    return (
+        "haiku"
+        if many and not changes and len(kinds) <= ROUTINE_CALLS and episode.verdict.tier == "haiku"
+        else "sonnet"
+    )
+
+
+def is_small(episode: Episode, limits: Limits) -> bool:
+    return len(episode.steps) <= HAIKU_STEPS and len(episode.calls) <= HAIKU_CALLS and episode.output <= limits.haiku
 
 
 def is_chain(episode: Episode) -> bool:

@@ -1,8 +1,9 @@
 import pytest
 
 from sprag.live import routing
-from sprag.routing import backtest, economics, registry, survey, threads
+from sprag.routing import backtest, candidates, economics, registry, survey, threads
 from sprag.routing.rules import Rule
+from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
 from sprag.usage.prices import Prices
 from tests.routing import histories
@@ -182,3 +183,41 @@ def test_new_data_triggers_a_rescan(box, indexed, hours, new_bytes, due):
     if new_bytes:
         session(box, NOW).prompt("go").bash("cat big", "x" * new_bytes).save()
     assert survey.is_due(indexed(), NOW + hours * 3600) is due
+
+
+@pytest.mark.parametrize(
+    ("prompt", "command", "agent"),
+    [
+        (RUN_TESTS, "pytest tests/part", histories.RUNNER),
+        ("결제 함수 호출하는 곳 찾아줘", "grep -rn pay d", histories.EXPLORER),
+    ],
+)
+@pytest.mark.parametrize(("steps", "cap"), [(5, 8), (6, 9), (12, 18), (25, 30)])
+def test_a_long_request_of_only_checks_or_lookups_goes_whole_to_haiku(box, prompt, command, agent, steps, cap):
+    for number in range(3):
+        thread = session(box, NOW - 9000 + number * 600, context=20_000).prompt(prompt)
+        histories.run_checks(thread, [f"{command}{step}" for step in range(steps)]).say().save()
+    (candidate,) = proposed(box)
+    assert (candidate["kind"], candidate["agent"], candidate["cap"]["calls"]) == ("request", agent, cap)
+    assert candidate["backtest"] == {"matched": 3, "fitted": 3}
+
+
+def test_a_request_beyond_the_cap_counts_as_a_failed_run(box):
+    histories.check_requests(box, 12)
+    histories.run_checks(session(box, NOW - 900).prompt(RUN_TESTS), histories.CHECKS * 4).say().save()
+    (candidate,) = proposed(box)
+    assert (candidate["cap"]["calls"], candidate["backtest"]) == (8, {"matched": 13, "fitted": 12})
+
+
+def test_what_was_pasted_is_charged_as_part_of_the_brief(box, indexed):
+    for start, lines in ((NOW - 900, 20), (NOW - 500, 2000)):
+        pasted = "2026-12-01 10:00:00 INFO request served\n" * lines
+        histories.read_files(session(box, start).prompt(f"Summarise this log:\n{pasted}"), 4).say().save()
+    market = backtest.Market(Prices(), NOW, backtest.USUAL_MODELS)
+    short, long = (
+        backtest.Replay(market).request(
+            candidates.request_rule("haiku", each.verdict.category, Limits()), each, Limits()
+        )
+        for each in threads.episodes(indexed(), Window())
+    )
+    assert long.net.high < 0 < short.net.low

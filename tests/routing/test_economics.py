@@ -60,3 +60,20 @@ def test_ranges_are_ordered_and_a_failed_run_never_pays(steps, each, context, la
 def test_a_clean_record_of_five_still_allows_a_high_error_rate():
     assert health.interval(0, 5) == pytest.approx((0, 0.4345), abs=1e-4)
     assert health.interval(20, 100) == pytest.approx((0.1334, 0.2888), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("steps", "tokens_back", "inline", "nets"),
+    [
+        (1, 300, 0.049, (-0.033, -0.006, -0.060)),
+        (3, 1000, 0.123, (0.033, 0.067, 0)),
+        (8, 3000, 0.469, (0.331, 0.409, 0.269)),
+    ],
+)
+def test_the_terms_give_figures_that_were_worked_out_independently(steps, tokens_back, inline, nets):
+    """Equal work on both sides, from a cold 20k prompt. The source gives no output per step, hence the tolerance."""
+    work = Work(steps, steps, steps * 120, steps * (120 + tokens_back))
+    assert economics.inline(PARENT, work) == pytest.approx(inline, abs=0.003)
+    kept = economics.inline(PARENT, work) - economics.handover(PARENT, 200, 300, background=False)
+    targets = [Target(PRICES, f"claude-{model}", NOW) for model in ("haiku-4-5", "haiku-5-5", "sonnet-5-5")]
+    assert [kept - target.bill(work, 20_200, 300) for target in targets] == pytest.approx(nets, abs=0.003)
