@@ -1,5 +1,5 @@
-"""UserPromptSubmit: delegation hints, receipts, named documents and warnings."""
+"""UserPromptSubmit: rules added meanwhile, delegation hints, receipts, named documents and warnings."""
 
 from sprag.host.hook import run
 
-run("UserPromptSubmit", "routing", "documents", "statusline", "slash")
+run("UserPromptSubmit", "ratchet", "routing", "documents", "statusline", "slash")

@@ -95,8 +95,7 @@ def run(event_name: str, *features: str) -> None:
     answers = []
     for feature in features:
         try:
-            handler = getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), handler_name, None)
-            answer = handler(event) if handler else None
+            answer = getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), handler_name)(event)
         except Exception:
             from sprag import faults
 
