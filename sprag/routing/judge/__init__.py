@@ -44,6 +44,8 @@ def judge(text: str) -> Verdict:
         return Verdict("main", "", "long")
     if reading.TEXT in request.words and "translate" not in found and "paste" not in found:
         return Verdict("main", "", "unsure")  # what was pasted matters to the work, and it was not read
+    if request.leaves_project and not {"step", "edit", "port", "refactor"}.isdisjoint(found):
+        return Verdict("main", "", "unsure")  # version control cannot undo a change out there
     return _tier_of_work(found)
 
 

@@ -37,6 +37,8 @@ _LONGEST_NAME = 3
 _DIGESTS = words("list count summary diff tree breakdown")
 _PARTS = en.CODE_THINGS | {"value"}
 _OWN_THINGS = words("files folder containers branches commits scripts dependencies log logs diff config tags tests")
+_PRODUCTS = en.TECHNOLOGIES | (en.DATA - en.REPO_THINGS) | words("git docker node linux http redis nginx")
+_TROUBLE = words("broke broken something trace traceback stacktrace backtrace")
 _MEASURES = words("many much big large long far old")
 _SEARCHES = words("find locate search grep look_for where wheres count")
 
@@ -56,9 +58,9 @@ def is_concrete(clause: list[str]) -> bool:
     """Whether every unknown word after the first is part of a name: "the checkout handler", "imports lodash"."""
     if not en.JUDGING.isdisjoint(clause):
         return False
-    in_a_file = (
-        not PATHS.isdisjoint(clause) or clause[0] == "wheres" or clause[:2] in (["where", "is"], ["where", "are"])
-    )
+    # A file has settings of any name, but "find the flaw in auth.py" asks for no setting.
+    in_a_file = not PATHS.isdisjoint(clause) and clause[0] not in _SEARCHES - {"grep", "count"}
+    in_a_file = in_a_file or clause[0] == "wheres" or clause[:2] in (["where", "is"], ["where", "are"])
     at = 1
     while at < len(clause):
         start = at
@@ -77,12 +79,27 @@ def is_concrete(clause: list[str]) -> bool:
             )
             # After a noun, an unknown word ending in -s is its verb: "where the memory goes".
             predicate = predicate or (
-                before in _NOUNS and start > 1 and clause[start].endswith("s") and not PATHS & set(clause)
+                before in _NOUNS - {"import"} and start > 1 and clause[start].endswith("s") and not PATHS & set(clause)
             )
             if infinitive or predicate or not (after in _AFTER_NAME or governor in _BEFORE_NAME or attribute):
                 return False
         at += 1
     return True
+
+
+def is_familiar(rest: list[str]) -> bool:
+    return all(word in _KNOWN or word in en.PLATFORMS or word == "$build" for word in rest)
+
+
+def _seeks_fault(head: str, rest: list[str]) -> bool:
+    if head in ("grep", "count", "how") or not en.CHECKS.isdisjoint(set(rest) - PATHS):
+        return False
+    for word, after in zip(rest, [*rest[1:], ""]):
+        if word in en.FAULTS and (not after or after in en.PREPOSITIONS | en.AUXILIARIES | {"that"}):
+            if word == "timeout" and head not in _SEARCHES:
+                continue  # a setting
+            return not (word.endswith("s") and {"log", "logs"} & set(rest))
+    return False
 
 
 def status(head: str, rest: list[str], earlier: list[str]) -> str:
@@ -92,6 +109,8 @@ def status(head: str, rest: list[str], earlier: list[str]) -> str:
         return lookup(rest[0], rest[1:], earlier)
     if not is_concrete([head, *(word for word in rest if word != "a")]):
         return "unsure"
+    if head in ("does", "do") and rest[:1] and rest[0] in _PRODUCTS and not present & (PATHS | en.LOCAL | en.PASSING):
+        return "knowledge"
     remote = present & words("ci pipeline last latest nightly actions job workflow pr")
     if present & {"build", "builds"} and not remote and not present & words("folder directory status green running"):
         return "build" if (present & (en.PASSING | en.BUILT_THINGS) and len(rest) < 8) else "unsure"
@@ -99,6 +118,10 @@ def status(head: str, rest: list[str], earlier: list[str]) -> str:
         return "check" if remote else "unsure" if head in ("ensure", "make_sure") else "run"
     if head in ("ensure", "make_sure") or present & words("handle handles handled validate validates validated"):
         return "unsure"  # the one asks for a repair if the answer is no, the others for a reading of the logic
+    if _seeks_fault(head, rest) and not earlier:
+        return "unsure"
+    if rest[:1] == ["we"] and not present & (NAMES | words("use using have import depend on pin")):
+        return "unsure"  # what the code does, as against what it contains, takes reading it
     here = present & (PATHS | en.LOCAL)
     if not here and (("a" in rest[1:] and not present & words("there dependency")) or present & words("you newer")):
         return "knowledge"
@@ -148,10 +171,12 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
         return "read" if plain else "unsure" if local else "knowledge"
     if not local and _is_general(head, rest):
         return "knowledge"
-    if not is_concrete([head, *rest]) or present & words("broke broken something"):
+    if not is_concrete([head, *rest]) or present & _TROUBLE or _seeks_fault(head, rest):
         return "unsure"
+    if not earlier and not present & NAMES and ("again" in present or _is_unnamed(wanted)):
+        return "conversation"
     if present & en.CHECKS and present & words("fail fails failing failed"):
-        return "run"
+        return "diagnosis" if head in ("look_at", "see", "read", "open") else "run"
     if "issues" in present and not present & words("open github assigned"):
         return "unsure"
     if commanded := next((word[1:] for word in rest if word[0] == "$"), ""):
@@ -176,6 +201,10 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
     )
 
 
+def _is_unnamed(wanted: list[str]) -> bool:
+    return len(wanted) > 1 and wanted[-2] == "the" and wanted[-1] in en.UNNAMED
+
+
 def _is_general(head: str, rest: list[str]) -> bool:
     """Whether a question that names no file is about the world at large: "what is a branch"."""
     present = set(rest)
@@ -187,7 +216,7 @@ def _is_general(head: str, rest: list[str]) -> bool:
     subject = next((after for word, after in zip(rest, rest[1:]) if word in ("does", "do")), "the")
     if subject not in en.DETERMINERS | NAMES | en.REPO_THINGS:
         return True
-    about_a_tool = present & (en.TECHNOLOGIES | en.DATA - en.REPO_THINGS | words("git docker node linux http"))
+    about_a_tool = present & _PRODUCTS
     asks_about_it = present & words("does do support supports has have provide provides") or (
         head in ("list", "show", "what") and not present & (en.RELATIONS | _OWN_THINGS)
     )

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from sprag.routing.judge import words_en as en
-from sprag.routing.judge.english_questions import head_noun, is_concrete
+from sprag.routing.judge.english_questions import head_noun, is_concrete, is_familiar
 from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, weightiest, words
 
 _ROUTINE_TOOLS = words("formatter prettier black gofmt codegen generator install isort codemod")
+_HEAVY_TESTS = words("load stress soak chaos penetration destructive")  # they strain a real system
 _TARGETS = words("to into with as")
 
 
@@ -38,7 +39,7 @@ def is_reformatting(head: str, rest: list[str], has_material: bool) -> bool:
     present = set(rest)
     if head == "translate":
         given = has_material or present & NAMES or (present & en.LANGUAGES and present & {"messages", "comments"})
-        return bool(given) and not present & en.TECHNOLOGIES
+        return bool(given and present & (en.LANGUAGES | en.FORMATS)) and not present & en.TECHNOLOGIES
     if not has_material and not (QUOTE in present and not present & PATHS):
         return False
     if present & words("out files") or present & en.JUDGING:  # "sort this out"
@@ -60,6 +61,8 @@ def run(rest: list[str], earlier: list[str]) -> str:
         noun = head_noun(part)
         if part[:1] and part[0][0] == "$":
             found.add(part[0][1:])
+        elif set(part) & _HEAVY_TESTS:
+            found.add("unsure")
         elif noun in en.CHECKS or (noun in words("file files cases script ones command") and set(part) & en.CHECKS):
             fixes = not words("fix autofix auto-fix update").isdisjoint(part) or (NAME in part and "with" in part)
             found.add("step" if fixes else "run")
@@ -88,6 +91,9 @@ def build(rest: list[str], earlier: list[str]) -> str:
         return "unsure"
     if noun and set(rest[rest.index(noun) :]) & en.DATA:
         return "unsure"
+    named = [word for at, word in enumerate(rest) if noun not in en.ARTIFACTS or at > rest.index(noun)]
+    if not is_familiar(named) or ("in" in rest and set(rest[rest.index("in") :]) & en.TECHNOLOGIES):
+        return "unsure"
     return "build" if not noun or noun in en.BUILT_THINGS | {NAME} or (earlier and noun == "it") else "unsure"
 
 
@@ -107,6 +113,14 @@ def step(head: str, rest: list[str], earlier: list[str]) -> str:
     return "step" if rest or earlier else "unsure"
 
 
+def _brings_something_new(rest: list[str]) -> bool:
+    """Whether the replacement has yet to be written: "with a lock-free queue"."""
+    return any(
+        word in ("with", "to", "for") and after in ("a", "an") and head_noun(rest[at + 1 :]) not in NAMES | {"constant"}
+        for at, (word, after) in enumerate(zip(rest, rest[1:]))
+    )
+
+
 def edit(head: str, rest: list[str], earlier: list[str]) -> str:
     """A port or a refactor is mechanical if it names code and says what that code becomes."""
     present = set(rest)
@@ -121,11 +135,17 @@ def edit(head: str, rest: list[str], earlier: list[str]) -> str:
         return "security"
     if present & words("whole entire") and present & words("app backend frontend system application service"):
         return "design"
+    if head != "rename" and not code and not present & (en.TECHNOLOGIES | en.SWEEPS) and not is_chore(rest):
+        return "unsure"  # "polling with websockets" changes behaviour, whatever is run afterwards
+    if head in ("replace", "swap") and head_noun(rest) in PATHS and not present & (en.SWEEPS | {"in"}):
+        return "irreversible"  # one file over another
+    if head in ("replace", "swap", "change", "switch") and _brings_something_new(rest):
+        return "design"
     if head in en.PORT_VERBS or (head in ("switch", "move") and "from" in present and present & en.TECHNOLOGIES):
         if code and present & (en.TECHNOLOGIES | {"from"}) and (target or "in" in present):
             return "port"
         return "edit" if target or present & en.TECHNOLOGIES else "unsure"
-    if head == "move" and head_noun(rest) not in en.CODE_THINGS | NAMES:
+    if head == "move" and head_noun(rest) not in (en.CODE_THINGS | NAMES) - PATHS - {"file", "files"}:
         return "edit" if target else "unsure"
     if head == "rename":
         return "refactor" if target and (code or present & en.SWEEPS) else "edit" if target else "unsure"

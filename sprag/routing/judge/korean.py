@@ -8,6 +8,8 @@ from sprag.routing.judge.korean_questions import Clause, is_concrete, question
 from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT, weightiest
 
 _NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
+_MOVED_CODE = tuple(stem for stem in ko.CODE_THINGS if stem not in ("파일", "폴더", "경로"))
+_ASKED_ABOUT = ("통과", "성공", "실패", "존재", "사용", "깨끗", "호출", "참조", "정의", "임포트")
 _SEQUENCE = ("다음", "뒤", "후")
 _NEGATIONS = ("말고", "마", "마세요", "말아", "말아줘", "말것", "않고", "말구")
 
@@ -36,9 +38,7 @@ def _clauses(tokens: list[str]) -> list[Clause]:
         elif word in (".", "?") or (word == "," and pending and pending[-1] in ko.ACTIONS):
             clauses += _without_verb(pending)
             pending = []
-        elif (
-            word.endswith("해") and ahead[:1] == ["?"] and word[:-1] in ("통과", "성공", "실패", "존재", "사용", "깨끗")
-        ):
+        elif word.endswith("해") and ahead[:1] == ["?"] and word[:-1] in _ASKED_ABOUT:
             pending.append(word)  # a question, though it is spelled like an order
         elif not pending and (word in ko.FILLERS or word in (",", TEXT) or (clauses and _is_auxiliary(word))):
             pending += [word] * (word == "지금")
@@ -139,6 +139,8 @@ def _act(clause: Clause, earlier: list[str], has_material: bool) -> str:
         return "conversation"
     elif clause.verb == "gate":
         return "" if clause.said.endswith("면") else "gate"
+    elif clause.verb == "build":
+        act = "build" if _is_compiled(clause) else "unsure"
     else:
         act = (
             _by_object(clause, earlier, has_material)
@@ -174,7 +176,8 @@ def _by_object(clause: Clause, earlier: list[str], has_material: bool) -> str:
             if kind == "tidy" and earlier and clause.has(ko.OUTCOMES + ko.FORMATS):
                 return ""
             if clause.said.startswith("포") or clause.names({"prettier", "black"}):
-                return "step"
+                code = clause.has(ko.CODE_THINGS) or any(word.isascii() for word in clause.words)
+                return "step" if code or not clause.words else "unsure"
             return "irreversible" if kind == "remove" else "unsure"
         return (
             "irreversible"
@@ -182,6 +185,12 @@ def _by_object(clause: Clause, earlier: list[str], has_material: bool) -> str:
             else "refactor"
         )
     return _edit(clause, kind, earlier)
+
+
+def _is_compiled(clause: Clause) -> bool:
+    """The last thing named must be one that a compiler makes; 기능 and 인덱스 are built in another sense."""
+    nouns = [word for word in clause.words if word not in ko.FILLERS | ko.PARTICLES and not word.endswith(("로", "서"))]
+    return not nouns or nouns[-1].isascii() or nouns[-1].startswith(ko.BUILT_THINGS)
 
 
 def _sweeps_calls(clause: Clause) -> bool:
@@ -263,6 +272,10 @@ def _edit(clause: Clause, kind: str, earlier: list[str]) -> str:
         return "security"
     if kind == "port" and _technology(clause):
         return "port" if code else "edit"
+    if not code and not _technology(clause) and not clause.has(ko.SWEEPS):
+        return "unsure"  # "폴링을 웹소켓으로" changes behaviour, whatever is run afterwards
+    if clause.said.startswith(("옮", "이동")) and not clause.has(_MOVED_CODE):
+        return "edit"  # files that are moved may be anything, unless a build or tests follow
     structural = kind == "port" or clause.said.startswith(
         ("추출", "분리", "분할", "나", "쪼", "빼", "이동", "리네임", "치환")
     )

@@ -7,6 +7,8 @@ from sprag.routing.judge import words_ko as ko
 from sprag.routing.judge.reading import NAMES, PATHS
 
 _DESCRIBING_ENDINGS = (*"는은던한된진운쁜린친난낸할될지게", "적인")
+_FUTURE_ENDINGS = tuple("할될칠꿀울릴낼쓸볼뺄")  # "고칠 파일" are not there to be found, but to be chosen
+_ALWAYS_LOCAL = ("포트", " ci ", "디스크", " pr ", "서버 상태", "도커 상태", "깃 상태", " git 상태", "빌드 상태")
 _THINGS = ko.REPO_THINGS + ko.STATUS_THINGS + ("에서", "에는")
 
 
@@ -33,6 +35,8 @@ def is_concrete(clause: Clause) -> bool:
     for word, after in zip(clause.words, [*clause.words[1:], ""]):
         if word.isascii() or word.startswith(ko.NOUNS_LIKE_VERBS) or word in ("은", "는"):
             continue
+        if after and word.endswith(_FUTURE_ENDINGS):
+            return False
         topic = word.endswith(("은", "는")) and (after.startswith(ko.QUESTIONS) or Clause([word[:-1]], "").has(_THINGS))
         describes = (
             word.endswith(_DESCRIBING_ENDINGS)
@@ -45,10 +49,18 @@ def is_concrete(clause: Clause) -> bool:
     return True
 
 
+def _only_lists_faults(clause: Clause) -> bool:
+    """Whether a tool lists them, or the word is part of a name: "린트 에러 몇 개", "에러 핸들러"."""
+    named = clause.has((" 메시지", " 핸들러", " 클래스", " 코드 ", " 타입", " 페이지", " 컴포넌트", " 처리"))
+    return named or clause.has(("린트", "타입", "몇", "개수", "목록", "실패하는 테스트", "실패하는지"))
+
+
 def question(clause: Clause, kind: str, earlier: list[str]) -> str:
     if not is_concrete(clause):
         return "unsure"
     checks = clause.has(ko.CHECKS) or clause.names(en.CHECKS - PATHS)
+    if not earlier and clause.has(ko.FAULTS) and not _only_lists_faults(clause):
+        return "unsure"
     remote = clause.has((" ci ", "파이프라인", "마지막", "최근", "액션"))
     if kind in ("check", "ask") and not remote:
         if clause.has(("빌드", "컴파일")) and len(clause.words) < 6 and not clause.has((*ko.QUESTIONS, "상태")):
@@ -75,7 +87,7 @@ def question(clause: Clause, kind: str, earlier: list[str]) -> str:
     if (
         running
         or (clause.has(ko.STATUS_THINGS) and clause.has(ko.STATES) and not clause.has(("상태 관리", "상태 코드")))
-    ) and (here or running or kind == "check" or clause.has(("포트", " ci ", "디스크", " pr ", "상태"))):
+    ) and (here or running or kind == "check" or clause.has(_ALWAYS_LOCAL)):
         return "check"
     if kind == "check" and not (clause.has((*ko.QUESTIONS, "내용", "값")) and (local or clause.names(NAMES))):
         return (
@@ -88,6 +100,8 @@ def question(clause: Clause, kind: str, earlier: list[str]) -> str:
     searches = clause.has(("어디", "어느", "위치")) or clause.said.startswith(("찾", "검색"))
     if not here and not (searches and clause.names(NAMES)):
         return "knowledge" if kind == "ask" else "unsure"
+    if not local and clause.has(ko.PRODUCTS):
+        return "knowledge"
     if not local and not searches and clause.has(ko.TECHNOLOGIES) and not clause.has(("파일",)):
         return "knowledge"
     if clause.said.startswith("설명") and not clause.names(PATHS):

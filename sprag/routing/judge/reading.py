@@ -44,7 +44,8 @@ _WELL_KNOWN_FILES = words("readme makefile dockerfile changelog gemfile procfile
 _PRODUCTS = words(
     "n+1 flake8 jsdoc junit mypy eslint python3 sqlite nodejs fastapi e2e s3 k8s ec2 i18n oauth2 github gitlab grpc "
     "typescript javascript postgresql mysql mongodb graphql openapi macos ios commonjs node_modules __pycache__ tl;dr "
-    "md5 sha1 argon2 node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or e.g i.e"
+    "centos md5 sha1 argon2 node.js next.js vue.js react.js nuxt.js express.js three.js d3.js tcp/ip ci/cd i/o and/or "
+    "e.g i.e"
 )
 _EXTENSIONS = words(
     "py pyi js jsx mjs cjs ts tsx json jsonl yml yaml toml ini cfg conf md mdx rst txt csv tsv log lock go mod rs java "
@@ -66,12 +67,18 @@ _PROSE_SIGNS = frozenset(" ,.'?!-")
 
 
 class Request:
-    __slots__ = ("korean", "too_long", "words")
+    __slots__ = ("korean", "leaves_project", "too_long", "words")
 
     def __init__(self, asked: str) -> None:
         self.too_long = len(asked) > MAX_ASKED
         self.words = _to_words(asked[: 3 * MAX_ASKED])
+        self.leaves_project = any(_is_absolute(word) for word in asked[:MAX_ASKED].split())
         self.korean = any("가" <= word[0] <= "힣" or "ㄱ" <= word[0] <= "ㅣ" for word in self.words)
+
+
+def _is_absolute(word: str) -> bool:
+    path = word.strip("`\"'(")
+    return len(path) > 1 and (path.startswith(("/", "~/", "../", "$HOME")) or path[1:3] == ":\\")
 
 
 def read(text: str) -> Request:

@@ -14,7 +14,7 @@ TOPICS = {
         "sensitive plaintext plain_text unencrypted encrypted sanitized sanitised unsanitized unsanitised unescaped "
         "unauthenticated unauthorized unprotected pentest threat harden compromised gdpr api_keys private_key "
         "private_keys access_keys without_auth without_authentication without_logging other_users someone_elses "
-        "publicly world-readable untrusted <secret>"
+        "publicly the_internet the_world the_public world-readable untrusted <secret>"
     ),
     "diagnosis": words(
         "n+1 come_from why cause causes caused causing culprit reason reasons diagnose troubleshoot investigate "
@@ -46,7 +46,7 @@ TOPICS = {
         "testable good see_fit"
     ),
     "conversation": words(
-        "what_about how_about "
+        "what_about how_about the_rest we_changed we_added we_made "
         "where_are_we where_were_we the_second the_third the_other the_next earlier previously aforementioned "
         "discussed you_said you_mentioned you_suggested you_proposed you_did you_made you_wrote you_found you_just "
         "you_changed you_added you_listed you_showed you_ran you_were you_have youve your we_talked we_agreed we_just "
@@ -55,10 +55,11 @@ TOPICS = {
         "we_did weve last_time the_others you_created you_touched you_edited you_think"
     ),
     "knowledge": words(
-        "on_ubuntu on_linux on_windows on_macos on_debian on_mac in_linux difference differences usually typically "
-        "generally in_general conventional convention commonly popular best_practice how_do_i how_do_you how_can_i "
-        "how_to how_do_we mean means meaning stand_for vs versus invented an_example examples_of example_of tutorial "
-        "essay poem concept syntax_for introduced by_default in_theory famous standard common typical"
+        "on_ubuntu on_linux on_windows on_macos on_debian on_mac in_linux on_centos on_fedora on_alpine on_unix "
+        "difference differences usually typically generally in_general conventional convention commonly popular "
+        "best_practice how_do_i how_do_you how_can_i how_to how_do_we mean means meaning stand_for vs versus invented "
+        "an_example examples_of example_of tutorial essay poem concept syntax_for introduced by_default in_theory "
+        "famous standard common typical"
     ),
 }
 # Harmless in "where is the password reset handler", a security matter in any other request.
@@ -128,6 +129,14 @@ BUILT_THINGS = words(
     "documentation site frontend backend bundle package packages library crate workspace module everything apk jar "
     "wheel target targets client server cli container containers repo monorepo extension build code solution storybook "
     "assets executable firmware service all <path>"
+)
+# Only a compiler makes these. "Build the billing service" may as well ask for it to be written.
+ARTIFACTS = words(
+    "image images binary binaries bundle apk jar wheel target targets crate executable firmware container"
+)
+PLATFORMS = words(
+    "linux mac macos windows arm arm64 simulator emulator docker production prod release static optimized mobile "
+    "desktop native mkdocs sphinx hugo jekyll bazel ninja gcc clang msbuild esbuild rollup electron flutter"
 )
 GENERATED = words(
     "stubs client clients types bindings lockfile mocks snapshots fixtures protobuf protos code docs sdk models schema "
@@ -200,6 +209,7 @@ PLAIN_WORDS = words(
 )
 # These make a search a matter of judgement.
 JUDGING = words(
+    "priority importance severity urgency relevance difficulty "
     "need needed needs want belong belongs matter matters fit fits suit suits suitable "
     "fixes solutions solution remedies workaround workarounds explanation explanations known too bad poor ugly messy "
     "complex complicated confusing unclear dead redundant duplicate duplicated duplicates inefficient expensive heavy "
@@ -208,10 +218,14 @@ JUDGING = words(
     "unreachable unusual notable worst stale wasteful excessive performance real actual hidden silent silently violate "
     "violates violating infinite circular blocking racy overly"
 )
+# To find "the error" is to diagnose; "the error handler" is a name.
+FAULTS = words("error errors issue failure failures exception fault typo typos root source origin timeout conflict")
+# After "the" and with nothing to say which, these are whatever the conversation was about.
+UNNAMED = words("file function class method script module component folder directory changes change list line")
 VAGUE = words(
-    "something somehow more less modern meaningful descriptive clearer logical logically whatever needed necessary "
-    "nice suitable pattern patterns abstraction layer layers plugin lazy concurrent parallel streaming algorithm "
-    "caching real friendlier handle support"
+    "smaller something somehow more less modern meaningful descriptive clearer logical logically whatever needed "
+    "necessary nice suitable pattern patterns abstraction layer layers plugin lazy concurrent parallel streaming "
+    "algorithm caching real friendlier handle support"
 )
 LOOKUP_VERBS = words(
     "paste find locate search grep look_for look_up list count show display print cat get give tell report output view "
