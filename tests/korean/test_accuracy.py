@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 from sprag.korean import lint
 from sprag.korean.finding import ERROR
 from tests.support import shared
@@ -42,14 +44,15 @@ def test_every_double_passive_fix_is_exact():
         assert [(f.text, f.fix) for f in lint.check(row["text"]) if f.exact] == [(row["span"], row["fix"])]
 
 
-def test_the_second_set_of_sentences():
-    lines = (Path(__file__).parent / "fixtures" / "fresh.tsv").read_text(encoding="utf-8").splitlines()
+@pytest.mark.parametrize("name", ["fresh.tsv", "blind.tsv"])
+def test_the_written_sentences(name):
+    lines = (Path(__file__).parent / "fixtures" / name).read_text(encoding="utf-8").splitlines()
     rows = []
     for family, text, *fixed in (line.split("\t") for line in lines[1:]):
         found = {finding.family for finding in lint.check(text)}
         rows.append((None if family == "clean" else family, found, found))
         assert not fixed or lint.fix(text)[0] == fixed[0]
-    assert score("fresh.tsv", rows) == (1, 1)
+    assert score(name, rows) == (1, 1)
 
 
 def test_the_errors_in_real_prose_are_the_ones_that_were_read_and_found_true():

@@ -189,6 +189,11 @@ def test_the_allow_list(entry, left):
     assert [finding.text for finding in findings] == left
 
 
+def test_what_may_be_a_thing_or_a_mention_is_no_error():
+    text = "사용자가 입력하는 것을 통해 들어온 값입니다.\n\n힘이 달려 졌다.\n\n또는 혹은 같은 말은 하나만 씁니다."
+    assert [finding.level for finding in lint.check(text)] == ["advice"]
+
+
 def test_every_rule_with_a_message_exists():
     named = {key.removeprefix("rule.") for key in messages.catalogue("en", "korean") if key.startswith("rule.")}
     in_code = "".join(path.read_text(encoding="utf-8") for path in Path(lint.__file__).parent.glob("*.py"))
