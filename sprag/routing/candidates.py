@@ -119,7 +119,7 @@ class Finder:
         for project in options:
             evidence = [episode for episode in similar if episode.project in ({project} if project else seen)]
             found = test(draft._replace(project=project), {project} if project else unsettled)
-            count, errors = self.proxy(found.rule)
+            count, errors = (0, 0) if found.objection else self.proxy(found.rule)
             tested.append(
                 found._replace(
                     rule=found.rule._replace(seen=count, seen_errors=errors),

@@ -29,9 +29,26 @@ Ending = namedtuple("Ending", "status report")  # what a hook knows before the t
 
 def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]) -> list[Entry]:
     """Oldest first. Only Explore's runs keep their steps."""
+    return _of_sessions(db, routing_queries.sessions_with_runs(db, window), prices, window, all_rules)
+
+
+def credited_or_movable(
+    db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]
+) -> list[Entry]:
+    """At least the runs that a rule caused and those of Explore above Haiku. Sessions with neither are not read."""
+    first_rule = min((rule.periods[0][0] for rule in all_rules), default=float("inf"))
+    exploring = routing_queries.sessions_above_haiku(db, rules.BUILT_IN_EXPLORE)
+    rows = routing_queries.sessions_with_runs(db, window)
+    wanted = [row for row in rows if row["ended"] >= first_rule or row["id"] in exploring]
+    return _of_sessions(db, wanted, prices, window, all_rules)
+
+
+def _of_sessions(
+    db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Rule]
+) -> list[Entry]:
     found = [
         entry if entry.agent == rules.BUILT_IN_EXPLORE else entry._replace(steps=[])
-        for row in routing_queries.sessions_with_runs(db, window)
+        for row in rows
         for entry in of_session(db, Session(db, row), prices, all_rules)
         if window.since <= entry.time < window.until
     ]

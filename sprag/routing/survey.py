@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sqlite3
 from collections import namedtuple
 
@@ -17,17 +18,25 @@ DEFAULT_DAYS = 14
 RESCAN_BYTES = 5 * 1024 * 1024
 _LAST_SCAN = "routing-scanned"
 
-# `explore` are the runs of the built-in Explore agent that ran above Haiku.
+# `explore` are the runs of the built-in Explore agent that ran above Haiku. `runs` include all that a rule caused.
 Survey = namedtuple("Survey", "spending stretches limits proposed declined explore runs market")
 Stretches = namedtuple("Stretches", "count spent_usd")
 
 
 def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, usual: bool = False) -> Survey:
     """Candidates get their lasting numbers here. A session start names those of the `usual` window."""
+    gc.disable()  # all that is loaded lives to the end, and looking it over again and again costs a fifth of the time
+    try:
+        return _take(db, prices, window, now, usual)
+    finally:
+        gc.enable()
+
+
+def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, usual: bool) -> Survey:
     market = backtest.todays_market(db, prices, now)
     finder = candidates.Finder(list(threads.episodes(db, window)), market)
     known = registry.all_rules(db)
-    runs = ledger.entries(db, prices, window, known)
+    runs = ledger.credited_or_movable(db, prices, window, known)
     explore = [
         run
         for run in runs

@@ -19,6 +19,7 @@ _CLEARED = 0.8  # a context that shrinks below this share has lost its older mat
 
 Call = namedtuple("Call", "id time tool target kind result_chars denial error")
 _kind = lru_cache(maxsize=4096)(actions.kind)
+_judge = lru_cache(maxsize=1024)(judge.judge)
 
 
 class Step:
@@ -52,7 +53,7 @@ class Episode:
 
     @cached_property
     def verdict(self) -> judge.Verdict:
-        return judge.judge(self.prompt)
+        return _judge(self.prompt)
 
 
 class Session:

@@ -44,6 +44,16 @@ def sessions_with_runs(db: sqlite3.Connection, window: Window) -> list[sqlite3.R
     return [row for row in active if window.projects is None or row["project"] in window.projects]
 
 
+def sessions_above_haiku(db: sqlite3.Connection, agent_type: str) -> set[str]:
+    """Those where a run of this type, or of no recorded type, used a model other than Haiku."""
+    found = db.execute(
+        """SELECT DISTINCT session FROM run WHERE coalesce(type, :type) = :type AND brief IS NOT 'Warmup' AND EXISTS
+           (SELECT 1 FROM response WHERE session = run.session AND agent = run.agent AND model NOT LIKE '%haiku%')""",
+        {"type": agent_type},
+    )
+    return {session for (session,) in found}
+
+
 def sessions_since(db: sqlite3.Connection, time: float) -> list[sqlite3.Row]:
     """With `version`, which changes whenever more of the session is indexed."""
     return db.execute(
