@@ -169,3 +169,52 @@ def test_no_layout_loses_a_word(markdown, seed):
     result = markdown(page)
     found = pypdfium2.PdfDocument(pdf(page))[0].get_textpage().get_text_range()  # it skips some overprinted letters
     assert [word for word in words if word in found and word not in result] == []
+
+
+@pytest.mark.parametrize("spacing", [1.5, 3, 5])
+def test_widely_set_letters_are_words(markdown, spacing):
+    assert markdown(f"{spacing} Tc\n" + text(60, 100, "TERMS OF A SALE")) == "TERMS OF A SALE\n"
+
+
+def test_short_words_in_a_file_without_space_characters_stay_apart(markdown):
+    assert (
+        markdown("BT /F 10 Tf 60 700 Td [(join)-300(a)-300(b)-300(c)-300(d)-300(then)] TJ ET") == "join a b c d then\n"
+    )
+
+
+def test_a_name_in_mixed_case_is_mended_where_the_document_spells_it_whole(markdown):
+    page = lines(
+        60, 100, ["TraceMonkey is fast, and we timed Trace-", "Monkey on a machine in the Rhine-", "Main area."]
+    )
+    assert "timed TraceMonkey on a machine in the Rhine-Main area." in markdown(page)
+
+
+@pytest.mark.parametrize("shift", [0, 12, 24])
+def test_a_wrapped_cell_stays_in_its_row_at_any_vertical_alignment(markdown, shift):
+    wrapped = ["Card payment to the Northern", "Railway for season tickets and", "lounge access"]
+    xs = (60, 130, 330)
+    page = cells([["Date", "Item", "Debit"], ["1 May", "Rent", "900"]], xs, step=18)
+    page += text(60, 136 + shift, "3 May") + lines(130, 136, wrapped) + text(330, 136 + shift, "240")
+    page += cells([["9 May", "Fee", "5"]], xs, y=178)
+    assert table_rows(markdown(page))[2:] == [["3 May", " ".join(wrapped), "240"], ["9 May", "Fee", "5"]]
+
+
+def test_an_address_block_does_not_head_the_table_below_it(markdown):
+    rows = [["Date", "Item", "Debit", "Credit"], ["1 May", "Rent", "900", ""], ["2 May", "Pay", "", "70"]]
+    page = cells([["Bill to", "Ship to"], ["Hanbit", "Pier"], ["Seoul", "Busan"]], (60, 160), step=12)
+    page += cells(rows, (60, 160, 260, 360), y=150)
+    assert table_rows(markdown(page).split("\n\n")[-1]) == rows
+
+
+def test_a_centred_heading_over_short_labels_does_not_cut_the_table(markdown):
+    page = text(95, 84, "Offense") + text(200, 84, "Men") + text(260, 84, "Women")
+    rows = [["All", "9", "8"], ["Violent crime", "5", "4"], ["Murder and other", "", ""], ["killings", "2", "1"]]
+    found = table_rows(markdown(page + cells(rows, (60, 200, 260), step=13)))
+    assert found == [["Offense", "Men", "Women"], *rows[:2], ["Murder and other killings", "2", "1"]]
+
+
+def test_air_is_told_from_a_space_by_its_width_in_a_file_without_space_characters():
+    placed = (("2026", 0), ("년", 22), ("상반기", 45.2), ("실적", 68.4), (".", 88.5))
+    words = [geometry.Word(word, (left, 0, left + 20, 10), 10, at) for at, (word, left) in enumerate(placed)]
+    words[3].spaced = True
+    assert geometry.joined(words) == "2026년 상반기 실적."

@@ -19,6 +19,7 @@ _LEAST_GUTTER = 0.45
 
 def split(rows: list[Row], join: Join) -> Iterator[Span]:
     """A region's lines, with each table among them as one span."""
+    rows = [row for group in geometry.drawn_together(rows) for row in _unwrapped(group, join)]
     at = 0
     while at < len(rows):
         end = _end(rows, at) if len(rows[at]) > 1 else at
@@ -32,6 +33,17 @@ def split(rows: list[Row], join: Join) -> Iterator[Span]:
 
 def _extents(rows: list[Row]) -> Columns:
     return geometry.occupied(((span.left, span.right) for row in rows for span in row), 1)
+
+
+def _unwrapped(group: list[Row], join: Join) -> list[Row]:
+    """Cells whose text wraps become one row, however they are aligned beside each other."""
+    cells = geometry.wrapped_cells(group) if len(group) > 1 else []
+    return [[_as_one_line(lines, join(lines), group) for lines in cells]] if cells else group
+
+
+def _as_one_line(lines: list[Span], text: str, group: list[Row]) -> Span:
+    box = (min(x.left for x in lines), group[0][0].top, max(x.right for x in lines), group[-1][0].bottom)
+    return Span([geometry.Word(text, box, lines[0].size, lines[0].order)])
 
 
 def _touched(columns: Columns, span: Span) -> list[int]:
@@ -62,9 +74,11 @@ def _end(rows: list[Row], start: int) -> int:
         widened = geometry.occupied([*columns, *((span.left, span.right) for span in row)], 1)
         if len(widened) < 2 or (bridges and (stands_apart or end < at)):
             break
-        if (stands_apart or end < at) and _is_header(row) and not _is_header(rows[end - 1]):
+        is_new = not _is_header(rows[end - 1]) or len(row) > len(columns) + 1
+        if (stands_apart or end < at) and _is_header(row) and is_new:
             break
-        if not bridges:
+        # A centred heading and short labels look like two columns, until a longer label joins them.
+        if not bridges or (len(widened) == len(row) and not _is_header(row)):
             columns = widened if len(widened) >= len(row) else _extents([row])
         widest_gap = gap if at - start == 1 else max(widest_gap, min(gap, widest_gap + 0.3))
         end = at + 1
@@ -140,7 +154,7 @@ def _runs_into(cells: dict[int, Span], following: dict[int, Span]) -> bool:
     if len(cells) != 1 or len(following) < 2 or min(cells) != min(following):
         return False
     start, rest = cells[min(cells)], following[min(cells)]
-    return len(start.words) > 3 and not start.text[0].islower() and start.text[-1] != ":" and rest.text[0].islower()
+    return len(start.words) > 2 and not start.text[0].islower() and start.text[-1] != ":" and rest.text[0].islower()
 
 
 def _carries_on(record: dict[int, list[Span]], cells: dict[int, Span], gap: float, widest_gap: float) -> bool:

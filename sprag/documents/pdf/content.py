@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from sprag.documents import markdown
-from sprag.documents.pdf.geometry import RIGHT_TO_LEFT, Word, without_leaders
+from sprag.documents.pdf.geometry import RIGHT_TO_LEFT, Word, without_leaders, without_tracking
 
 Box = tuple[float, float, float, float]
 Matrix = tuple[float, float, float, float, float, float]
@@ -86,6 +86,9 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
             size = last_height or size
         size = max(size, 1.0)
         baseline = turned((x.value, y.value, x.value, y.value), quarter)[1]
+        if word and size <= 1 < word.size and word.top < bottom < word.bottom + word.size / 2:
+            # PDFium knows only the ink of a character that has replacement text, as InDesign's full stops do.
+            size, baseline = word.size, word.bottom - 0.2 * word.size
         word = Word(char, (left, baseline - 0.8 * size, right, baseline + 0.2 * size), size, index)
         name.value = b""
         pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
@@ -96,7 +99,7 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
         parted = False
     for word in (word for group in found.values() for word in group if not word.text.isascii() or "\2" in word.text):
         word.text = _spelled(word.text)
-    kept = {direction: group for direction in found if (group := without_leaders(found[direction]))}
+    kept = {direction: group for direction in found if (group := without_leaders(without_tracking(found[direction])))}
     return kept, markdown.one_line(_spelled("".join(slanted)))
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import accumulate, groupby
 from operator import attrgetter
+from statistics import median
 
 BREAK = 0.8  # a gap of this many font sizes is more than a space
 BULLET = re.compile(r"[•●○◦▪■□‣⁃∙·◆◇▶►➢➤✓✔❖*–—-]|o")
@@ -13,6 +14,9 @@ LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _EAST_ASIAN = "[^\x00-\u2fff]"
 _AIRY_SEAM = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
+_MAX_CELL_LINES = 8
+_LEAST_TRACKED = 4  # letters
+_MAX_TRACKING = 0.55  # font sizes
 _LEADER = re.compile(r"[.·…]{4,}")
 
 
@@ -39,6 +43,7 @@ class Span:
         main = max(words, key=lambda word: len(word.text))
         self.top, self.bottom, self.size, self.order = main.top, main.bottom, main.size, main.order
         self.text = joined(words)
+        self.wraps = False  # the next thing drawn is the line below it
 
 
 Row = list[Span]
@@ -46,12 +51,14 @@ Row = list[Span]
 
 def joined(words: Sequence[Word]) -> str:
     pieces = [words[0].text]
-    has_spaces = _keeps_spaces(words)
+    air = _air(words)
     for before, word in zip(words, words[1:]):
         size = max(before.size, word.size)
-        # Word processors leave some air between East Asian and Latin letters, which is not a space.
-        airy = has_spaces and _AIRY_SEAM.fullmatch(before.text[-1] + word.text[0])
-        touching = not before.spaced and -0.5 * size < word.left - before.right < (0.45 if airy else 0.12) * size
+        gap = (word.left - before.right) / size
+        if _AIRY_SEAM.fullmatch(before.text[-1] + word.text[0]):
+            touching = -0.5 < gap < (0.06 if before.spaced else air)
+        else:
+            touching = not before.spaced and -0.5 < gap < 0.12
         # A raised digit is a footnote's mark or a power: joined to a number, it would change the number.
         raised = word.size < 0.85 * before.size and word.bottom < before.bottom - 0.25 * before.size
         if raised and (touching or word.text.isdigit()) and word.left - before.right < size:
@@ -61,13 +68,20 @@ def joined(words: Sequence[Word]) -> str:
     return "".join(pieces)
 
 
-def _keeps_spaces(words: Sequence[Word]) -> bool:
-    """Whether a line's spaces are characters of their own, so that a gap without one is no space."""
-    bare_gaps = (
-        min(one.text[-1], other.text[0]) >= "\u3000" and not one.spaced and other.left - one.right > 0.12 * one.size
+def _air(words: Sequence[Word]) -> float:
+    """The widest gap between East Asian and Latin letters that is no space: word processors leave some air there."""
+    bare_spaces = [
+        gap
         for one, other in zip(words, words[1:])
-    )
-    return any(word.spaced for word in words[:-1]) and not any(bare_gaps)
+        if min(one.text[-1], other.text[0]) >= "\u3000" and not one.spaced and (gap := _gap(one, other)) > 0.12
+    ]
+    if bare_spaces:
+        return max(0.12, 0.8 * min(bare_spaces))
+    return 0.45 if any(word.spaced for word in words[:-1]) else 0.12
+
+
+def _gap(before: Word, word: Word) -> float:
+    return (word.left - before.right) / word.size
 
 
 def _is_mark(word: Word, following: Word) -> bool:
@@ -87,7 +101,11 @@ def spans(words: Iterable[Word]) -> list[Span]:
             runs[-1].append(word)
         else:
             runs.append([word])
-    return [Span(run) for run in runs]
+    found = [Span(run) for run in runs]
+    for span, below in zip(found, found[1:]):
+        underneath = below.left < span.right and span.left < below.right
+        span.wraps = underneath and -0.3 < gap_between([span], [below]) < 0.7
+    return found
 
 
 def _follows(before: Word, word: Word) -> bool:
@@ -97,6 +115,47 @@ def _follows(before: Word, word: Word) -> bool:
     if gap < 0 and RIGHT_TO_LEFT.search(before.text + word.text):
         gap = before.left - word.right
     return overlap > 0.4 * min(before.size, word.size) and -0.5 * size < gap < BREAK * size
+
+
+def without_tracking(words: list[Word]) -> list[Word]:
+    """Widely set letters, as in a title or a scan's recognised text, arrive one by one. Make words of them."""
+    runs: list[list[Word]] = []
+    for before, word in zip([None, *words], words):
+        if before and max(len(before.text), len(word.text)) < 4 and _is_next(before, word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    found: list[Word] = []
+    for run, following in zip(runs, [*runs[1:], []]):
+        found += _untracked(run, [*found[-1:], *run, *following[:1]]) if len(run) >= _LEAST_TRACKED else run
+    return found
+
+
+def _is_next(before: Word, word: Word) -> bool:
+    level = before.size == word.size and abs(before.bottom - word.bottom) < 0.1 * word.size
+    return level and 0 < _gap(before, word) < 2 * BREAK
+
+
+def _untracked(run: list[Word], surrounded: list[Word]) -> list[Word]:
+    gaps = [_gap(before, word) for before, word in zip(run, run[1:])]
+    bare = [gap for gap, before in zip(gaps, run) if not before.spaced]
+    letters = sum(len(word.text) == 1 and word.text.isalpha() for word in run)
+    if len(bare) < len(gaps) / 2 or letters < 0.6 * len(run) or (tracking := median(bare)) > _MAX_TRACKING:
+        return run
+    for before, word in zip(surrounded, surrounded[1:]):
+        is_space = max(len(before.text), len(word.text)) > 3 and not before.spaced and _is_next(before, word)
+        if is_space and _gap(before, word) < tracking + 0.1:
+            return run  # the line's spaces are no wider: these are short words, or a formula
+    words = run[:1]
+    for gap, word in zip(gaps, run[1:]):
+        last = words[-1]
+        if last.spaced or gap > tracking + 0.15:
+            if BREAK <= gap < 2 * tracking + 0.6:  # a space that would part the line
+                last.right = word.left - 0.4 * word.size
+            words.append(word)
+        else:
+            last.text, last.right, last.spaced = last.text + word.text, word.right, word.spaced
+    return words
 
 
 def without_leaders(words: list[Word]) -> list[Word]:
@@ -139,11 +198,47 @@ def closed_up(row: Row) -> Row:
         last = merged[-1]
         gap = (span.left - last.right) / max(last.size, span.size)
         is_label = len(merged) == 1 and (BULLET.fullmatch(last.text) or (len(row) == 2 and LABEL.fullmatch(last.text)))
-        if last.text in ("$", "€", "£", "₩", "¥") or -0.3 < gap < (4 if is_label else 0.45):
+        ends_cell = last.wraps and not is_label and gap > 0.15 and span.order > last.order and len(last.words) > 2
+        if last.text in ("$", "€", "£", "₩", "¥") or (not ends_cell and -0.3 < gap < (4 if is_label else 0.45)):
             merged[-1] = Span(last.words + span.words)
         else:
             merged.append(span)
     return merged
+
+
+def drawn_together(found: list[Row]) -> list[list[Row]]:
+    """Cuts rows wherever all above was drawn before all below. The lines of a table's row are drawn cell by cell."""
+    earliest = list(accumulate((min(span.order for span in row) for row in reversed(found)), min))[::-1]
+    groups: list[list[Row]] = []
+    latest = -1
+    for row, first in zip(found, earliest):
+        if latest < first:
+            groups.append([])
+        groups[-1].append(row)
+        latest = max(latest, *(span.order for span in row))
+    return groups
+
+
+def wrapped_cells(group: list[Row]) -> list[list[Span]]:
+    """The lines of each cell, if the rows are cells side by side in which text wraps."""
+    cells: list[list[Span]] = []
+    for span in sorted((span for row in group for span in row), key=attrgetter("order")):
+        if cells and cells[-1][-1].wraps:
+            cells[-1].append(span)
+        else:
+            cells.append([span])
+    in_order = all(one[0].right < other[0].left for one, other in zip(cells, cells[1:]))
+    tall = [cell for cell in cells if len(cell) > 1]
+    # A column of names or figures is drawn the same way, but no line of it carries on a sentence.
+    seams = [_carries_on(above, line) for cell in tall for above, line in zip(cell, cell[1:])]
+    flows = sum(seams) > len(seams) / 2
+    figures = any(sum(not any(map(str.isalpha, line.text)) for line in cell) > 1 for cell in tall)
+    return cells if len(cells) > 1 and in_order and flows and not figures and len(group) <= _MAX_CELL_LINES else []
+
+
+def _carries_on(above: Span, line: Span) -> bool:
+    in_sentence = len(above.words) > 3 and above.text[-1] not in ".!?" and any(map(str.isalpha, line.text))
+    return in_sentence or (len(above.words) > 1 and line.text[0].islower())
 
 
 def whole(row: Row) -> Span:

@@ -73,10 +73,12 @@ class Typography:
 
     def _is_broken_word(self, start: str, rest: str) -> bool:
         known = self._vocabulary
-        if _bare(f"{start}-{rest}") in known or not rest[0].isalpha() or (rest[0].isupper() and not start.isupper()):
+        if _bare(f"{start}-{rest}") in known or not rest[0].isalpha():
             return False
         if _bare(start + rest) in known:
             return True
+        if rest[0].isupper() and not start.isupper():
+            return False
         if _bare(start) in _COMPOUND_STARTS or (start.endswith("ly") and len(start) > 5 and rest.endswith("ed")):
             return False
         both_words = all(len(part) > 2 and _bare(part) in known for part in (start, rest))
