@@ -56,7 +56,7 @@ class _Reader:
 
     def _margins(self, kind: str) -> list[str]:
         texts = (self._flat(self._open(part)) for part in self._package.related(self._main, kind))
-        worth_showing = (text for text in texts if re.search(r"[^\W\d]", text.replace("[picture]", "")))
+        worth_showing = (text for text in texts if not markdown.is_page_number(text.replace("[picture]", "")))
         return [markdown.Item(f"{kind.capitalize()}: {text}") for text in dict.fromkeys(worth_showing)]
 
     def _flat(self, parent: Element) -> str:

@@ -84,8 +84,8 @@ class Paragraph:
         text = "".join(run[0] for run in self._runs[start:])
         if text.strip():
             self.monospace &= _MONOSPACE.search(settings.get("rFonts", NOTHING).get("ascii", "")) is not None
-            if is_on("vanish"):
-                self._runs[start:] = [(f"[hidden: {text}]", tracked)]
+        if is_on("vanish"):
+            self._runs[start:] = [(text, "h" + tracked)]
         for comment_id in self._notes.open_comments:
             self._notes.commented[comment_id] = self._notes.commented.get(comment_id, "")[:200] + text
 

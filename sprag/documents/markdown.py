@@ -7,8 +7,16 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 _MAX_ALT_CHARS = 400
-_MARKS = {"b": "**", "i": "*", "s": "~~"}
-_TAGS = {"^": "sup", "_": "sub", "+": "ins", "-": "del"}
+_MARKS = {
+    "b": "**{}**",
+    "i": "*{}*",
+    "s": "~~{}~~",
+    "^": "<sup>{}</sup>",
+    "_": "<sub>{}</sub>",
+    "+": "<ins>{}</ins>",
+    "-": "<del>{}</del>",
+    "h": "[hidden: {}]",
+}
 # Symbol and Wingdings characters, which documents store in the private use area.
 SYMBOLS = {
     **{0xF000 + code: chr(code) for code in range(0x20, 0x40)},
@@ -26,7 +34,7 @@ class Item(str):
 
 
 def inline(runs: Iterable[tuple[str, str]]) -> str:
-    """Join (text, marks) runs. Marks are the keys of `_MARKS` and `_TAGS`, innermost first."""
+    """Join (text, marks) runs. Marks are the keys of `_MARKS`, innermost first."""
     pieces = []
     for marks, group in groupby((run for run in runs if run[0]), key=lambda run: run[1]):
         text = "".join(run[0] for run in group)
@@ -40,7 +48,7 @@ def _marked(text: str, marks: str) -> str:
         return text
     marked = core
     for mark in marks:
-        marked = f"<{_TAGS[mark]}>{marked}</{_TAGS[mark]}>" if mark in _TAGS else _MARKS[mark] + marked + _MARKS[mark]
+        marked = _MARKS[mark].format(marked)
     return text.replace(core, marked, 1)
 
 
@@ -53,6 +61,11 @@ def link(text: str, address: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.split())
+
+
+def is_page_number(text: str) -> bool:
+    """Whether a header or footer says no more than `- 3 -` or `3 / 12`. A date or a phone number says more."""
+    return re.fullmatch(r"[\W_]*(\d{1,3}(?!\d)[\W_]*){0,2}", text) is not None
 
 
 def heading(level: int, text: str) -> str:

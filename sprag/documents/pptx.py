@@ -13,6 +13,7 @@ from sprag.documents.result import Document
 _SHAPES = ("sp", "pic", "graphicFrame", "grpSp", "cxnSp")
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_NOTES_MARGINS = {"hdr": "Notes header", "ftr": "Notes footer"}
 _LABEL_CHARS = 40
 
 
@@ -78,12 +79,16 @@ class _Slide:
             if shown_by.get("showMasterSp") in ("0", "false"):
                 return
             for shape in template.iter("sp"):
-                if _placeholder(shape) is NOTHING and shape.find(".//fld") is None:
-                    lines = ("".join(run.text or "" for run in line.iter("t")) for line in shape.iter("p"))
-                    text = markdown.one_line(" ".join(lines))
-                    if text and text not in self._deck.footers:
-                        self._deck.footers.add(text)
-                        yield f"Template text: {text}"
+                if _placeholder(shape) is NOTHING:
+                    yield from self._once("Template text", shape)
+
+    def _once(self, label: str, shape: Element) -> Iterator[str]:
+        """Text that recurs, where it first stands, without the slide's number or today's date."""
+        lines = ("".join(run.findtext("t") or " " for run in line if run.tag != "fld") for line in shape.iter("p"))
+        text = markdown.one_line(" ".join(lines)).strip(" |/·-")
+        if text and text not in self._deck.footers:
+            self._deck.footers.add(text)
+            yield f"{label}: {text}"
 
     def _group(self, group: Element) -> list[str]:
         shapes = [(shape, blocks) for shape in _shapes(group) if any(blocks := self._shape(shape))]
@@ -113,10 +118,7 @@ class _Slide:
             self._title = markdown.one_line(text)
             return []
         if kind in _FURNITURE:
-            if kind == "sldNum" or not text or text in self._deck.footers or shape.find(".//fld") is not None:
-                return []
-            self._deck.footers.add(text)
-            return [f"Footer: {text}"]
+            return [] if kind == "sldNum" else list(self._once("Footer", shape))
         return [text if "\n" in text else markdown.link(text, self._drawings.address(find(properties, "hlinkClick")))]
 
     def _ancestors(self, shape: Element) -> list[Element]:
@@ -160,10 +162,13 @@ class _Slide:
     def _notes(self) -> Iterator[str]:
         for part in self._deck.package.related(self._part, "notesSlide"):
             drawings = Drawings(self._deck.package, part, self._deck.omitted)
-            shapes = self._deck.package.xml(part).iter("sp")
+            shapes = list(self._deck.package.xml(part).iter("sp"))
             bodies = (find(shape, "txBody") for shape in shapes if _placeholder(shape).get("type") not in _FURNITURE)
             if text := markdown.join([block for body in bodies for block in drawings.text(body)]):
                 yield f"Notes: {text.strip()}"
+            for shape in shapes:
+                if label := _NOTES_MARGINS.get(_placeholder(shape).get("type", "")):
+                    yield from self._once(label, shape)
 
     def _comments(self) -> Iterator[str]:
         for part in self._deck.package.related(self._part, "comments"):

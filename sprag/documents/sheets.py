@@ -83,7 +83,9 @@ def _groups(rows: Rows, numbers: list[int], with_merges: set[int]) -> Iterator[t
             continue
         opening = rows[run[0]]
         used = {column for row in run for column in rows[row]}
-        is_header = not _has_numbers(opening) or _are_years(opening)
+        # A header names each column but perhaps the first, unless merged cells spread it over two rows.
+        has_gaps = run[0] not in with_merges and any(at not in opening for at in sorted(used)[1:])
+        is_header = not has_gaps and (not _has_numbers(opening) or _are_years(opening))
         if not table or not used <= columns or (is_header and (has_numbers or used != columns)):
             if table:
                 yield True, table

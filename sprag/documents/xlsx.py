@@ -100,5 +100,5 @@ def _margins(sheet: Sheet) -> Iterator[str]:
         for margin in margins:
             pieces = (_PRINT_CODES.sub(" ", piece) for piece in (margin.text or "").split("&&"))
             text = markdown.one_line("&".join(pieces))
-            if re.search(r"[^\W\d]", re.sub(r"(?i)\b(page|of|페이지|쪽)\b", "", text)):
+            if not markdown.is_page_number(re.sub(r"(?i)\b(page|of|페이지|쪽)\b", "", text)):
                 yield f"{'Header' if margin.tag.endswith('Header') else 'Footer'}: {text}"

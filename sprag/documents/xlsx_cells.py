@@ -51,6 +51,8 @@ class Workbook:
         self.part = package.main_part()
         self.root = package.xml(self.part)
         self.from_1904 = is_true(find(self.root, "workbookPr").get("date1904"))
+        # XlsxWriter, which pandas uses, stores 0 for every formula and asks Excel to work them out on opening.
+        self.is_uncalculated = is_true(find(self.root, "calcPr").get("fullCalcOnLoad"))
         self.strings = []
         for part in package.related(self.part, "sharedStrings"):
             for element in package.stream(part):
@@ -111,8 +113,8 @@ class Sheet:
                 if child.text and child.get("t") == "shared":
                     self._shared_formulas[child.get("si", "")] = (child.text, row, column)
         kind = cell.get("t", "n")
-        if not stored:
-            if formula is None or (kind == "str" and stored is not None):  # a formula may well give ""
+        if not stored or (stored == "0" and formula is not None and self._workbook.is_uncalculated):
+            if formula is None or (kind == "str" and stored == ""):  # a formula may well give ""
                 return ""
             self.uncached_formulas += 1
             return "=" + (formula.text or self._shared_formula(formula.get("si", ""), row, column)).removeprefix("=")

@@ -112,12 +112,14 @@ def grid(rows, top=1):
     }
 
 
-def xlsx(sheets, hidden=(), properties="", **related):
+def xlsx(sheets, hidden=(), properties="", after="", **related):
     states = dict.fromkeys(hidden, 'state="hidden"')
     listing = "".join(f'<sheet name="{name}" r:id="s{at}" {states.get(name, "")}/>' for at, name in enumerate(sheets))
     links = {f"s{at}": ("worksheet", f"worksheets/sheet{at}.xml") for at in range(len(sheets))}
     main = "xl/workbook.xml"
-    parts = part(main, xml("workbook", f"<workbookPr {properties}/><sheets>{listing}</sheets>"), links, **related)
+    parts = part(
+        main, xml("workbook", f"<workbookPr {properties}/><sheets>{listing}</sheets>{after}"), links, **related
+    )
     for at, build in enumerate(sheets.values()):
         parts.update(build(f"xl/worksheets/sheet{at}.xml"))
     return package(main, parts)

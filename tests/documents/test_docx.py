@@ -137,3 +137,15 @@ def test_headers_and_pictures_are_reported(tmp_path):
 
 def test_controls_go_and_korean_is_composed(markdown):
     assert markdown(paragraph("\u1112\u1161\u11ab\u202e\x9b글")) == "한글\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "kept"), [("2026-03-14", True), ("02-555-0199", True), ("- 3 -", False), ("3 / 12", False)]
+)
+def test_a_header_of_figures_is_kept_unless_it_is_the_page_number(markdown, header, kept):
+    assert (f"Header: {header}" in markdown(paragraph("Body"), header=xml("hdr", paragraph(header)))) == kept
+
+
+def test_hidden_text_in_several_runs_is_marked_once(markdown):
+    runs = "".join(run(piece, "<vanish/>") for piece in ("floor", " ", "price"))
+    assert markdown(f"<p>{runs}</p>") == "[hidden: floor price]\n"

@@ -77,3 +77,24 @@ def test_an_arrow_between_shapes_is_spelled_out(tmp_path):
     arrow = f'<cxnSp>{ends}<spPr><ln><tailEnd type="triangle"/></ln></spPr></cxnSp>'
     deck = pptx(slide(shape("Order", number=1) + shape("Ship", x=200, number=2) + arrow))
     assert convert(tmp_path, deck)[1].endswith("Connector: Order → Ship\n")
+
+
+def test_a_charts_groups_and_typed_labels_are_kept(tmp_path):
+    def points(*named):
+        return "".join(f'<pt idx="{at}"><v>{name}</v></pt>' for at, name in named)
+
+    levels = f"<lvl>{points(*enumerate(('H1', 'H2', 'H1')))}</lvl><lvl>{points((0, 2025), (2, 2026))}</lvl>"
+    label = f"<dLbls><dLbl><tx>{paragraph('Record')}</tx></dLbl></dLbls>"
+    series = f"<ser>{label}<cat>{levels}</cat><val>{points(*enumerate((4, 5, 6)))}</val></ser>"
+    chart = xml("chartSpace", f"<chart><plotArea><barChart>{series}</barChart></plotArea></chart>")
+    text = convert(tmp_path, pptx(slide(frame('<chart r:id="chart"/>'), chart=chart)))[1]
+    assert "Labels: Record" in text
+    assert table_rows(text)[1:] == [["2025 / H1", "4"], ["2025 / H2", "5"], ["2026 / H1", "6"]]
+
+
+def test_a_footer_beside_the_slides_number_and_the_notes_header_are_given_once(tmp_path):
+    footer = "<p><r><t>Board use only | </t></r><fld><t>{}</t></fld></p>"
+    notes = xml("notes", shape("Rehearsal", placeholder='<ph type="hdr"/>'))
+    shapes = (shape(footer.format(number), placeholder='<ph type="ftr"/>') for number in (1, 2))
+    text = convert(tmp_path, pptx(*(slide(one, notesSlide=notes) for one in shapes)))[1]
+    assert text == "## Slide 1\n\nFooter: Board use only\n\nNotes header: Rehearsal\n\n## Slide 2\n"

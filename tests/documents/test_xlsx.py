@@ -16,6 +16,8 @@ ACCOUNTING = r'_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)'
     [
         ("0.30000000000000004", "General", "0.3"),
         ("123456789012", "", "123456789012"),
+        ("1234567890123456", "General", "1234567890123456"),
+        ("12.5", number_formats.BUILT_IN[44], "$12.50"),
         ("1234.5", "₩#,##0", "₩1,235"),
         ("2.675", "0.00", "2.68"),
         ("-0.001", "0.00", "0.00"),
@@ -136,3 +138,17 @@ def test_every_cell_appears_exactly_once(cells):
         rows.setdefault(row, {})[column] = f"{row * 100 + column}" + ("" if numeric else "x")
     found = re.findall(r"\d+x?", "\n".join(sheets.blocks(rows, [], addresses=False)))
     assert sorted(found) == sorted(text for row in rows.values() for text in row.values())
+
+
+def test_a_row_with_gaps_after_an_empty_row_is_no_new_header(tmp_path):
+    rows = [["Task", "Days", "Note"], ["Plan", 3, "ok"], [], ["Review", None, "blocked"], ["Ship", 2, "late"]]
+    text = convert(tmp_path, xlsx({"S": sheet(grid(rows))}))[1]
+    assert text.count("|-|-|-|") == 1
+    assert table_rows(text)[2] == ["Review", "", "blocked"]
+
+
+@pytest.mark.parametrize(("recalculate", "shown"), [(1, "=A2*2"), (0, "0")])
+def test_the_zero_that_a_library_stores_for_every_formula_is_no_value(tmp_path, recalculate, shown):
+    cells = grid([["a", "b", "c"], [0, ("", "<f>A2*2</f><v>0</v>"), ("", "<f>1+6</f><v>7</v>")]])
+    book = xlsx({"S": sheet(cells)}, after=f'<calcPr fullCalcOnLoad="{recalculate}"/>')
+    assert table_rows(convert(tmp_path, book)[1])[1] == ["0", shown, "7"]

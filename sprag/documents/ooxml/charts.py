@@ -20,6 +20,8 @@ def render(space: Element) -> list[str]:
     caption = "Chart" + (f" ({', '.join(dict.fromkeys(kinds))})" if kinds else "") + (f": {title}" if title else "")
     if axes := [name for axis in area if (name := _title(axis))]:
         caption += f"\nAxes: {'; '.join(axes)}"
+    if labels := [text for label in area.iter("dLbl") if (text := _typed(label))]:
+        caption += f"\nLabels: {'; '.join(dict.fromkeys(labels))}"
     groups: list[tuple[Points, list[tuple[str, Points]]]] = []  # series with the same categories share a table
     for name, categories, values in _classic_series(area) + _extended_series(space):
         if groups and (groups[-1][0] == categories or not categories):
@@ -31,8 +33,13 @@ def render(space: Element) -> list[str]:
 
 def _title(parent: Element) -> str:
     title = find(parent, "title")
-    lines = ["".join(text.text or "" for text in paragraph.iter("t")) for paragraph in find(title, "tx").iter("p")]
-    return markdown.one_line(" ".join(lines or [cached.text or "" for cached in title.iter("v")]))
+    return _typed(title) or markdown.one_line(" ".join(cached.text or "" for cached in title.iter("v")))
+
+
+def _typed(label: Element) -> str:
+    """What someone wrote in a title or a point's label, without fields such as [VALUE]."""
+    lines = ("".join(run.findtext("t") or "" for run in line.iter("r")) for line in find(label, "tx").iter("p"))
+    return markdown.one_line(" ".join(lines)).strip(" ,;")
 
 
 def _name(series: Element, number: int) -> str:
@@ -70,15 +77,24 @@ def _points(series: Element, tag: str) -> Points:
     """Values by position. Without a stored copy of them, the cells that they come from."""
     source = find(series, tag)
     code = next((found.text or "" for found in source.iter("formatCode")), "")
-    points: Points = {}
-    for point in source.iter("pt"):
-        text = point.findtext("v") or (point.text or "").strip()
-        if code:
-            text = number_formats.apply(text, point.get("formatCode") or code)
-        index = integer(point.get("idx"))
-        points[index] = f"{text} / {points[index]}" if index in points else text  # levels run from inner to outer
+    points, *outer = (_level(level, code) for level in list(source.iter("lvl")) or [source])
+    for level in outer:  # a group is named once, at its first point
+        group = ""
+        for at in sorted({*points, *level}):
+            group = level.get(at, group)
+            points[at] = " / ".join(filter(None, (group, points.get(at))))
     if not points and (reference := _reference(source)):
         points[0] = reference
+    return points
+
+
+def _level(level: Element, code: str) -> Points:
+    points = {}
+    for point in level.iter("pt"):
+        text = point.findtext("v") or (point.text or "").strip()
+        points[integer(point.get("idx"))] = (
+            number_formats.apply(text, point.get("formatCode") or code) if code else text
+        )
     return points
 
 

@@ -16,8 +16,8 @@ BUILT_IN = {
     2: "0.00",
     3: "#,##0",
     4: "#,##0.00",
-    **dict.fromkeys((5, 6), "$#,##0;($#,##0)"),
-    **dict.fromkeys((7, 8), "$#,##0.00;($#,##0.00)"),
+    **dict.fromkeys((5, 6, 42), "$#,##0;($#,##0)"),
+    **dict.fromkeys((7, 8, 44), "$#,##0.00;($#,##0.00)"),
     9: "0%",
     10: "0.00%",
     11: "0.00E+00",
@@ -32,8 +32,8 @@ BUILT_IN = {
     **dict.fromkeys((20, 32), "h:mm"),
     **dict.fromkeys((21, 33), "h:mm:ss"),
     22: "yyyy-mm-dd h:mm",
-    **dict.fromkeys((37, 38, 41, 42), "#,##0;(#,##0)"),
-    **dict.fromkeys((39, 40, 43, 44), "#,##0.00;(#,##0.00)"),
+    **dict.fromkeys((37, 38, 41), "#,##0;(#,##0)"),
+    **dict.fromkeys((39, 40, 43), "#,##0.00;(#,##0.00)"),
     45: "mm:ss",
     46: "[h]:mm:ss",
     47: "mm:ss.0",
@@ -60,6 +60,8 @@ Spell = Callable[[float], str]
 
 def apply(stored: str, code: str, from_1904: bool = False) -> str:
     """`stored` is the number as the file has it. What a format cannot show, or would hide, is shown plainly."""
+    if 15 < len(stored) < 22 and stored.isdecimal() and code.lower() in ("", "0", *_GENERAL):
+        return stored  # an account or order number, which must not lose its last digits
     try:
         number = float(stored)
     except ValueError:
