@@ -2,13 +2,10 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 
-from tests.support import ROOT
-from tests.support.host import SpragLab, commit_all, copy_bundle, need_host, sent
+from tests.support.host import installed_from_git, sent, update_to
 from tests.support.hostlab import say, tool
 
 
@@ -54,25 +51,13 @@ def test_the_model_is_offered_the_skill_and_can_run_sprag_but_hears_nothing_else
 
 @pytest.mark.host
 def test_install_from_git_then_update_then_uninstall_keeps_history(tmp_path):
-    need_host()
-    with SpragLab(tmp_path / "새 폴더") as lab:
-        repository = copy_bundle(lab.root / "served" / "sprag.git")
-        commit_all(repository)
-        serve = lab._inside([sys.executable, str(ROOT / "tests/support/gitserver.py"), str(repository.parent)], None)
-        with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-            url = f"http://127.0.0.1:{int(server.stdout.readline())}/sprag.git"
-            assert lab.claude("plugin", "install", "sprag", "--marketplace", url).returncode == 0
-            lab.ask("hello", [say("Hi.")])
-            assert "1 request" in lab.slash("report")
+    with installed_from_git(tmp_path) as (lab, repository):
+        lab.ask("hello", [say("Hi.")])
+        assert "1 request" in lab.slash("report")
 
-            for name in (".claude-plugin/plugin.json", "sprag/__init__.py"):
-                text = (repository / name).read_text(encoding="utf-8")
-                (repository / name).write_text(re.sub(r'"\d+\.\d+\.\d+"', '"99.0.0"', text), encoding="utf-8")
-            commit_all(repository)
-            assert lab.claude("plugin", "marketplace", "update", "sprag").returncode == 0
-            assert lab.claude("plugin", "update", "sprag@sprag").returncode == 0
-            assert "sprag 99.0.0" in lab.slash("--version")
-            assert "1 request" in lab.slash("report")
+        update_to("99.0.0", lab, repository)
+        assert "sprag 99.0.0" in lab.slash("--version")
+        assert "1 request" in lab.slash("report")
 
         assert lab.claude("plugin", "uninstall", "sprag@sprag").returncode == 0
         lab.settle()
@@ -80,4 +65,3 @@ def test_install_from_git_then_update_then_uninstall_keeps_history(tmp_path):
             transcript.unlink()
         lab.bundle = repository
         assert json.loads(lab.sprag("report", "--json"))["requests"] == 1
-        assert lab.faults() == ""

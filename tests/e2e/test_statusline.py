@@ -1,13 +1,11 @@
 import json
 import re
 import subprocess
-import sys
 import time
 
 import pytest
 
-from tests.support import ROOT
-from tests.support.host import SpragLab, commit_all, copy_bundle, need_host, sent
+from tests.support.host import installed_from_git, sent, update_to
 from tests.support.hostlab import say, tool
 
 WARNING = "Sprag: the context is at"
@@ -117,30 +115,15 @@ def test_a_plugin_from_a_folder_falls_silent_when_removed_and_returns(lab, remov
 
 @pytest.mark.host
 def test_a_plugin_from_git_is_followed_through_update_and_uninstall(tmp_path):
-    need_host()
-    with SpragLab(tmp_path / "새 폴더") as lab:
-        repository = copy_bundle(lab.root / "served" / "sprag.git")
-        commit_all(repository)
-        serve = lab._inside([sys.executable, str(ROOT / "tests/support/gitserver.py"), str(repository.parent)], None)
-        with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-            url = f"http://127.0.0.1:{int(server.stdout.readline())}/sprag.git"
-            assert lab.claude("plugin", "install", "sprag", "--marketplace", url).returncode == 0
-            lab.slash("install")
-            assert "ctx" in run_statusline(lab)
-            for name, old, new in (
-                (".claude-plugin/plugin.json", r'"\d+\.\d+\.\d+"', '"99.0.0"'),
-                ("sprag/messages/en/statusline.py", '"ctx"', '"updated"'),
-            ):
-                text = (repository / name).read_text(encoding="utf-8")
-                (repository / name).write_text(re.sub(old, new, text), encoding="utf-8")
-            commit_all(repository)
-            assert lab.claude("plugin", "marketplace", "update", "sprag").returncode == 0
-            assert lab.claude("plugin", "update", "sprag@sprag").returncode == 0
+    with installed_from_git(tmp_path) as (lab, repository):
+        lab.slash("install")
+        assert "ctx" in run_statusline(lab)
+        messages = repository / "sprag/messages/en/statusline.py"
+        messages.write_text(messages.read_text(encoding="utf-8").replace('"ctx"', '"updated"'), encoding="utf-8")
+        update_to("99.0.0", lab, repository)
         assert "updated" in run_statusline(lab)  # before any session has started
         assert lab.claude("plugin", "uninstall", "sprag@sprag").returncode == 0
         assert run_statusline(lab) == ""
-        lab.settle()
-        assert lab.faults() == ""
 
 
 def test_an_open_session_names_a_miss_and_loses_the_line_with_the_plugin(lab):

@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 
 from tests.support import ROOT, need
 from tests.support.hostlab import Lab
@@ -72,6 +74,33 @@ class SpragLab(Lab):
     def faults(self):
         log = self.state / "faults.log"
         return log.read_text(encoding="utf-8") if log.exists() else ""
+
+
+@contextmanager
+def installed_from_git(tmp_path):
+    """A lab whose Sprag came from a git marketplace on loopback, and the repository that is served."""
+    need_host()
+    with SpragLab(tmp_path / "새 폴더") as lab:
+        repository = copy_bundle(lab.root / "served" / "sprag.git")
+        commit_all(repository)
+        # Without HOME, so that `settle` does not wait for the server.
+        script = ["env", "-u", "HOME", sys.executable, str(ROOT / "tests/support/gitserver.py")]
+        serve = lab._inside([*script, str(repository.parent)], None)
+        with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+            url = f"http://127.0.0.1:{int(server.stdout.readline())}/sprag.git"
+            assert lab.claude("plugin", "install", "sprag", "--marketplace", url).returncode == 0
+            yield lab, repository
+        lab.settle()
+        assert lab.faults() == ""
+
+
+def update_to(version, lab, repository):
+    """Release the repository as it stands under that version, and update the plugin to it."""
+    for path in (repository / ".claude-plugin/plugin.json", repository / "sprag/__init__.py"):
+        path.write_text(re.sub(r'"\d+\.\d+\.\d+"', f'"{version}"', path.read_text(encoding="utf-8")), encoding="utf-8")
+    commit_all(repository)
+    assert lab.claude("plugin", "marketplace", "update", "sprag").returncode == 0
+    assert lab.claude("plugin", "update", "sprag@sprag").returncode == 0
 
 
 def commit_all(repository):
