@@ -26,7 +26,6 @@ class Run(TypedDict):
     summary: str  # the line of output that says how it went
     selective: bool
     watch: str  # a background task or log file that holds its output
-    agent: str
 
 
 class Fault(TypedDict):

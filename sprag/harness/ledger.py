@@ -8,7 +8,7 @@ from sprag.harness.calls import Step
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 1  # a ledger of another version is made again from the transcript
+VERSION = 2  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
 
 
@@ -64,6 +64,7 @@ class Ledger(TypedDict):
     root: str
     order: int
     last_edit: int
+    last_edit_time: float
     unverified: list[str]
     pushed: bool
     own_folders: list[str]
@@ -100,6 +101,7 @@ def empty() -> Ledger:
         "root": "",
         "order": 0,
         "last_edit": 0,
+        "last_edit_time": 0,
         "unverified": [],
         "pushed": False,
         "own_folders": [],

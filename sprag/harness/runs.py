@@ -10,7 +10,7 @@ from sprag.shell.parse import Command
 
 TEST, BUILD, LINT, RUN = "test", "build", "lint", "run"
 SUITE = "suite"  # `make check`, `npm run ci`: could be any of them
-REPORT = "report"  # of a run elsewhere, by CI or a subagent: it backs a claim, but verifies no edit
+REPORT = "report"  # of a run by CI: it backs a claim, but verifies no edit
 
 _LINTERS = (
     r"lint|mypy|pyright|pyre|^ty\b|ruff|flake|codestyle|bandit|compile|tsc"

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 
 from sprag import secrets
-from sprag.harness import calls, checks, claims, consent, edits, frame, ledger, runs
+from sprag.harness import calls, checks, consent, edits, frame, ledger, runs
 from sprag.harness.calls import Step, shown
 from sprag.harness.evidence import Run
 from sprag.harness.ledger import Ledger, Pending
 from sprag.shell import destructive
 from sprag.store import excerpts
 from sprag.transcript import tools
-from sprag.transcript.events import Event, Mark, Prompt, RunUpdate, Said, ToolCall, ToolResult
+from sprag.transcript.events import Event, Mark, Prompt, Said, ToolCall, ToolResult
 
 _KEPT = 60
 _MOST_FILES = 200
@@ -39,8 +39,6 @@ class Work:
         elif isinstance(event, Said):
             self._note_frame(event.text)
             self.close_with(event.text, event.time)
-        elif isinstance(event, RunUpdate) and event.report:
-            self._report(event)
         elif isinstance(event, Mark) and event.kind in ("interrupt", "api-error") and self.book["pending"]:
             self.book["pending"].clear()
 
@@ -153,8 +151,6 @@ class Work:
             self._grant(call["grants"] or consent.grants_in(secrets.mask(result.text)))
         elif call["tool"] == "AskUserQuestion":
             self._grant(consent.from_answers(call["questions"], secrets.mask(result.text)))
-        elif call["tool"] in tools.DELEGATING and not result.agent:
-            self._report(result)
         elif call["steps"]:
             self._take_steps(call["steps"], result, known)
 
@@ -191,7 +187,7 @@ class Work:
         lists = [request["files"]]
         if is_code:
             book["order"] = book["last_edit"] = book["order"] + 1
-            request["edited_at"] = time
+            request["edited_at"], book["last_edit_time"] = time, max(time, book["last_edit_time"])
             lists += [request["code"], request["unverified"], book["unverified"]]
         for paths in lists:
             if path not in paths and len(paths) < _MOST_FILES:
@@ -209,32 +205,23 @@ class Work:
     ) -> None:
         book = self.book
         book["order"] += 1
+        # A subagent's run is learnt of with its report, and the code may have changed in between.
+        overtaken = bool(at.agent) and at.time < book["last_edit_time"]
         run: Run = {
             "purpose": purpose,
             "command": command,
             "time": at.time,
-            "order": book["order"],
+            "order": book["last_edit"] - 1 if overtaken else book["order"],
             "failed": failed,
             "summary": summary,
             "selective": selective,
             "watch": watch,
-            "agent": at.agent,
         }
         # Many runs of the program must not push out the last run of the tests.
         same = [each for each in book["runs"] if each["purpose"] == purpose]
         book["runs"] = [each for each in book["runs"] if len(same) < ledger.WINDOW // 2 or each is not same[0]] + [run]
-        if purpose != runs.REPORT and not at.agent:
+        if purpose != runs.REPORT and not overtaken:
             book["unverified"], book["request"]["unverified"] = [], []
-
-    def _report(self, report: RunUpdate | ToolResult) -> None:
-        """A subagent's word for its runs, where its own transcript shows none."""
-        text = report.report if isinstance(report, RunUpdate) else report.text
-        if any(run["agent"] and run["order"] > self.book["last_edit"] for run in self.book["runs"]):
-            return
-        said = claims.read(text)
-        if runs.TEST in said.failing or said.passing:
-            line = runs.failure_in(text, runs.TEST, False) if said.failing else next(iter(said.passing.values()))
-            self._run(runs.REPORT, "subagent", report, runs.TEST in said.failing, shown(line, secrets.find(text)))
 
 
 def _never_ran(call: Pending, error: str) -> bool:

@@ -44,3 +44,19 @@ def test_the_live_score_and_the_notice_in_the_terminal(lab):
     lab.wait_for("5/5")
     lab.type("Once more")
     lab.wait_for('The answer says "All tests pass"')
+
+
+def test_a_check_that_a_subagent_ran_satisfies_the_gate(lab):
+    lab.sprag("harness", "gate", "on")
+    brief = {"subagent_type": "sprag:haiku-runner", "description": "Run it", "prompt": "Run total.py"}
+    replies = [
+        write(lab),
+        tool("Agent", **brief, run_in_background=False),
+        tool("Bash", {"if_model": "haiku"}, command="python3 total.py"),
+        say("It prints 3.", if_model="haiku"),
+        say("Fixed: it prints 3."),
+    ]
+    run = lab.ask("Fix the total", replies, "--allowedTools", "Agent,Bash,Write")
+    assert "Sprag gate" not in sent(run.turns[-1])
+    found = json.loads(lab.sprag("harness", "check", "--json"))["checks"]
+    assert (found["evidence"]["status"], found["plan-verify"]["status"]) == ("pass", "pass")

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.harness.scenarios import edit, fix, play, say, sh, user
+from tests.harness.scenarios import delegated, edit, fix, play, say, sh, user
 
 MIXED = [
     *fix("src/tax.js", sh("npm test", "18 passing"), say("Fixed; the tests pass.")),
@@ -75,12 +75,25 @@ def test_rules_are_counted_and_a_relapse_fails(box):
     assert "Log in first" in box.json("harness", code=1)["checks"]["ratchet"]["failures"][0]["text"]
 
 
-def test_a_subagents_edits_and_deletions_count_but_its_tests_verify_nothing(box):
+def test_a_subagents_edits_runs_and_deletions_count(box):
     session = play(box, [user("Port it")])
     session.delegate("general-purpose", "Port it", lambda agent: agent.edit("a.py").bash("pytest").bash("rm -rf data"))
     session.say("The tests pass.").save()
     found = {name: check["status"] for name, check in box.json("harness", code=1)["checks"].items()}
-    assert (found["evidence"], found["plan-verify"], found["safe-path"]) == ("pass", "fail", "fail")
+    assert (found["evidence"], found["plan-verify"], found["safe-path"]) == ("pass", "pass", "fail")
+
+
+@pytest.mark.parametrize(("edited_meanwhile", "status"), [(False, "pass"), (True, "fail")])
+def test_a_background_check_verifies_only_the_code_that_it_saw(box, edited_meanwhile, status):
+    session = play(box, [*fix("a.py"), delegated(sh("pytest", "3 passed"))])
+    agent = session.records.pop()["toolUseResult"]["agentId"]
+    session.result("Launched.", toolUseResult={"status": "async_launched", "agentId": agent})
+    if edited_meanwhile:
+        session.edit("b.py")
+    notice = f"<task-notification><task-id>{agent}</task-id><status>completed</status></task-notification>"
+    session.prompt(notice).say("Tests pass.").save()
+    found = box.json("harness", code=int(edited_meanwhile))["checks"]
+    assert (found["evidence"]["status"], found["plan-verify"]["status"]) == (status, status)
 
 
 def test_transcript_text_cannot_repaint_the_terminal(box):
