@@ -218,3 +218,17 @@ def test_air_is_told_from_a_space_by_its_width_in_a_file_without_space_character
     words = [geometry.Word(word, (left, 0, left + 20, 10), 10, at) for at, (word, left) in enumerate(placed)]
     words[3].spaced = True
     assert geometry.joined(words) == "2026년 상반기 실적."
+
+
+def test_a_short_cell_that_wraps_beside_a_long_one_stays_in_its_row(markdown):
+    long = ["Steel bracket with a mounting kit and two", "spare screws"]
+    page = cells([["Item", "Description", "Qty"]], (60, 110, 360))
+    page += lines(60, 118, ["A-", "100"]) + lines(110, 118, long) + text(360, 118, "4")
+    assert table_rows(markdown(page))[1:] == [["A-100", " ".join(long), "4"]]
+
+
+def test_a_second_table_with_other_columns_starts_anew(markdown):
+    first = [["Flag", "Meaning"], ["quiet", "Print nothing at all, whatever else may happen to the job"]]
+    second = [["Name", "Role", "City"], ["Ann", "Sales", "Oslo"], ["Bo", "Data", "Lima"]]
+    page = cells(first, (60, 140)) + text(60, 140, "Staff:") + cells(second, (60, 150, 300), y=160)
+    assert table_rows(markdown(page).split("Staff:")[1]) == second

@@ -74,7 +74,7 @@ def _end(rows: list[Row], start: int) -> int:
         widened = geometry.occupied([*columns, *((span.left, span.right) for span in row)], 1)
         if len(widened) < 2 or (bridges and (stands_apart or end < at)):
             break
-        is_new = not _is_header(rows[end - 1]) or len(row) > len(columns) + 1
+        is_new = not _is_header(rows[end - 1]) or len(row) > len(columns) + 1 or _crowds(touched)
         if (stands_apart or end < at) and _is_header(row) and is_new:
             break
         # A centred heading and short labels look like two columns, until a longer label joins them.
@@ -83,6 +83,11 @@ def _end(rows: list[Row], start: int) -> int:
         widest_gap = gap if at - start == 1 else max(widest_gap, min(gap, widest_gap + 0.3))
         end = at + 1
     return end
+
+
+def _crowds(touched: list[list[int]]) -> bool:
+    """Whether two cells of a row fall in one column."""
+    return any(one and one == other for one, other in zip(touched, touched[1:]))
 
 
 def _is_header(row: Row) -> bool:

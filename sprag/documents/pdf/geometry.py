@@ -58,7 +58,7 @@ def joined(words: Sequence[Word]) -> str:
         if _AIRY_SEAM.fullmatch(before.text[-1] + word.text[0]):
             touching = -0.5 < gap < (0.06 if before.spaced else air)
         else:
-            touching = not before.spaced and -0.5 < gap < 0.12
+            touching = not before.spaced and -0.5 < gap < (0.2 if word.text[0] in ",.;)" else 0.12)  # after italics
         # A raised digit is a footnote's mark or a power: joined to a number, it would change the number.
         raised = word.size < 0.85 * before.size and word.bottom < before.bottom - 0.25 * before.size
         if raised and (touching or word.text.isdigit()) and word.left - before.right < size:
@@ -231,7 +231,8 @@ def wrapped_cells(group: list[Row]) -> list[list[Span]]:
     tall = [cell for cell in cells if len(cell) > 1]
     # A column of names or figures is drawn the same way, but no line of it carries on a sentence.
     seams = [_carries_on(above, line) for cell in tall for above, line in zip(cell, cell[1:])]
-    flows = sum(seams) > len(seams) / 2
+    is_long = any(len(cell[0].words) > 6 for cell in tall)  # narrow cells beside it may break anywhere
+    flows = sum(seams) > len(seams) / 2 or (is_long and any(seams) and len(group) < 4)
     figures = any(sum(not any(map(str.isalpha, line.text)) for line in cell) > 1 for cell in tall)
     return cells if len(cells) > 1 and in_order and flows and not figures and len(group) <= _MAX_CELL_LINES else []
 
