@@ -25,8 +25,12 @@ STOPPED = "stopped"  # by the user
 UNFINISHED = "unfinished"  # still running, or its end was never logged
 
 _HAND_BACK = (
-    r"(?im)^\W*(?:result\W*|status\W*)?hand[- ]?back\b|\bhand(?:ing|ed)? (?:this |it )?back (?:to|because|as)\b"
+    r"(?im)^\W*(?:result\W*|status\W*)?hand(?:ed)?[- ]?back\b(?!\W*(?:none|no|n/a|not needed)\W*$)"
+    r"|(?<!not )(?<!without )\b(?:handing|(?:I|I'll|will|must|have to|and|so) hand) (?:this |it |the \w+ )?back\b"
 )
+# A test runner's count of failures: the tests ran, whatever their own output sounds like.
+_RED_TESTS = r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors? in \d)|^(?:--- FAIL|FAILED \(|test result: FAILED)"
+_MISREAD = r"(?m)^(?:cat|head|tail|sed|nl): .*No such file"
 _PASSING_TROUBLE = (
     r"\b(?:408|429|5\d\d)\b|rate.?limit|overloaded|timed? ?out|too long|too many tokens|context (?:len|win)"
 )
@@ -46,6 +50,8 @@ def is_own_error(call: Call) -> bool:
     """For a cheaper model, slips in a tool's protocol count too. That a file is too long to read whole is none."""
     if call.tool == "Read" and "exceeds maximum" in (call.error or ""):
         return False
+    if call.error and re.search(_MISREAD, call.error):  # the same slip as a Read of a missing file
+        return bool(call.kind == actions.LOOK)
     return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 
@@ -102,4 +108,6 @@ def _subjects(call: Call) -> set[str]:
 
 
 def _failure(call: Call) -> str:
-    return "" if call.error is None else failures.classify(call.tool, call.target, call.error, call.denial).kind
+    if call.error is None or (call.error.startswith("Exit code") and re.search(_RED_TESTS, call.error)):
+        return ""
+    return failures.classify(call.tool, call.target, call.error, call.denial).kind
