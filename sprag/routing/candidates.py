@@ -84,28 +84,36 @@ class Finder:
         done = [calls for episode, calls in pieces if rule.project in (episode.project, rules.EVERYWHERE)]
         return len(done), sum(any(map(outcomes.is_mistake, calls)) for calls in done)
 
-    def _requests(self, is_settled: IsSettled) -> Iterator[Candidate]:
+    def _similar_requests(self) -> dict[tuple[str, str], list[Episode]]:
+        """By tier and category."""
         groups: dict[tuple[str, str], list[Episode]] = {}
         for episode in self._episodes:
             if self.needed[episode.id] != "main" and episode.verdict.category:
                 groups.setdefault((self.needed[episode.id], episode.verdict.category), []).append(episode)
-        for (tier, category), similar in groups.items():
+        return groups
+
+    def _requests(self, is_settled: IsSettled) -> Iterator[Candidate]:
+        for (tier, category), similar in self._similar_requests().items():
             draft = request_rule(tier, category, self.limits)
             if tier == "haiku" and not all(tiers.is_small(episode, self.limits) for episode in similar):
                 draft = _with_room(draft, [economics.work_of(episode.steps) for episode in similar])
             yield from self._scoped(draft, similar, is_settled, self._test_request)
 
     def _stretch_rules(self, is_settled: IsSettled) -> Iterator[Candidate]:
+        # Requests that Haiku could take whole are evidence for a rule of their own, if there are enough for one.
+        whole = {
+            episode.id
+            for (tier, _), similar in self._similar_requests().items()
+            if tier == "haiku" and len(similar) >= FEWEST_SIMILAR
+            for episode in similar
+        }
         for category in (actions.LOOKUPS, actions.CHECKS):
             long = [
                 stretch
                 for stretch in self._stretches
                 if stretch.category == category and stretch.size >= SHORTEST_STRETCH
             ]
-            # A request that Haiku could take whole is evidence for a rule of its own.
-            inside = [each for each in long if {self.needed[each.episode.id], each.episode.verdict.tier} != {"haiku"}]
-            if inside:
-                similar = [stretch.episode for stretch in inside]
+            if similar := [stretch.episode for stretch in long if stretch.episode.id not in whole]:
                 yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
 
     def _scoped(self, draft: Rule, similar: list[Episode], is_settled: IsSettled, test: _Test) -> Iterator[Candidate]:

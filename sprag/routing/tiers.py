@@ -56,12 +56,9 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
     if is_small(episode, limits):
         return "haiku" if changes <= HAIKU_CHANGES and not is_chain(episode) else "sonnet"
     # More look-ups and checks make a request longer, not harder, and those are the ones that pay.
-    many = len(episode.steps) > HAIKU_STEPS or len(kinds) > HAIKU_CALLS
-    return (
-        "haiku"
-        if many and not changes and len(kinds) <= ROUTINE_CALLS and episode.verdict.tier == "haiku"
-        else "sonnet"
-    )
+    terse = episode.output <= limits.haiku * max(len(episode.steps) / HAIKU_STEPS, 1)
+    routine = terse and not changes and len(kinds) <= ROUTINE_CALLS
+    return "haiku" if routine and episode.verdict.tier == "haiku" else "sonnet"
 
 
 def is_small(episode: Episode, limits: Limits) -> bool:

@@ -87,7 +87,7 @@ def request_hint(matching: Sequence[Rule], record: str) -> str:
 def stretch_hint(rule: Rule, count: int, record: str) -> str:
     return (
         f"{_name(rule)} ({rule.category}; {record}): that is {count} in a row, and past requests suggest more. "
-        f"If several remain, hand them to `{rule.agent}`. {BRIEF}"
+        f"If several remain, hand them to `{rule.agent}`, and draw the conclusions yourself. {BRIEF}"
     )
 
 

@@ -87,6 +87,23 @@ def test_a_request_goes_from_history_to_the_ledger(bare_lab, foreground):
     assert (rule["matched"], rule["followed"], rule["saved_usd"]) == (1, 1, entry["net_low_usd"])
 
 
+def test_a_long_korean_search_is_handed_over_whole_and_gets_room_to_finish(lab):
+    prompt = "장바구니 합계를 계산하는 곳 찾아줘"
+
+    def searches(place, now):
+        for number in range(3):
+            thread = histories.session(place, now - 9000 + number * 600, context=20_000).prompt(prompt)
+            histories.read_files(thread, 10).say().save()
+
+    promoted(lab, searches)
+    run = lab.ask(prompt, [launch(EXPLORER), *haiku_reads(lab, range(11)), say("끝.", **MAIN, repeat=True)], *ALLOW)
+
+    assert f"hand this request to `{EXPLORER}`" in sent(run.turns[0])
+    (entry,) = report(lab, "savings")["runs"]
+    assert (entry["calls"], entry["outcome"], entry["rule"]) == (11, "ok", 1)
+    assert entry["spent_usd"] == pytest.approx(served(run.requests), abs=1e-9)
+
+
 def test_a_stretch_goes_from_history_to_the_ledger(lab):
     promoted(lab, histories.lookup_stretches)
     own = [read(lab, number, MAIN) for number in range(3)]

@@ -221,3 +221,9 @@ def test_what_was_pasted_is_charged_as_part_of_the_brief(box, indexed):
         for each in threads.episodes(indexed(), Window())
     )
     assert long.net.high < 0 < short.net.low
+
+
+def test_lookups_in_unlike_requests_still_make_a_stretch_rule(box):
+    for number, prompt in enumerate(["Summarise the files in src/api", "Find all callers of save", "Find the cart"]):
+        histories.read_files(session(box, NOW - 9000 + number * 600).prompt(prompt)).say().save()
+    assert [(each["kind"], each["similar"]) for each in proposed(box)] == [("stretch", 3)]
