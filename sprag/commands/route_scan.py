@@ -53,7 +53,10 @@ def configure(parser: ArgumentParser) -> None:
     add("agents")
     savings = add("savings")
     history.add_window(savings, DEFAULT_DAYS)
-    next(option for option in savings._actions if option.dest == "days").help = t("route_scan.savings_days")
+    for option in savings._actions:
+        option.default = SUPPRESS  # or the same option, given before the action, would be lost
+        if option.dest == "days":
+            option.help = t("route_scan.savings_days")
 
 
 def run(args: Namespace, context: Context) -> int:

@@ -84,7 +84,7 @@ def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
         say(context, t("route_scan.stretches", n=found.stretches.count, usd=text.money(found.stretches.spent_usd)))
     limits = {"haiku": found.limits.haiku, "sonnet": found.limits.sonnet}
     say(context, t("route_scan.calibrated" if found.limits.calibrated else "route_scan.uncalibrated", **limits))
-    say(context, t("route_scan.repricing"))
+    say(context, t("route_scan.repricing", model=top))
     if found.explore:
         spent = [run.spent_usd for run in found.explore if run.spent_usd is not None]
         usd = text.money(sum(spent)) if spent else t("report.unpriced")
@@ -136,6 +136,8 @@ def _backtest(candidate: Candidate) -> str:
     counts = {"n": candidate.matched, "fitted": candidate.fitted, "rest": candidate.matched - candidate.fitted}
     if candidate.rule.kind == rules.EXPLORE:
         return t("route_scan.backtest_explore", n=candidate.matched, usd=text.money(candidate.spent_usd))
+    if candidate.rule.kind == rules.REQUEST and not counts["rest"]:
+        return t("route_scan.backtest_request_all", n=candidate.matched)
     return t(f"route_scan.backtest_{candidate.rule.kind}", **counts)
 
 

@@ -177,3 +177,10 @@ def test_an_imported_ledger_stands_apart(box, indexed):
     added = [registry.import_run(indexed(), "s/subagents/a.jsonl", NOW, 7.5, "opus", "haiku") for _ in range(2)]
     book = box.json("route-scan", "savings")
     assert (added, book["saved_usd"], book["imported"]) == ([True, False], None, {"runs": 1, "estimate_usd": 7.5})
+
+
+def test_window_options_hold_on_either_side_of_the_action(ruled):
+    histories.delegated(ruled, NOW - 9000)
+    assert len(ruled.json("route-scan", "savings")["runs"]) == 1
+    assert ruled.json("route-scan", "--hours", "1", "savings")["runs"] == []
+    assert ruled.json("route-scan", "savings", "--hours", "1")["runs"] == []

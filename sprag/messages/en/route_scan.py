@@ -40,7 +40,7 @@ MESSAGES = {
     "uncalibrated": "Output limits, by default under 100 requests: haiku {haiku:,} tokens, sonnet {sonnet:,}.",
     "stretches": "Inside the main requests, {n:,} stretches of three or more look-ups or checks cost {usd}.",
     "stretches_one": "Inside the main requests, 1 stretch of three or more look-ups or checks cost {usd}.",
-    "repricing": "The last column prices the same tokens anew; the difference is not a saving.",
+    "repricing": "The last column prices lower tiers' tokens as {model}; the difference is not a saving.",
     "explore_cost": "The built-in Explore agent ran {n:,} times above Haiku, for {usd}.",
     "explore_cost_one": "The built-in Explore agent ran once above Haiku, for {usd}.",
     "unpriced": "Left out for want of a price: {models}. `{sprag} report` shows the line to add.",
@@ -51,8 +51,9 @@ MESSAGES = {
     "candidate": "R{id}  {work} → {model}: {net}",
     "rule_text": "Rule: {text}",
     "example": "Example: {example}",
-    "backtest_request": "Backtest: it matches {n:,} past prompts; {fitted:,} fit the tier, and {rest:,} were harder "
-    "and count as failed runs.",
+    "backtest_request": "Backtest: it matches {n:,} past prompts and suits {fitted:,}; each harder one counts as a "
+    "failed run.",
+    "backtest_request_all": "Backtest: it matches {n:,} past prompts and suits them all.",
     "backtest_stretch": "Backtest: it fires on {n:,} past stretches; {fitted:,} went on, and {rest:,} ended there.",
     "backtest_explore": "Backtest: it moves {n:,} past runs, which cost {usd}.",
     "backtest_explore_one": "Backtest: it moves 1 past run, which cost {usd}.",

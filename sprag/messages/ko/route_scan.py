@@ -40,7 +40,7 @@ MESSAGES = {
     "uncalibrated": "요청이 100건 미만일 때의 기본 출력 한도: haiku {haiku:,}토큰, sonnet {sonnet:,}토큰.",
     "stretches": "main 요청 안에서 조회나 검사가 세 번 이상 이어진 구간 {n:,}개에 {usd}을(를) 썼습니다.",
     "stretches_one": "main 요청 안에서 조회나 검사가 세 번 이상 이어진 구간 1개에 {usd}을(를) 썼습니다.",
-    "repricing": "마지막 열은 같은 토큰에 가격만 바꿔 매긴 값이므로 그 차이가 절감액은 아닙니다.",
+    "repricing": "마지막 열은 하위 등급의 토큰에 {model} 가격을 매긴 값이므로 그 차이가 절감액은 아닙니다.",
     "explore_cost": "내장 Explore 에이전트를 Haiku보다 비싼 모델로 {n:,}회 실행해 {usd}을(를) 썼습니다.",
     "explore_cost_one": "내장 Explore 에이전트를 Haiku보다 비싼 모델로 1회 실행해 {usd}을(를) 썼습니다.",
     "unpriced": "가격을 몰라 제외한 모델: {models}. 추가할 설정은 `{sprag} report`에서 확인하세요.",
@@ -52,7 +52,8 @@ MESSAGES = {
     "rule_text": "규칙: {text}",
     "example": "예: {example}",
     "backtest_request": "백테스트: 과거 프롬프트 {n:,}건과 일치합니다. {fitted:,}건은 등급에 맞았고 더 어려웠던 "
-    "{rest:,}건은 실패한 실행으로 계산했습니다.",
+    "나머지는 실패한 실행으로 계산했습니다.",
+    "backtest_request_all": "백테스트: 과거 프롬프트 {n:,}건과 일치하며 모두 등급에 맞았습니다.",
     "backtest_stretch": "백테스트: 과거 연속 구간 {n:,}개에서 발동합니다. {fitted:,}개는 더 이어졌고 {rest:,}개는 "
     "거기서 끝났습니다.",
     "backtest_explore": "백테스트: {usd}이(가) 든 과거 실행 {n:,}회를 옮깁니다.",
