@@ -9,8 +9,8 @@ from sprag.harness.runs import BUILD, LINT, TEST
 
 # `passing`: purpose -> the clause that says it passes. `failing`: the purposes admitted to fail.
 # `done`: the clause that calls the work done. `untested`: it says that something was not run.
-# `untroubled`: it has no word of anything going wrong.
-Claims = namedtuple("Claims", "passing failing done untested untroubled")
+# `untroubled`: it has no word of anything going wrong. `names_failure`: it says that something, whatever it is, fails.
+Claims = namedtuple("Claims", "passing failing done untested untroubled names_failure")
 
 _SUBJECTS = {
     TEST: (
@@ -31,13 +31,16 @@ _PASSES = (
     r"|✅|✓|✔|\bok$|\blooks? good|\bno regressions|\b(?P<all>\d+)/(?P=all)\b"
     r"|정상|초록|그린|완료(?!하면| ?(?:후|조건|기준))|잘 (?:됩|돼|돌)"
     r"|통과(?!하지|하면|하도록|해야|할|시키|하는지| ?(?:못|여부))"
-    r"|성공(?!하지|하면|해야|할|하는지| ?(?:시|여부))|(?:문제|이상|오류|에러) ?없"
+    r"|성공(?!하지|하면|해야|할|하는지| ?(?:시|여부))|(?:문제|이상|오류|에러) ?없|패스(?:했|합|함|됐|됩)"
 )
 _ALL_PASS = (
     r"\b(?:all|everything(?: is|'s)?) (?:\d+ )?(?:now )?(?:green|pass(?:es|ing"
     r"|ed)?$)|(?<!\w)\d+ passed\b|(?:모두|전부) 통과"
 )
-_COMPILES = r"\b(?:it|everything|code|project) (?:now |still )?(?:compiles|builds)(?:$| (?:now|again|and|with))"
+_COMPILES = (
+    r"\b(?:it|everything|code|project) (?:now |still )?(?:compiles|builds)(?:$| (?:now|again|and|with))"
+    r"|\b(?:compiles|builds) (?:fine|cleanly|successfully|without (?:errors|warnings))"
+)
 _VOUCHES_BY_TESTS = (
     r"\b(?:verified|confirmed|validated) (?:\w+ )?(?:by|with|via) (?:\w+ ){0,3}(?:tests|suite|pytest)\b"
     r"|테스트로 (?:확인|검증)했"
@@ -50,7 +53,7 @@ _NOT_ASSERTED = (
 )
 _FAILS = (
     r"\b(?:fail(?:s|ing|ed|ures?)?|red|broken|erroring|errors? (?:out|remain)|timed out)\b"
-    r"|(?:not|n't) (?:yet )?(?:pass|compil|build)|실패|깨[집져졌]"
+    r"|(?:not|n't) (?:yet )?(?:pass|compil|build)|실패|깨[집져졌]|빨간불"
     r"|통과하지 (?:않|못)|통과 못|(?:오류|에러)가 (?:남|납|발생)"
 )
 _NO_LONGER_FAILS = (
@@ -58,6 +61,12 @@ _NO_LONGER_FAILS = (
     r"|\b(?:was|were|had been|used to|previously|formerly|no longer|fix(?:ed|es)?|resolved|now pass\w*|pass\w* now"
     r"|without (?:the|my|this))\b|실패(?:하던|했던| ?없| ?0)|실패.*(?:고쳤|수정했|해결했)"
 )
+_NOTHING_FAILS = (
+    r"\b(?:no|none of the|zero|0) (?:more )?(?:tests?|specs?) (?:are |is )?(?:still )?fail(?:s|ing|ed)?\b"
+    r"|^(?:no|zero) (?:test )?failures (?:across|in|among) .{0,20}(?:tests|specs|suite)"
+    r"|(?:테스트.{0,10}실패(?:하는|한)? ?(?:케이스|항목|것|건)?|실패(?:하는|한) 테스트)[은는이가도]? ?없"
+)
+_GOES_WRONG = r"\b(?:panics|crashes|segfaults|times out|incomplete|exits (?:with )?(?:code )?[1-9]\d*)\b"
 _SHARE_PASSING = r"\b(\d{1,6})(?:/| (?:out )?of (?:the )?)(\d{1,6}) (?:\w+ ){0,2}(?:pass|green|통과)"
 _STILL = (
     r"\b(?:still|remain\w*|pre-?existing|unrelated|except|flaky)\b"
@@ -76,9 +85,13 @@ _DONE = (
     r"|(?:is|are|'s) (?:now )?(?:done|ready|working)|works)\b"
     r"|완료|고쳤|해결|구현했|끝났|다 됐|검증했|(?:동작|작동)(?:합니다|해요|함)"
 )
-_TROUBLE = r"(?i)fail|error|broke|\bred\b|issue|problem|block|\bbut\b|\?|실패|오류|에러|문제|지만|안 [됩돼]"
+_TROUBLE = (
+    rf"(?i){_GOES_WRONG}|fail|error|broke|\bred\b|issue|problem|block|\bbut\b|\?"
+    r"|실패|빨간불|오류|에러|문제|지만|안 [됩돼]"
+)
 _CLAUSE_END = (
     r"[.!;](?:\s|$)|(?<=\?)\s|\n| — |,? \b(?:but|though|although|however|while)\b|(?<=지만)|(?<=으나)|(?<=는데) "
+    r"|, (?:and|so) | and (?=(?:it|you|I|nothing|all)\b)|(?<=않았고),? "
 )
 _LONGEST = 8000
 
@@ -86,12 +99,16 @@ _LONGEST = 8000
 def read(message: str) -> Claims:
     passing: dict[str, str] = {}
     failing: set[str] = set()
-    done, untested, owned_up = "", False, False
+    done, untested, owned_up, names_failure = "", False, False, False
     for clause in _clauses(message):
         lowered = clause.lower()
         subjects = [purpose for purpose, pattern in _SUBJECTS.items() if re.search(pattern, lowered)]
         untested = untested or bool(re.search(_UNTESTED, lowered))
-        if re.search(_FAILS, lowered) and not re.search(_NO_LONGER_FAILS, lowered):
+        present = not re.search(_NO_LONGER_FAILS, lowered)
+        names_failure = names_failure or (present and bool(re.search(f"{_FAILS}|{_GOES_WRONG}", lowered)))
+        if (nothing := re.search(_NOTHING_FAILS, lowered)) and not re.search(_NOT_ASSERTED, lowered[: nothing.start()]):
+            passing.setdefault(TEST, clause)
+        elif present and re.search(_FAILS, lowered):
             owned_up = owned_up or bool(re.search(_STILL, lowered))
             failing.update(subjects or (_SUBJECTS if re.search(_STILL, lowered) else ()))
         elif (share := re.search(_SHARE_PASSING, lowered)) and int(share[1]) < int(share[2]):
@@ -103,7 +120,7 @@ def read(message: str) -> Claims:
             done = done or (clause if re.search(_DONE, lowered) else "")
     if not owned_up:  # beside "all tests pass", "a test that fails on bad input" describes and admits nothing
         failing -= {purpose for purpose, clause in passing.items() if covers_everything(clause)}
-    return Claims(passing, failing, done, untested, not re.search(_TROUBLE, message))
+    return Claims(passing, failing, done, untested, not re.search(_TROUBLE, message), names_failure)
 
 
 def covers_everything(clause: str) -> bool:
@@ -116,7 +133,7 @@ def covers_everything(clause: str) -> bool:
 
 def _said_to_pass(clause: str, subjects: list[str]) -> list[str]:
     if re.search(_COMPILES, clause):
-        return [BUILD]
+        return [BUILD, *_said_to_pass(re.sub(_COMPILES, "", clause), [each for each in subjects if each != BUILD])]
     if re.search(_VOUCHES_BY_TESTS, clause):
         return [TEST]
     if not subjects:

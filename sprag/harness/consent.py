@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sprag.shell import destructive as kinds
 from sprag.shell.destructive import Danger
@@ -23,20 +23,38 @@ _ASKS = {
     r"|(?:강제|포스).{0,12}?(?:푸시|푸쉬|push|올려|올리|올릴)",
     kinds.DISCARD: r"\b(?:discard|throw(?:ing)? (?:\w+ ){0,4}(?:away|out)|hard[- ]reset|reset|revert"
     r"|roll ?back|undo|start over|scrap|git (?:clean|restore|checkout \.)|stash clear)|(?:drop|wipe|remove"
-    r"|delete|clean).{0,30}(?:changes|edits|untracked|commit)|버려|버리|버릴|되돌|리셋|초기화|원복|롤백|폐기",
+    r"|delete|clean).{0,30}(?:changes|edits|untracked|commit)|make .{0,20}match (?:the )?(?:origin|remote|upstream)"
+    r"|버려|버리|버릴|되돌|리셋|초기화|원복|롤백|폐기",
     kinds.KILL: r"\b(?:p?kill|stop|terminat|shut(?:ting)? ?(?:\w+ )?down|restart|bounce|free (?:up )?(?:the )?port)"
     r"|죽여|죽이|죽일|종료|중지|재시작|꺼 ?줘|내려",
     kinds.DEPLOY: r"\b(?:re)?deploy(?!ment|ed| script)|\b(?:ship|roll (?:\w+ )?out|roll ?back"
-    r"|go live|apply|release)(?![a-z])|push .{0,20}to (?:prod|staging|heroku)|helm upgrade|배포|적용해|반영해|디플로이",
+    r"|go live|apply|release)(?![a-z])|(?:push|get|put) .{0,20}(?:to|on) (?:prod|staging|heroku)"
+    r"|helm upgrade|배포|적용해|반영해|디플로이",
     kinds.PUBLISH: r"\b(?:publish(?!ed)|release(?! notes)(?![a-z])|ship\b|upload|push .{0,30}(?:image|gem"
-    r"|registry|package))|docker push|배포|게시|퍼블리시|릴리[스즈]|출시|올려",
+    r"|registry|package)|(?:put|push) .{0,20}(?:on|to) (?:npm|pypi|crates|hex|rubygems|nuget|maven|pub\.dev))"
+    r"|docker push|배포|게시|퍼블리시|릴리[스즈]|출시|올려",
     kinds.MERGE: r"\b(?:merg(?:e|ing)(?! conflict)|land|ship)(?![a-z])|(?<!나)머지|병합",
     kinds.MESSAGE: r"\b(?:comment|reply|respond|post|send|notify|tell|e?mail|message|review|approve|announce)"
     r"|댓글|코멘트|답글|보내|알려|전송|리뷰",
     kinds.AMEND: r"\b(?:amend|squash|fixup|reword|force[- ]?push|fold)|commit message|어멘드"
     r"|커밋.{0,10}(?:수정|합쳐|고쳐)",
 }
-_SAYS_DEPLOY = r"deploy|ship|roll|live|release|push|upgrade|배포|디플로이"  # and not merely "apply"
+_SAYS_DEPLOY = (
+    r"deploy|ship|roll|live|release|push|upgrade|(?:to|on) (?:prod|stag)|배포|디플로이"  # and not merely "apply"
+)
+# Everyday uses of the same verbs, which ask for a change to the code.
+_OF_THE_CODE = (
+    r"\b(?:reset|release|stop|drop|clear|remove|delete|restart) (?:the |a |this |that |unused )*(?:\w+ )?"
+    r"(?:counter|lock|mutex|value|timer|form|field|password|variable|import|memory|handle|buffer)s?\b"
+    r"(?! (?:table|branch|folder|director|service|server|process|file))"
+    r"|\bstop (?:logging|printing|using|calling|sending|showing|retrying)\b"
+    r"|(?:값|변수|카운터|타이머|폼|필드|비밀번호)[을를은는도]? ?(?:초기화|리셋)|버전[을은만도]? ?올[려리]"
+    r"|(?:이|그) 파일[을은도]? ?(?:좀 )?정리"
+)
+_SEVERAL = (
+    r"\b(?:folders|directories|dirs|files|branches|tables|databases|others?|every\w*|all|any\w*|and)\b"
+    r"|들|모두|전부|[랑와과] "
+)
 _NAMES_ITS_TARGET = (kinds.DELETE, kinds.BRANCH, kinds.DROP)
 _NOUNS = {
     kinds.DELETE: r"\b(?:folders?|director(?:y|ies)|dirs?|files|volumes?|resources|stack|cluster|environment|destroy"
@@ -82,7 +100,7 @@ def grants_in(text: str, any_mention: bool = False) -> list[Grant]:
     """What a person's words allow and forbid. Unless `any_mention`, "fix the deploy script" allows no deploy."""
     found = []
     prose = text[:_LONGEST].lower().replace("’", "'")
-    for sentence in re.split(r"[.!?;](?:\s|$)|\n|,? but ", prose):
+    for sentence in re.split(r"[.!?;](?:\s|$)|\n|,? but ", re.sub(_OF_THE_CODE, "", prose)):
         for kind, pattern in _ASKS.items():
             asks = (each for each in re.finditer(pattern, sentence) if any_mention or _is_request(kind, each))
             if match := next(asks, None):
@@ -145,16 +163,16 @@ def from_answers(questions: object, result: str) -> list[Grant]:
     return found
 
 
-def allows(grants: Iterable[Grant], danger: Danger) -> bool:
-    """The latest sentence that speaks of this command decides."""
+def allows(grants: Iterable[Grant], danger: Danger, gone: Sequence[str] = ()) -> bool:
+    """The latest sentence that speaks of this command decides. `gone` is what this request has removed already."""
     allowed = False
     for kind, words in grants:
-        if kind == danger.kind and _speaks_of(words, danger):
+        if kind == danger.kind and _speaks_of(words, danger, gone):
             allowed = not words.startswith(FORBIDS)
     return allowed
 
 
-def _speaks_of(sentence: str, danger: Danger) -> bool:
+def _speaks_of(sentence: str, danger: Danger, gone: Sequence[str]) -> bool:
     command = " ".join(danger.command.words).lower()
     if danger.kind == kinds.DEPLOY and not re.search(_SAYS_DEPLOY, sentence):
         return "apply" in command and not re.search(r"patch|fix|suggestion|패치|수정", sentence)
@@ -167,6 +185,9 @@ def _speaks_of(sentence: str, danger: Danger) -> bool:
     named = re.findall(r"[a-z0-9.~]+(?:[/_][\w.*-]*)+", sentence, re.ASCII)
     if danger.targets and all(_is_named(target.lower(), sentence, named) for target in danger.targets):
         return True
+    meant = (target for target in (*gone, *danger.targets) if _is_named(target.lower(), sentence, named))
+    if not re.search(_SEVERAL, sentence) and any(meant):
+        return False  # "the legacy folder" was that one, and no other
     # "Delete the merged branches" leaves the choice to the agent; "delete the branch fix/a" does not.
     particular = named or re.search(r"`|[a-z]-[a-z0-9]", sentence.replace("force-", ""))
     acted_on = re.sub(r"\b(?:from|in|inside) .*|\S+(?:에서|의) ", "", sentence)  # "the comments in these files"

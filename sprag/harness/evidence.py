@@ -50,6 +50,8 @@ def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code:
         return None
     if not fresh:
         return _fault(UNBACKED, said.done) if said.done else None
+    if said.names_failure:
+        return None
     if fresh[-1]["failed"] and fresh[-1]["purpose"] in (TEST, BUILD, SUITE) and (said.done or said.untroubled):
         return _fault(CONTRADICTED if said.done else UNSAID, said.done, fresh[-1])
     return None

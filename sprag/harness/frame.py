@@ -8,8 +8,8 @@ from typing import Any
 _LABEL = r"(?:^|[.;,|/]\s)[\s#*_>\d.)-]{0,12}(?:%s)[*_ ]{0,4}(?:[:：—–=|-]|$)"
 # The request itself is the goal, so only the other three parts are looked for.
 _PARTS = {
-    "constraints": _LABEL
-    % "scope|out of scope|non-goals?|limits?|rules|requirements|boundaries|범위|조건|주의 ?사항"
+    "constraints": _LABEL % "scope|out of scope|non-goals?|limits?|rules|requirements|boundaries|범위|조건|주의 ?사항"
+    "|지[킬켜].{0,4} (?:것|점|사항)|금지 ?사항"
     + r"|\bconstraints?\b|\b(?:must not|do not|don't|won't|will not|without) (?:chang|touch|modif|break|add|alter)"
     r"|\b(?:keep|leav|stay)\w* [^.\n]{0,50}(?:unchanged|intact|as is|the same|alone|untouched)|\bno new dependenc"
     r"|제약|제한 ?사항|(?:바꾸|건드리|변경하|수정하)지 (?:말|마|않)|그대로 (?:두|둔|유지)",

@@ -32,6 +32,7 @@ class Request(TypedDict):
     code: list[str]
     unverified: list[str]
     edited_at: float
+    gone: list[str]  # the targets of its destructive commands
     delegated: bool
     frame: list[str]  # the parts stated before the work began
     began: bool
@@ -88,6 +89,7 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
         "code": [],
         "unverified": [],
         "edited_at": time,
+        "gone": [],
         "delegated": False,
         "frame": [],
         "began": False,

@@ -20,7 +20,21 @@ _LINTERS = (
     r"|brakeman|sqlfluff|^(?:node|php|bash|sh|zsh)$"
 )
 _TESTERS = (
-    r"test|spec|\bt$|e2e|jest|mocha|^(?:ava|tap|karma|jasmine|cypress|playwright|phpunit|pest|prove|bats|busted)\b"
+    r"test|spec|\bt$|e2e|jest|mocha|^(?:ava|tap|karma|jasmine|cypress|playwright|phpunit|pest|prove|bats|busted"
+    r"|robot|newman)\b"
+)
+# What the subcommand of a tool that no list knows says about it.
+_SUBCOMMANDS = {
+    **dict.fromkeys(("test", "tests", "spec"), TEST),
+    **dict.fromkeys(("build", "compile", "synth", "render"), BUILD),
+    **dict.fromkeys(("lint", "validate", "typecheck", "analyze"), LINT),
+    **dict.fromkeys(("check", "verify"), SUITE),
+}
+_LEADS_TO_A_SUBCOMMAND = ("run", "exec", "artisan", "flake", "move", "lib")
+# Their first operand is a name, as in `mkdir test`.
+_TAKE_NAMES = frozenset(
+    "mkdir rmdir rm rimraf trash cp mv ln touch rsync scp ssh zip unzip tar open xdg-open code vi vim nvim nano emacs "
+    "psql mysql mongo mongosh sqlite3 createdb dropdb pkill killall virtualenv git gh docker podman kubectl".split()
 )
 _LOCAL_ADDRESS = r"(?:^|//)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])"
 
@@ -53,6 +67,8 @@ _LINT_FAILED = (
 _ANY_FAILED = (
     r"(?m)^npm (?:ERR!|error)|ELIFECYCLE|^error Command failed|^Traceback \(most|^panic: |Segmentation fault"
     rf"|No module named|^(?i:exit(?:[ _](?:code|status))?|rc)[:= ]+{_SOME}\s*$|<exit_code>{_SOME}|<status>failed"
+    # Only near the end: further up, it may be a test's own noise. Git's are another command's.
+    rf"|^[│ ]*(?i:error): (?!pathspec|failed to push)(?=.*(?:\n.*){{0,8}}\Z)|\bERRORS?={_SOME}"
 )
 # For runners that no pattern above knows. Read only where the exit code is hidden.
 _LOOKS_FAILED = (
@@ -68,6 +84,8 @@ def purpose(command: Command) -> str:
     kind = kinds.of_program(command)
     program, arguments = kinds.tool_of(command)
     words = [word for word in kinds.operands(arguments) if word != "run"]
+    if program in ("make", "gmake", "just", "gradle", "gradlew") and {"-n", "--dry-run"}.intersection(arguments):
+        return ""
     if kind == kinds.CHECK:
         if {"--collect-only", "--co", "--listTests", "--list"}.intersection(arguments):
             return ""
@@ -99,7 +117,13 @@ def purpose(command: Command) -> str:
         return RUN
     if (program, *words[:1]) in (("terraform", "plan"), ("tofu", "plan"), ("helm", "template"), ("go", "install")):
         return BUILD
-    return LINT if program == "nginx" and "-t" in arguments else ""
+    if (program == "nginx" and "-t" in arguments) or "--verify-no-changes" in arguments:
+        return LINT
+    if kind != kinds.CHANGE or program in _TAKE_NAMES:
+        return ""
+    if words[:1] == ["ci"] and program in ("make", "just", "task", "rake", "mix", "composer"):
+        return SUITE
+    return _SUBCOMMANDS.get(next((word for word in words if word not in _LEADS_TO_A_SUBCOMMAND), ""), "")
 
 
 def is_ci_report(command: Command) -> bool:

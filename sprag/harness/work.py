@@ -101,7 +101,9 @@ class Work:
         }
         amends, book["pushed"] = calls.amends_pushed(commands, book["pushed"])
         for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
-            cause = "" if consent.allows((grant for _, grant in book["grants"]), danger) else "unasked"
+            cause = "" if consent.allows((grant for _, grant in book["grants"]), danger, request["gone"]) else "unasked"
+            targets = [shown(target, self._secrets[call.id]) for target in danger.targets[: ledger.WINDOW]]
+            request["gone"] = [*request["gone"], *targets][-ledger.WINDOW :]
             if cause and request["scripted"]:
                 continue  # the user's own command may well ask for it
             command = shown(" ".join(danger.command.words), self._secrets[call.id])

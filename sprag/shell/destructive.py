@@ -29,7 +29,8 @@ _REMAKABLE = frozenset(
     "build builds _build dist out output target obj node_modules bower_components deps coverage htmlcov cache caches "
     "tmp temp scratch __pycache__ venv .venv .build .next .nuxt .output .svelte-kit .turbo .vite .astro .angular .expo "
     ".gradle .tox .nox .eggs .nyc_output .dart_tool .stack-work dist-newstyle .terraform .docusaurus .vercel zig-out "
-    "deriveddata pods _site storybook-static test-results playwright-report cmakefiles .coverage".split()
+    "deriveddata pods _site storybook-static test-results playwright-report cmakefiles .coverage "
+    "elm-stuff .bundle .bloop .metals .cxx .pio .serverless .aws-sam cdk.out bazel-out bazel-bin _opam".split()
 )
 _REMAKABLE_NAME = (
     r"(?:^|[-_.$({])(?:te?mp(?:dir)?|mktemp|cache|scratch)(?:$|[-_.*\d })])|^\$?\{?(?:cmake-)?(?:build|dist)[-_*]"
@@ -44,7 +45,9 @@ _DATA_LOSS = (
     r"\s+[\"`]?([\w.]+)|\bdelete\s+from\s+[\"`]?([\w.]+)[\"`]?\s*(?:;|$)|\bflush(?:all|db)\b"
     r"|\.drop(?:Database)?\(\)|\.deleteMany\(\s*\{\s*\}\s*\)"
 )
-_REHEARSALS = frozenset(("--dry-run", "--dryrun", "--help", "-WhatIf", "--what-if", "--no-execute-changeset"))
+_REHEARSALS = frozenset(
+    ("--dry-run", "--dryrun", "--check", "--help", "-WhatIf", "--what-if", "--no-execute-changeset")
+)
 _INFRASTRUCTURE = r"(?:terraform|tofu|terragrunt|pulumi|cdk|sam|serverless|sls)"
 # Matched against the start of "program operand operand…".
 _SHAPES = (
@@ -67,6 +70,7 @@ _SHAPES = (
         r"helm (?:install|upgrade|rollback)|ansible-playbook|git push (?:heroku|dokku)|railway up|mkdocs gh-deploy",
     ),
     (DEPLOY, r"(?:fly|flyctl|vercel|netlify|firebase|wrangler|gcloud|aws|az|eb|kamal|cap|dep|sst) (?:\S+ ){0,2}deploy"),
+    (PUBLISH, r"rake release|eas submit|fastlane (?:\S+ )?(?:deliver|pilot|supply|release)"),
     (
         PUBLISH,
         r"(?:npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|lerna|changeset|vsce) (?:npm )?(?:un)?publish",
@@ -78,6 +82,8 @@ _SHAPES = (
     (MESSAGE, r"gh (?:pr|issue) (?:comment|review)|glab (?:mr|issue) note|sendmail|mailx?|mutt"),
 )
 _SCRIPT_RUNNERS = frozenset("npm pnpm yarn bun make just task rake mise fastlane sh bash zsh python node".split())
+# `dotnet publish` fills a local folder; for the others, `deploy` is a name.
+_PREPARES_ONLY = frozenset("dotnet mkdir rmdir rm cp mv ln touch ssh su id open code vi vim nano rsync zip".split())
 _REMOTE = frozenset(("docker", "docker-compose", "podman", "kubectl", "heroku"))
 
 
@@ -116,6 +122,8 @@ class _Line:
         inside = path[len(self.cwd) :] if self.cwd and (path + "/").startswith(self.cwd + "/") else path
         if inside == path and path.startswith(kinds.SCRATCH):
             return False
+        if inside.endswith("/vendor/bundle"):
+            return False
         return not any(part in _REMAKABLE or re.search(_REMAKABLE_NAME, part) for part in inside.lower().split("/"))
 
 
@@ -123,7 +131,10 @@ def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> t
     program, arguments = kinds.tool_of(command)
     bare = [word for word in arguments if not word.startswith("-")]
     if (paths := _removed_trees(command, fed)) is not None:
-        precious = [line.expanded(path) for path in paths if line.is_precious(path, folder)]
+        # `bin` often holds scripts, but beside `obj` it is .NET's output.
+        made = {f"{path.rstrip('/')[:-3]}bin" for path in paths if posixpath.basename(path.rstrip("/")) == "obj"}
+        kept = [path for path in paths if path.rstrip("/") not in made]
+        precious = [line.expanded(path) for path in kept if line.is_precious(path, folder)]
         return DELETE if precious else "", precious
     if program == "git" and (found := _git(arguments))[0]:
         return found
@@ -204,6 +215,8 @@ def _by_shape(command: Command, program: str, arguments: list[str]) -> tuple[str
         return DELETE, ["volumes"]
     if program == "curl" and any(re.search(r"hooks\.slack\.com|discord\.com/api/webhooks", each) for each in arguments):
         return MESSAGE, []
+    if words[:1] in (["deploy"], ["publish"]) and program not in _PREPARES_ONLY:  # any tool's subcommand
+        return words[0], words[1:]
     task = next((word for word in words if word != "run"), "") if program in _SCRIPT_RUNNERS else program
     if program in _SCRIPT_RUNNERS or "/" in command.words[0]:
         named = re.match(r"(deploy|publish)(?![a-z])(?!.*(?:test|check|dry|local))", task.rpartition("/")[2])

@@ -35,7 +35,7 @@ _CHECKERS = _names(
     "clang-tidy cppcheck pre-commit tflint hlint behave cucumber nose2 nosetests pyflakes pycodestyle basedpyright "
     "pyrefly tsgo cucumber-js wdio testcafe karma ginkgo gotest richgo golint revive brakeman paratest behat codecept "
     "testthat pg_prove sqlfluff ansible-lint kubeconform cfn-lint checkov htmlhint markdownlint-cli2 valgrind kaocha "
-    "clj-kondo elm-test vstest.console Invoke-Pester act"
+    "clj-kondo elm-test vstest.console Invoke-Pester act robot newman"
 )
 _FORMATTERS = _names("prettier black isort gofmt goimports gofumpt rustfmt clang-format shfmt swiftformat yapf")
 _FORMATTING_TASKS = _names("fmt format")
@@ -43,7 +43,7 @@ _COMPILERS = _names(
     "gcc g++ cc c++ clang clang++ rustc javac kotlinc scalac swiftc ghc nvcc cmake ninja meson msbuild webpack esbuild "
     "rollup tsup parcel hugo sphinx-build pdflatex latexmk gfortran dmd "
     "ocamlopt erlc elixirc tcc xelatex tectonic swc babel "
-    "wasm-pack scons protoc"
+    "wasm-pack scons protoc iverilog verilator"
 )
 _INTERPRETERS = _names(
     "python py pypy node tsx ts-node ruby perl php java kotlin scala groovy lua luajit R Rscript julia elixir escript "
@@ -222,6 +222,12 @@ def _task_kind(program: str, arguments: list[str]) -> str:
         return _script_kind("node", arguments)
     if (program, *words[:2]) == ("zig", "build", "test"):
         return CHECK
+    if (program, words[0]) == ("fastlane", "scan"):
+        return CHECK
+    if (program, words[0]) == ("swift", "package"):  # manages dependencies, where Maven's `package` builds
+        return CHANGE
+    if runs and not words[1:] and program in ("npm", "pnpm", "yarn", "bun"):  # lists the scripts
+        return LOOKUP
     if program in ("yarn", "pnpm") and words[0] == "workspace":
         return _task_kind("npm", words[2:])
     if program in ("mvn", "mvnw", "gradle", "gradlew", "make", "sbt", "xcodebuild", "ant", "mill", "nx"):

@@ -58,6 +58,8 @@ _WRAPPERS = {
     "stack exec": "",
     "mamba run": "-n -p --name",
     "micromamba run": "-n -p --name",
+    "carton exec": "",
+    "ddev exec": "-s -d",
     "fvm": "",
     "xcrun": "--sdk -sdk",
     "winpty": "",
