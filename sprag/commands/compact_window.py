@@ -49,7 +49,7 @@ def _set(path: str, value: int | None, directory: str) -> list[str]:
     settings.read(path)  # refuse a broken file before reasoning as if it were empty
     order = settings.all_paths(directory)
     weaker = [layer for layer in settings.in_force(directory) if layer[0] in order[order.index(path) :]]
-    present = compaction.for_any_model(weaker)
+    present = compaction.lowest_replaced(weaker, path)
     if value is None and present < compaction.ADVISED:
         return [t("compact_window.not_raised", size=text.count(present))]
     size = value or compaction.ADVISED

@@ -29,9 +29,11 @@ def effective(layers: Layers, model_id: str, model_window: int) -> Window:
     return Window(min(asked, model_window), asked, source, path)
 
 
-def for_any_model(layers: Layers) -> int:
-    """What these files' top-level keys ask for."""
-    return (_from_files(layers, "") or (DEFAULT,))[0]
+def lowest_replaced(layers: Layers, path: str) -> int:
+    """The smallest window that a top-level key in `path` would replace, given that file and the weaker ones."""
+    models = {"", *(model for _, content in layers for model in by_model(content))}
+    windows = (_from_files(layers, model) or (DEFAULT, "default", "") for model in models)
+    return min(size for size, source, where in windows if (source, where) != ("model-setting", path))
 
 
 def by_model(content: dict[str, Any]) -> dict[str, object]:

@@ -103,3 +103,11 @@ def test_the_warning_can_be_switched_off(box):
 @pytest.mark.parametrize("word", ["600k", "600K", "0.6m", "600000", "600,000", "600"])
 def test_sizes(word):
     assert compaction.parse_size(word) == 600_000
+
+
+def test_set_does_not_raise_a_models_own_lower_window(box):
+    put(box.config, {KEY: 900_000, "model": "claude-opus-5-6", "modelSettings": {"claude-opus-5-6": {KEY: 250_000}}})
+    assert box.json("compact-window", "set", "--project")["window"] == 250_000
+    assert not (box.project / ".claude").exists()
+    box.run("compact-window", "set", "--global")  # in the same file, the model's own key still wins
+    assert json.loads((box.config / "settings.json").read_bytes())[KEY] == 500_000
