@@ -122,11 +122,12 @@ class _Page:
 
     def _next_step(self) -> str:
         notes = self._notes
-        last = notes.checks[-1:]
+        latest_of_each_kind = {run["purpose"]: run for run in notes.checks}.values()
+        failing = [run for run in latest_of_each_kind if run["failed"] and run["order"] > notes.book["last_edit"]]
         if notes.answer_request < len(notes.requests) or not notes.book["request"]["closing"]:
             return t("handoff.next_request")
-        if last and last[0]["failed"] and last[0]["order"] > notes.book["last_edit"]:
-            return t("handoff.next_check", command=self._code(last[0]["command"], 120))
+        if failing:
+            return t("handoff.next_check", command=self._code(failing[0]["command"], 120))
         if notes.book["unverified"]:
             return t("handoff.next_verify")
         if notes.open_todos:

@@ -140,3 +140,8 @@ def test_only_the_next_session_of_the_project_is_told(box):
 
     assert not told(session.id) and not told("old", "resume") and not told("elsewhere", cwd=box.home)
     assert told("next", "clear") and not told("later")
+
+
+def test_a_passing_lint_does_not_hide_failing_tests_from_the_next_step(box):
+    play(box, [user("Fix the cart"), edit("a.py"), sh("pytest", "1 failed", 1), sh("ruff check ."), say("Stuck.")])
+    assert "Find out why `pytest` fails." in box.run("handoff", "--print").stdout
