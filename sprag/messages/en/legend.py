@@ -15,7 +15,7 @@ MESSAGES = {
     "+1 counts a chip that had no room.",
     "chip_ratchet": "ratchet? F1: a failure came back. `{sprag} ratchet candidates` drafts a rule.",
     "chip_no-evidence": "no-evidence: work was called done without proof. Ask for the check's output.",
-    "chip_pev-skip": "PEV-skip: work of several steps skipped planning or verifying. Ask for the tests to be run.",
+    "chip_pev-skip": "PEV-skip: no test, build or run has followed the last edit. Ask for the tests to be run.",
     "chip_compact-window": "compact-window?: the auto-compact window is above 700k. See `{sprag} compact-window`.",
     "chip_rule-health": "rule-health 1: a delegation rule stopped holding. See `{sprag} route-scan rules`.",
     "chip_route": "route? R1: recurring work could go to a cheaper model. See `{sprag} route-scan`.",

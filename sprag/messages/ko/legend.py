@@ -17,7 +17,7 @@ MESSAGES = {
     "+1은 폭이 좁아 생략한 경고 수입니다.",
     "chip_ratchet": "ratchet? F1: 같은 실패가 다시 났습니다. `{sprag} ratchet candidates`에 규칙 초안이 있습니다.",
     "chip_no-evidence": "no-evidence: 근거 없이 완료를 보고했습니다. 검사 결과를 요청하십시오.",
-    "chip_pev-skip": "PEV-skip: 여러 단계 작업에서 계획이나 검증을 건너뛰었습니다. 테스트 실행을 요청하십시오.",
+    "chip_pev-skip": "PEV-skip: 마지막 수정 뒤에 테스트, 빌드, 실행이 없었습니다. 테스트 실행을 요청하십시오.",
     "chip_compact-window": "compact-window?: 자동 압축 창이 700k를 넘습니다. `{sprag} compact-window`를 보십시오.",
     "chip_rule-health": "rule-health 1: 위임 규칙이 더는 맞지 않습니다. `{sprag} route-scan rules`를 보십시오.",
     "chip_route": "route? R1: 반복 작업을 더 싼 모델에 맡길 수 있습니다. `{sprag} route-scan`을 보십시오.",
