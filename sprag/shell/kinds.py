@@ -224,6 +224,8 @@ def _task_kind(program: str, arguments: list[str]) -> str:
         return CHECK
     if (program, words[0]) == ("fastlane", "scan"):
         return CHECK
+    if words[0] == "version" and words[1:] and program in ("npm", "pnpm", "yarn", "bun"):  # bumps, commits and tags
+        return CHANGE
     if (program, words[0]) == ("swift", "package"):  # manages dependencies, where Maven's `package` builds
         return CHANGE
     if runs and not words[1:] and program in ("npm", "pnpm", "yarn", "bun"):  # lists the scripts

@@ -30,7 +30,15 @@ EXAMPLES = {
     ],
     kinds.BUILD: ["make", "cargo build --release", "mvn clean install", "pnpm --filter web build"],
     kinds.RUN: ["python app.py", "go run .", "./bin/shop"],
-    kinds.CHANGE: ["git commit -m test", "npm ci", "find . -delete", "git branch -D x", "git stash", "./deploy.sh"],
+    kinds.CHANGE: [
+        "git commit -m test",
+        "npm ci",
+        "npm version major",
+        "find . -delete",
+        "git branch -D x",
+        "git stash",
+        "./deploy.sh",
+    ],
     kinds.EDIT: ["sed -i s/a/b/ x.py", "echo x >> a.py", "ruff check --fix .", "gofmt -w ."],
 }
 
