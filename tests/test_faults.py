@@ -174,6 +174,7 @@ def test_a_read_only_home(box, used_before):
         assert "$" in box.hook("user_prompt_expansion", "UserPromptExpansion", command_args="")["reason"]
         assert "Read-only" in box.run("ratchet", "promote", "Another rule", "--global", code=1).stderr
         assert "cannot be written" in box.run("doctor", code=1).stdout
+        assert "nothing was removed" in box.run("forget", "--project", "shop", code=1).stderr
 
 
 @pytest.mark.parametrize("stdin", ["", "{", "[]", "{}", '{"tool_input": 3, "cwd": 4, "tool_calls": [1], "prompt": {}}'])

@@ -25,8 +25,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace, context: Context) -> int:
-    if not args.project and not args.before:
+    if args.project == "" or not (args.project or args.before):  # an unset "$NAME" must not mean every project
         raise UsageError(t("forget.what"))
+    if not args.dry_run and not paths.state_is_writable():  # the store would be a copy in memory
+        raise SpragError(t("forget.read_only", path=paths.tilde(paths.state())))
     db = history.open_store(context)
     project = _one_project(history.find_projects(args.project, context, db, exact=True)) if args.project else None
     # Never the future: that would silently drop all work to come.

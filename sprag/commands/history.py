@@ -26,6 +26,11 @@ def open_store(context: Context) -> sqlite3.Connection:
     """The store, with everything indexed that is on disk now."""
     progress = _show_progress if sys.stderr.isatty() else None
     if paths.state_is_writable():
+        if os.path.exists(database.rescue_path()):
+            from sprag.store import recovery
+
+            if report := recovery.rebuild():
+                context.warn(report)
         db = database.connect()
         with index.scan_lock(SCAN_WAIT):
             outcome = index.update(db, progress)

@@ -22,6 +22,11 @@ def path() -> str:
     return paths.state("history.db")
 
 
+def rescue_path() -> str:
+    """Where a damaged store lies until its rows are rescued, so that a rescue that was killed is taken up again."""
+    return paths.state("history.rescuing.db")
+
+
 def connect(wait: float = COMMAND_WAIT) -> sqlite3.Connection:
     """For reading and writing; rows read by column name. Write inside `with transaction(db):`."""
     paths.make_state()

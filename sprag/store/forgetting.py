@@ -1,19 +1,37 @@
-"""Removes history for good, and keeps it from being indexed again."""
+"""Removes history for good, and keeps it from being indexed again.
+
+A wish is a name and a time: what that name did before that time stays out. The name is a digest of a project or a
+folder, a request's id, or None for everything.
+"""
 
 from __future__ import annotations
 
 import sqlite3
 
+from sprag import files
+from sprag.host import paths
 from sprag.store import database
 
 _TIMED_TABLES = ("episode", "response", "call", "mark")
+_JUST_AFTER = 0.0005  # transcripts keep milliseconds
 
 
 def forget(db: sqlite3.Connection, project: str | None, before: float) -> None:
     """Remove what happened before a time, in one project or in all."""
+    restore(db)  # the spare is about to be rewritten from the store
     with database.transaction(db):
-        db.execute("INSERT INTO forgotten VALUES (?, ?)", (project and _digest(project), before))
+        wishes = _wishes_for(db, project, before) if project else [(None, before)]
+        db.executemany("INSERT INTO forgotten VALUES (?, ?)", wishes)
         enforce(db, [row["id"] for row in db.execute("SELECT id FROM session")])
+    files.write_json(_spare_path(), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
+
+
+def restore(db: sqlite3.Connection) -> None:
+    """Give a new store the wishes of the one that was lost."""
+    if wishes := files.read_json(_spare_path()):
+        with database.transaction(db):
+            known = set(map(tuple, db.execute("SELECT project, before FROM forgotten")))
+            db.executemany("INSERT INTO forgotten VALUES (?, ?)", set(map(tuple, wishes)) - known)
 
 
 def erase_freed_space(db: sqlite3.Connection) -> None:
@@ -24,26 +42,47 @@ def erase_freed_space(db: sqlite3.Connection) -> None:
 
 def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
     """Inside a transaction, remove these sessions' forgotten rows."""
-    wishes = db.execute("SELECT project, before FROM forgotten").fetchall()
+    wishes = dict(db.execute("SELECT project, before FROM forgotten ORDER BY before"))
     if not wishes:
         return
     db.execute("PRAGMA secure_delete = ON")
     for session in set(sessions):
-        known = db.execute("SELECT project, started, ended FROM session WHERE id = ?", (session,)).fetchone()
+        known = db.execute("SELECT project, cwd, started, ended FROM session WHERE id = ?", (session,)).fetchone()
         if not known:
             db.execute("DELETE FROM run WHERE session = ?", (session,))
             continue
-        digest = _digest(known["project"])
-        before = max((wish["before"] for wish in wishes if wish["project"] in (None, digest)), default=0)
+        requests = [row[0] for row in db.execute("SELECT id FROM episode WHERE session = ?", (session,))]
+        before = max(
+            wishes.get(name, 0) for name in (None, _digest(known["project"]), _digest(known["cwd"]), *requests)
+        )
         if known["started"] <= before:
             _remove(db, session, before, whole=known["ended"] < before)
+
+
+def _wishes_for(db: sqlite3.Connection, project: str, before: float) -> list[tuple[str | None, float]]:
+    """The project's name alone would let its rows come back under another.
+
+    Once the repository is deleted, its subfolders and worktrees no longer fold into it; and a session that is
+    resumed in another folder takes a copy of its requests there.
+    """
+    folders = {project, *(row[0] for row in db.execute("SELECT cwd FROM session WHERE project = ?", (project,)))}
+    requests = db.execute(
+        """SELECT episode, max(time) FROM response WHERE session IN (SELECT id FROM session WHERE project = ?)
+           AND episode IS NOT NULL AND time < ? GROUP BY episode""",
+        (project, before),
+    )
+    return [
+        *((_digest(folder), before) for folder in folders),
+        *((request, ended + _JUST_AFTER) for request, ended in requests),
+    ]
 
 
 def _remove(db: sqlite3.Connection, session: str, before: float, whole: bool) -> None:
     for table in _TIMED_TABLES:
         db.execute(f"DELETE FROM {table} WHERE session = ? AND (time < ? OR ?)", (session, before, whole))
     db.execute(
-        "DELETE FROM run WHERE session = ?1 AND agent NOT IN (SELECT agent FROM response WHERE session = ?1)",
+        """DELETE FROM run WHERE session = ?1 AND agent NOT IN (SELECT agent FROM response WHERE session = ?1)
+           AND NOT EXISTS (SELECT 1 FROM call WHERE id = run.call)""",
         (session,),
     )
     if whole:
@@ -52,7 +91,11 @@ def _remove(db: sqlite3.Connection, session: str, before: float, whole: bool) ->
         db.execute("UPDATE session SET started = ? WHERE id = ?", (before, session))
 
 
-def _digest(project: str) -> str:
+def _spare_path() -> str:
+    return paths.state("forgotten.json")
+
+
+def _digest(name: str) -> str:
     from hashlib import sha256
 
-    return sha256(project.encode("utf-8", "replace")).hexdigest()
+    return sha256(name.encode("utf-8", "replace")).hexdigest()

@@ -65,9 +65,12 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     outcome = Outcome()
     if not changed:
         return outcome
-    from sprag.store import extract, write
+    from sprag.store import extract, forgetting, write
 
-    batches, sizes = _plan(db, changed)
+    first_scan = not db.execute("SELECT 1 FROM file").fetchone()
+    if first_scan:
+        forgetting.restore(db)
+    batches, sizes = _plan(db, changed, first_scan)
     total = sum(sizes)
     decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
     results = (extract.extract(batch, decode) for batch in batches)
@@ -90,11 +93,12 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     return outcome
 
 
-def _plan(db: sqlite3.Connection, changed: list[discovery.Found]) -> tuple[list[list[Task]], list[int]]:
+def _plan(
+    db: sqlite3.Connection, changed: list[discovery.Found], first_scan: bool
+) -> tuple[list[list[Task]], list[int]]:
     """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
     batches: list[list[Task]] = []
     sizes: list[int] = []
-    first_scan = not db.execute("SELECT 1 FROM file").fetchone()
     last_reading = "SELECT size, cursor FROM file WHERE path = ?"
     changed.sort(key=lambda found: (found[2], found[0]))
     for path, size, modified in changed:

@@ -5,15 +5,16 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 
 from sprag import files
 from sprag.host import paths
 from sprag.messages import t
 from sprag.store import database
 
-_SIGNS_OF_DAMAGE = ("malformed", "not a database", "could not decode", "no such table")
+_SIGNS_OF_DAMAGE = ("malformed", "not a database", "could not decode", "no such table", "unsupported file format")
 _MOST_ROWS_IN_A_PAGE = 200
 _MOST_FAILURES_IN_A_ROW = 10_000
 _LOCK_WAIT = 120
@@ -41,23 +42,32 @@ def set_aside_copies() -> list[str]:
 def rebuild() -> str:
     """Returns what to tell the user; nothing if the store is sound, as after another process rebuilt it."""
     with files.Lock(paths.state("locks", "recovery"), _LOCK_WAIT):
-        if _is_sound():
-            return ""
-        aside = paths.state(f"history.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.db")
-        for suffix in ("-wal", "-shm", ""):
-            if os.path.exists(database.path() + suffix):
-                os.replace(database.path() + suffix, aside + suffix)
-        with closing(database.connect()) as db, closing(sqlite3.connect(aside)) as damaged:
+        if not os.path.exists(database.rescue_path()):
+            if _is_sound():
+                return ""
+            _move(database.path(), database.rescue_path())
+        with closing(database.connect()) as db, closing(sqlite3.connect(database.rescue_path())) as damaged:
             damaged.text_factory = lambda data: data.decode("utf-8", "replace")
+            damaged.execute("PRAGMA writable_schema = ON")  # else a file that was cut short is refused whole
             # Without `file`, every transcript that still exists is read again and fills the holes.
             rescued = sum(_rescue(damaged, db, table) for table in _tables(db) if table != "file")
+        aside = paths.state(f"history.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.db")
+        _move(database.rescue_path(), aside)
     return t("store.rebuilt", path=paths.tilde(aside), rows=rescued)
+
+
+def _move(source: str, target: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        if os.path.exists(source + suffix):
+            os.replace(source + suffix, target + suffix)
 
 
 def _is_sound() -> bool:
     try:
         with closing(database.connect()) as db:
             verify(db)
+            for table in _tables(db):  # SQLite's own check passes text that is no longer UTF-8
+                deque(db.execute(f"SELECT * FROM {table}"), maxlen=0)
     except sqlite3.DatabaseError as error:
         if is_damage(error):
             return False
@@ -81,6 +91,12 @@ def _rescue(damaged: sqlite3.Connection, db: sqlite3.Connection, table: str) -> 
 def _readable_rows(damaged: sqlite3.Connection, table: str, columns: list[str]) -> Iterator[tuple[object, ...]]:
     """Steps over each broken page and goes on with the rows behind it."""
     names = ", ".join(f'"{column}"' for column in columns)
+    try:
+        damaged.execute(f"SELECT rowid FROM {table} LIMIT 0")
+    except sqlite3.DatabaseError:  # a table without row ids can only be read up to its first broken page
+        with suppress(sqlite3.DatabaseError):
+            yield from damaged.execute(f"SELECT {names} FROM {table}")
+        return
     after = failures = 0
     while failures < _MOST_FAILURES_IN_A_ROW:
         try:

@@ -1,4 +1,7 @@
 import os
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -49,4 +52,45 @@ def test_before_a_day_keeps_the_rest_of_a_session(box, sessions):
 @pytest.mark.parametrize(("arguments", "code"), [("", 2), ("-p merg", 1), ("-p merger --dry-run", 0)])
 def test_nothing_goes_unless_it_is_named_exactly(box, sessions, arguments, code):
     box.run("forget", *arguments.split(), code=code)
+    assert box.json("report", "--all")["requests"] == 4
+
+
+def test_a_copy_resumed_in_another_project_brings_nothing_back_and_keeps_its_own_work(box, sessions):
+    box.run("forget", "--project", "merger")
+    fork = Session(box, "fork", cwd="/home/dev/blog", start=sessions[0].time + 60)
+    fork.records = [{**record, "cwd": fork.cwd, "sessionId": fork.id} for record in sessions[0].records]
+    fork.prompt("write a post").say().save()
+    report = box.json("report", "--all", "--project", "blog")
+    assert (report["requests"], report["responses"]) == (1, 1)
+    assert b"nitrode" not in (box.state / "history.db").read_bytes()
+
+
+def test_a_subfolder_of_a_repository_that_was_deleted_since_stays_forgotten(box):
+    repository = box.home / "merger"
+    (repository / ".git").mkdir(parents=True)
+    session = Session(box, cwd=repository / "api").bash("ls").save()
+    box.run("forget", "--project", "merger")
+    shutil.rmtree(repository)
+    read_again([session])
+    assert box.json("report", "--all")["responses"] == 0
+
+
+@pytest.mark.parametrize("remains", [b"", b"garbage " * 1000], ids=["emptied", "overwritten"])
+def test_a_store_that_was_lost_is_rebuilt_without_what_was_forgotten(box, sessions, remains):
+    box.run("forget", "--project", "merger")
+    (box.state / "history.db").write_bytes(remains)
+    assert list(box.json("report", "--all", "--by", "project")["projects"]) == ["/home/dev/shop"]
+
+
+def test_a_subagent_that_starts_later_in_a_half_forgotten_session_is_kept(box, sessions):
+    box.run("forget", "--before", "2026-12-24")
+    launch = {"toolUseResult": {"status": "async_launched", "agentId": "a1"}}
+    sessions[2].call("Agent", {"subagent_type": "Explore"}, fields=launch).save()
+    box.run("scan")
+    with closing(sqlite3.connect(box.state / "history.db")) as db:
+        assert db.execute("SELECT status FROM run WHERE agent = 'a1'").fetchall() == [("async_launched",)]
+
+
+def test_an_empty_name_does_not_mean_every_project(box, sessions):
+    box.run("forget", "--project", "", "--before", "2026-12-25", code=2)
     assert box.json("report", "--all")["requests"] == 4

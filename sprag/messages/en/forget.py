@@ -8,6 +8,7 @@ MESSAGES = {
     "every_project": "every project",
     "extent": "{requests} in {sessions} ({place}, before {time})",
     "confirm": "Remove {what}? This cannot be undone.",
+    "read_only": "{path} cannot be written, so nothing was removed. Make it writable and try again.",
     "kept": "nothing was removed.",
     "would": "Would remove {what}.",
     "done": "Removed {what}. They will not be indexed again.\n"

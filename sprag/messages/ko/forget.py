@@ -8,6 +8,7 @@ MESSAGES = {
     "every_project": "모든 프로젝트",
     "extent": "{sessions}, {requests} ({place}, {time} 이전)",
     "confirm": "다음 기록을 지울까요? 되돌릴 수 없습니다: {what}",
+    "read_only": "{path}에 쓸 수 없어 아무것도 지우지 못했습니다. 쓰기 권한을 준 뒤 다시 실행하세요.",
     "kept": "지운 것은 없습니다.",
     "would": "지울 기록: {what}",
     "done": "지웠습니다: {what}. 다시 색인하지 않습니다.\nClaude Code의 대화 기록과 규칙은 그대로 두었습니다.",

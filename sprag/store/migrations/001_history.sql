@@ -94,7 +94,7 @@ CREATE TABLE mark (
 );
 CREATE INDEX mark_by_session ON mark (session);
 
--- What `sprag forget` removed, so that it is not indexed again. A project is kept as a hash of its name.
+-- What `sprag forget` removed, so that it is not indexed again. `project` is a name as forgetting.py describes it.
 CREATE TABLE forgotten (
     project TEXT,
     before REAL NOT NULL
