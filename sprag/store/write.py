@@ -6,6 +6,7 @@ import sqlite3
 
 from sprag.store import database, forgetting
 from sprag.store.extract import Rows
+from sprag.transcript import discovery
 
 _OWNER = ("session", "agent", "episode", "time", "source")
 _USAGE = (
@@ -53,10 +54,17 @@ _STATEMENTS = {
     "file": f"INSERT OR REPLACE INTO file {_values(5)}",
 }
 
+# A side question's file replays its parent's responses, at times with other counts and so under other keys. An id that
+# the main thread has more than once is a relay's, and says nothing.
+_REPLAYS = """DELETE FROM response WHERE session = ?1 AND agent = ?2
+    AND 1 = (SELECT count(*) FROM response AS main WHERE main.agent = '' AND main.kind = 'turn'
+        AND main.key > rtrim(response.key, '0123456789') AND main.key < rtrim(response.key, '0123456789') || ':')"""
+
 
 def write(db: sqlite3.Connection, rows: Rows) -> None:
     """The rows and the cursors that say they were read commit together, so a crash loses and repeats nothing."""
     with database.transaction(db):
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
+        db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
         forgetting.enforce(db, [session[0] for session in rows["session"]] + [run[0] for run in rows["run"]])

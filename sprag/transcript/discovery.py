@@ -9,6 +9,7 @@ from sprag import files
 from sprag.host import paths
 
 SUFFIXES = (".jsonl", ".jsonl.record")
+SIDE_QUESTION = "aside"  # how the agent id of a `/btw` starts
 _NOT_TRANSCRIPTS = ("journal.jsonl",)  # a workflow's own log
 _OTHER_FOLDERS = ("tool-results", "memory")
 

@@ -164,6 +164,8 @@ class Parser:
             if current := self._open.get(self.agent):
                 current.since = "prompt"
             _spoken(_id(record), _text_of(content), "typed" if from_person or self.agent else "", listener)
+        elif current := self._open.get(self.agent):  # a Stop hook's feedback, say, is answered by a new response
+            current.since = current.since or "result"
 
     def _results(self, blocks: list[Block], denial: str | None, listener: Listener) -> Block | None:
         """Reports the tool results among the blocks, and returns the last."""

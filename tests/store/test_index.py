@@ -89,6 +89,22 @@ def test_a_gateway_that_sends_its_counts_last_is_counted_once(box):
     assert [tuple(row) for row in indexed().execute("SELECT input, output FROM response")] == [(900, 40)]
 
 
+def test_a_relays_answer_to_a_hooks_feedback_is_a_new_response(box):
+    session = Session(box).prompt("go").say(message_id="gen-1")
+    session.prompt("Stop hook feedback: run the tests", isMeta=True).say(message_id="gen-1").save()
+    assert column(indexed(), "SELECT sum(output) FROM response") == [200]
+
+
+def test_a_replay_with_other_counts_is_dropped_and_the_side_questions_own_answer_is_kept(box):
+    session = Session(box).prompt("hello").say().save()
+    aside = Session(box, "aside")
+    aside.id, aside.agent_id = session.id, "aside_question-1"
+    aside.path = session.folder / session.id / "subagents" / "agent-aside_question-1.jsonl"
+    aside.say(message_id=session.records[1]["message"]["id"], usage={"input_tokens": 50_000, "output_tokens": 100})
+    aside.prompt("by the way").say(output=7).save()
+    assert column(indexed(), "SELECT output FROM response ORDER BY 1") == [7, 100]
+
+
 def test_the_main_thread_owns_a_response_that_a_side_question_replays(box):
     session = Session(box).prompt("hello").say().save()
     replay = {**session.records[1], "isSidechain": True, "requestId": "req_other", "uuid": "other"}

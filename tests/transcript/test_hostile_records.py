@@ -14,6 +14,21 @@ from tests.support import FIXTURES
 from tests.support.history import busy_session, dump
 
 ODD_VALUES = [None, True, -1, 10**30, 1.5, "", "\ud83d", "\0", "x" * 50, [], [1], [{}], {}, {"type": 1}, "9999-99"]
+ODD_BYTES = [
+    b"",
+    b"\n",
+    b"\r",
+    b"\0",
+    b"\xff",
+    b"\xed\xa0\xbd",
+    b"\\ud83d",
+    b"\\u0000",
+    b'"',
+    b"}",
+    b"-",
+    b"9" * 20,
+    b"e9",
+]
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "3"))
 
 
@@ -52,3 +67,33 @@ def test_odd_fields_never_stop_a_scan_and_both_decoders_agree(box, seed):
     usage = Usage(db, prices.load(), Window())
     assert usage.total.responses > 0
     assert all(sum(each.output for each in usage.by(by).values()) == usage.total.output for by in DIMENSIONS)
+
+
+def mutate_bytes(line, rng):
+    start = rng.randrange(len(line))
+    end = start + rng.choice([0, 1, 1, 8, 200])
+    other = rng.randrange(len(line))
+    filler = rng.choice([*ODD_BYTES, rng.randbytes(1), line[other : other + 40]])
+    return line[:start] + filler + line[end:]
+
+
+@pytest.mark.parametrize("seed", range(ROUNDS))
+def test_odd_bytes_never_stop_a_scan_wherever_the_file_is_cut(box, seed):
+    rng = random.Random(seed)
+    whole = busy_session(box, rng).data().splitlines()
+    for path in sorted(FIXTURES.glob("cases/[af]*/projects/*/*.jsonl")):
+        whole += path.read_bytes().splitlines()
+    data = b"".join(mutate_bytes(rng.choice(whole), rng) + b"\n" for _ in range(3000))
+    transcript = box.home / "odd.jsonl"
+    dumps = []
+    for decoder in (None, extract.best_decoder()):
+        db, cursor = database.in_memory(), ""
+        for size in (len(data) // 7, len(data) // 2, len(data)):
+            transcript.write_bytes(data[:size])
+            rows = extract.extract([(str(transcript), size, 1, cursor)], decoder)
+            write.write(db, rows)
+            cursor = rows["file"][0][-1]
+        dumps.append(dump(db))
+    assert dumps[0] == dumps[1]
+    assert json.loads(cursor)["offset"] == len(data)
+    assert Usage(db, prices.load(), Window()).total.responses > 0
