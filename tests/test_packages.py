@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from sprag.packages import build
 from tests.support import ROOT, need
 from tests.support.sandbox import index_settings, wait_until_idle
 
@@ -74,6 +75,32 @@ def test_a_failed_build_names_the_cause_leaves_nothing_and_stops_no_core_command
     assert "could not install the `cli` packages" in bare.run("setup", "cli", code=1).stderr
     assert list((bare.state / "env").iterdir()) == []
     assert bare.json("report")["requests"] == 0
+
+
+@pytest.mark.network
+def test_a_build_that_was_killed_is_not_ready_and_the_next_one_clears_it_away(bare):
+    (bare.home / "bin").mkdir()
+    installer = bare.home / "bin" / "uv"
+    killer = 'while [ "$1" != --target ]; do shift; done; mkdir -p "$2/pydantic"; kill -9 $PPID'
+    installer.write_text(f"#!/bin/sh\n{killer}\n", encoding="utf-8")
+    installer.chmod(0o755)
+    bare.run("setup", "cli", code=-9, env={"PATH": f"{installer.parent}:{bare.env['PATH']}"})
+    assert built(bare) == []
+    bare.run("setup", "cli")
+    assert built(bare) == ["cli"]
+    assert len(list((bare.state / "env").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("ERROR: THESE PACKAGES DO NOT MATCH THE HASHES\n  Expected sha256 aa\n  Got bb", "DO NOT MATCH"),
+        ("ERROR: No space left on device\n[notice] To update, run: pip install -U pip", "No space left"),
+        ("[SSL: CERTIFICATE_VERIFY_FAILED]\nERROR: No matching distribution found", "certificate"),
+    ],
+)
+def test_the_cause_is_picked_from_an_installers_output(bare, output, cause):
+    assert cause in build._run([sys.executable, "-c", "import sys; sys.exit(sys.argv[1])", output])
 
 
 @pytest.mark.parametrize("group", ["cli", "documents"])

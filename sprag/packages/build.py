@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from glob import escape, glob
 
 from sprag import clock, config, files, packages, secrets, text
 from sprag.errors import SpragError
@@ -29,13 +30,17 @@ def ensure(group: str, *, again: bool = False) -> None:
         if not again and os.path.exists(os.path.join(target, packages.READY_MARK)):
             return
         print(t("packages.fetching", group=group), file=sys.stderr, flush=True)
-        staging = target + ".new"
+        # A build that was killed can leave its installer running, so each has a folder of its own.
+        for leftover in glob(escape(target) + ".new*"):
+            shutil.rmtree(leftover, ignore_errors=True)
+        staging = f"{target}.new{os.getpid()}"
         try:
             cause = _install(group, staging)
             if cause:
                 memory.of_user().write(f"build-failure-{group}", cause)
                 raise SpragError(t("packages.failed", group=group, cause=cause))
             files.write_atomic(os.path.join(staging, packages.READY_MARK), b"")
+            files.remove(os.path.join(target, packages.READY_MARK))  # first: half a folder must not pass as ready
             shutil.rmtree(target, ignore_errors=True)
             os.rename(staging, target)
         finally:
@@ -48,7 +53,8 @@ def ensure(group: str, *, again: bool = False) -> None:
 def start_in_background(group: str) -> bool:
     if packages.provided() or not config.get("packages.download"):
         return False
-    if not memory.of_user().claim_every(f"build-{os.path.basename(packages.folder(group))}", RETRY_AFTER):
+    pause = RETRY_AFTER if last_failure(group) else INSTALL_TIMEOUT  # a build that was killed left no failure
+    if not memory.of_user().claim_every(f"build-{os.path.basename(packages.folder(group))}", pause):
         return False
     background.start("setup", group)
     return True
@@ -88,7 +94,7 @@ def _installers(scratch_venv: str) -> Iterator[list[str]]:
 
 
 def _run(command: list[str]) -> str:
-    """The last line of a failed command's output, or an empty string on success."""
+    """The line of a failed command's output that gives the cause, or an empty string on success."""
     environment = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
     try:
         done = subprocess.run(
@@ -99,14 +105,20 @@ def _run(command: list[str]) -> str:
             capture_output=True,
             timeout=INSTALL_TIMEOUT,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return type(error).__name__
+    except subprocess.TimeoutExpired:
+        return t("packages.timeout", minutes=INSTALL_TIMEOUT // clock.MINUTE)
+    except OSError as error:
+        return f"{os.path.basename(command[0])}: {error.strerror}"
     if done.returncode == 0:
         return ""
     output = (done.stderr or done.stdout).decode("utf-8", "replace").strip()
     if re.search(r"NewConnectionError|Network is unreachable|name resolution|dns error|ConnectTimeout", output):
         return t("packages.offline")
-    return text.clip(text.plain(secrets.mask(output.rpartition("\n")[2])), 200) or f"exit {done.returncode}"
+    if "CERTIFICATE_VERIFY_FAILED" in output:  # pip ends by saying that the package does not exist
+        return t("packages.certificate")
+    errors = [line for line in output.split("\n") if line.lower().startswith("error:")]  # hints follow them
+    cause = errors[-1] if errors else output.rpartition("\n")[2]
+    return text.clip(text.plain(secrets.mask(cause)), 200) or f"exit {done.returncode}"
 
 
 def _remove_outdated(group: str, current: str) -> None:
