@@ -101,7 +101,8 @@ class Reader:
                 try:
                     try:
                         record = decode(line)
-                    except _NONSENSE:  # half an emoji or an odd field: the standard decoder is more forgiving
+                    except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
+                        # Half an emoji or an odd field: the standard decoder is more forgiving.
                         record = _decode_plainly(line)
                     feed(record, listener)
                 except UnknownRecord:
