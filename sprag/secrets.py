@@ -48,15 +48,16 @@ _RULES = (
     ),
     ("bearer", r"(?i)bearer (?P<secret>(?=[\w.~+/=-]{0,64}\d)[\w.~+/=-]{8,})", ""),
     ("cookie", r"""(?i)(?:cookie: ?|(?<=--)cookie ["'])(?P<secret>[^\s"'=]{1,80}=[^\n"']+)""", ""),
-    (_NAME_CLUES, rf"(?i){_NAME}{_ASSIGNS}\\?{_VALUE}", ""),
+    (_NAME_CLUES, rf"(?i){_NAME}{_ASSIGNS}(?:\\|(?<= )[br](?=[\"']))?{_VALUE}", ""),
     (
         _NAME_CLUES,
-        rf"(?i)(?:(?<=[_-])(?<!show-){_NAME}|(?<=_auth)token|(?:(?<=require)|(?<=store)|(?<=-key))pass) (?!-){_VALUE}",
+        rf"(?i)(?:(?<=[_-])(?<!show-){_NAME}|(?<=[_-]auth)token"
+        rf"|(?:(?<=require)|(?<=store)|(?<=-key))pass) (?!-){_VALUE}",
         "option",
     ),
     ("-u", r"""(?:(?<=\s)-u ?|(?<=\s-)-user[ =])["']?[^\s:"']{0,200}:(?P<secret>[^\s"']+)""", "curl wget http"),
     ("-p", rf"(?<= )-p{_VALUE}", "mysql mariadb 7z unrar"),
-    ("-p", rf"(?<= )-p {_VALUE}", "sshpass login mongo cypher-shell cqlsh"),
+    ("-p", rf"(?<= )-p {_VALUE}", "sshpass login twine mongo cypher-shell cqlsh"),
     ("-p", rf"(?<= )-P {_VALUE}", "sqlcmd zip mosquitto"),
     ("secret", rf"secret (?:set|generic) [^\n|;&]{{1,200}}? (?:--body[ =]|-b |--from-literal=[\w.-]+=){_VALUE}", ""),
     ("auth", r"""(?i)auth=?\(["'][^"'\n]{0,200}["'], ?(?P<secret>"[^"\n]{1,400}"|'[^'\n]{1,400}')""", ""),
@@ -81,9 +82,11 @@ _WORD_MARKS = bytes(
     ord("w") if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256)
 )
 _LONG_RUN = b"w" * 16
-_NOT_A_VALUE = frozenset(f"true false null none nil undefined string str required include same-origin {MASK}".split())
+_NOT_A_VALUE = frozenset(
+    f"true false null none nil undefined string str required include same-origin await new {MASK}".split()
+)
 # A variable, a placeholder or a file that holds the secret; and, unless it is quoted, code that fetches it.
-_REFERENCE = r"\$(?:[({]|[A-Z_][A-Z0-9_]*$)|%[sqv]$|[*.]+$|<.*>$|\{\{|(?:~|\.\.?|/[a-z]{3,9}|/Users)/"
+_REFERENCE = r"\$(?:[({]|[A-Z_][A-Z0-9_]*$)|id=|%[sqv]$|[*.]+$|<.*>$|\{\{|(?:~|\.\.?|/[a-z]{3,9}|/Users)/"
 _CODE = r"[a-z]+[_.A-Z][A-Za-z_.]*[(\[]|[a-z]+\(\)?$|(?:self|this|process\.env|settings|config|args)\.[A-Za-z_.]+\)?$"
 _SHORTEST_ECHO = 6
 _LOOK_BACK = 200
@@ -179,7 +182,7 @@ def _is_preceded(lowered: str, position: int, words: str) -> bool:
     if words == "option":  # `--api-key VALUE` names a secret; "the api_key argument" does not
         earlier, _, name = before.rpartition(" ")
         is_set = earlier.rpartition("\n")[2] == "env" or earlier.endswith(("setx", "setenv", "set -x", "set -gx"))
-        return name.startswith(("-", "aws_", "require")) or name.endswith("_auth") or is_set
+        return name.startswith(("-", "aws_", "require")) or name.endswith(("_auth", "-auth")) or is_set
     command = re.split(r"[|;&]|(?<!\\)\n", before)[-1]
     return any(word in command for word in words.split())
 
