@@ -57,3 +57,24 @@ def test_it_runs_through_a_symlink_and_ignores_the_projects_modules(box):
     environment = box.environment({"PYTHONPATH": box.project})
     done = subprocess.run(["./link", "report", "--json"], cwd=box.project, env=environment, capture_output=True)
     assert json.loads(done.stdout)["requests"] == 0
+
+
+@pytest.mark.parametrize("caller", ["command", "slash", "session"])
+def test_a_remembered_python_that_no_longer_starts_is_replaced(box, programs, caller):
+    (programs / "python3").symlink_to(REAL_PYTHON)
+    script(box.home / "broken", "echo 'error while loading shared libraries' >&2; exit 127")
+    box.state.mkdir()
+    (box.state / "python").write_text(f"{box.home}/broken\n", encoding="utf-8")
+    box.env["SPRAG_BACKGROUND"] = "1"  # no scan and no download
+    if caller == "command":
+        assert box.run("--version").stdout.startswith("sprag ")
+    elif caller == "slash":
+        reply = box.hook("user_prompt_expansion", "UserPromptExpansion", command_args="version")
+        assert reply["reason"].startswith("sprag ")
+    else:
+        box.hook("session_notices", "SessionStart-startup")
+    assert (box.state / "python").read_text(encoding="utf-8") == REAL_PYTHON + "\n"
+
+
+def test_a_named_program_that_is_no_python_is_refused_by_name(box):
+    assert "SPRAG_PYTHON" in box.run("report", code=1, env={"SPRAG_PYTHON": shutil.which("true")}).stderr
