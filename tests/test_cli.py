@@ -40,3 +40,8 @@ def test_notices_switch_one_by_one(box, snapshot):
     snapshot.assert_match(box.run("notices", "off", "receipts").stdout, "notices.txt")
     assert [kind for kind, on in box.json("notices")["notices"].items() if not on] == ["receipts"]
     assert all(box.json("notices", "on", "all")["notices"].values())
+
+
+def test_a_working_folder_that_was_deleted_is_named_as_the_cause(box):
+    box.prefix = ["sh", "-c", 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', "sh"]
+    assert "current folder" in box.run("report", code=1).stderr

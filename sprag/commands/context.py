@@ -7,6 +7,7 @@ import os
 import sys
 
 from sprag import clock, messages
+from sprag.errors import SpragError
 from sprag.host import project
 
 TYPE_CHECKING = False
@@ -20,7 +21,10 @@ _CLAUDE_MARGIN = 6  # Claude Code indents a hook's answer
 class Context:
     def __init__(self) -> None:
         self.now = clock.now()
-        self.cwd = os.getcwd()
+        try:
+            self.cwd = os.getcwd()
+        except FileNotFoundError:
+            raise SpragError(messages.t("cli.folder_gone")) from None
         self.session_id = os.environ.get("CLAUDE_CODE_SESSION_ID", "")
 
     @property

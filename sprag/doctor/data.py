@@ -45,7 +45,9 @@ def rules(directory: str) -> Iterator[Finding]:
 def pricing(directory: str) -> Iterator[Finding]:
     table, db = prices.load(), database.peek()
     used = queries.models(db) if db else []
-    if unpriced := [model for model in used if not table.rates(model, clock.now())]:
+    if not db and os.path.exists(database.path()):
+        yield Finding(NOTE, t("doctor.needs_store"))
+    elif unpriced := [model for model in used if not table.rates(model, clock.now())]:
         yield Finding(
             PROBLEM, t("doctor.unpriced", models=", ".join(unpriced)), t("doctor.add_prices", path=config.path())
         )

@@ -46,6 +46,7 @@ def test_it_reports_a_damaged_store_without_touching_it_and_its_remedy_works(box
     box.run("scan")
     (box.state / "history.db").write_bytes(b"garbage " * 1000)
     assert "sprag scan" in problems(box)["store"]
+    assert "every model" not in box.run("doctor", code=1).stdout
     assert (box.state / "history.db").read_bytes() == b"garbage " * 1000
     box.run("scan")
     box.run("doctor")

@@ -13,7 +13,7 @@ MESSAGES = {
     "up_to": "up to {end}",
     "none": "No Claude Code history in {folder} yet.\n"
     "If yours is elsewhere, set CLAUDE_CONFIG_DIR. To see Sprag on a sample history, run `{sprag} --demo`.",
-    "none_in_window": "Nothing for {period}. The latest activity was on {latest}: try `{sprag} {command} --all`.",
+    "none_in_window": "Nothing found ({period}). The latest activity was on {latest}: try `{sprag} {command} --all`.",
     "progress": "Reading transcripts {bar} {done}/{total} MB",
     "unreadable": "{n} transcripts could not be read and are left out, such as {path}. Check their permissions.",
     "unreadable_one": "{path} could not be read and is left out. Check its permissions.",
