@@ -10,6 +10,7 @@ from sprag.harness import CHIP, checks, ledger
 from sprag.harness.ledger import Error, Ledger
 from sprag.harness.work import Work
 from sprag.host import memory, paths
+from sprag.store.masker import FileMasker
 from sprag.transcript import discovery, parser
 from sprag.transcript.events import Event, RunUpdate
 from sprag.transcript.reader import Reader
@@ -29,6 +30,7 @@ class Reading:
         self._agents: dict[str, Any] = saved["agents"] if resumed else {}
         self.work = Work(saved["ledger"] if resumed else ledger.empty())
         self.book = self.work.book
+        self._masker = FileMasker(self._reader, saved.get("secret_lines", []) if resumed else [])
 
     def __iter__(self) -> Iterator[Event]:
         own_agent = discovery.agent_of(self._path)
@@ -40,8 +42,13 @@ class Reading:
                 continue  # a copy of what the subagent's own file holds
             if isinstance(event, RunUpdate) and event.status not in ("", "async_launched"):
                 yield from self._subagent(event.run)
-            self.work.feed(event)
+            self._masker.learn(event)
+            self.work.feed(self._masker.hide_known(event))
             yield event
+
+    def close_with(self, message: str, time: float) -> None:
+        """The answer that a Stop hook was given, which the transcript may not have yet."""
+        self.work.close_with(self._masker.without_known(message), time)
 
     def advance(self) -> Ledger:
         for _ in self:
@@ -50,13 +57,19 @@ class Reading:
 
     def saved(self) -> dict[str, Any]:
         cursors = {"cursor": self._reader.cursor(), "agents": dict(list(self._agents.items())[-ledger.WINDOW :])}
-        return {"stamp": _STAMP, "path": self._path, "ledger": self.book, **cursors}
+        return {
+            "stamp": _STAMP,
+            "path": self._path,
+            "ledger": self.book,
+            "secret_lines": self._masker.secret_lines(),
+            **cursors,
+        }
 
     def _subagent(self, agent: str) -> Iterator[Event]:
         try:
             reader = Reader(discovery.subagent_transcript(self._path, agent), self._agents.get(agent))
             for event in reader:
-                self.work.feed(event)
+                self.work.feed(self._masker.hide_known(event))
                 yield event
         except (OSError, ValueError):
             return  # deleted, or an id that is no file name

@@ -88,7 +88,7 @@ def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
         reading = session.resume(event.transcript_path, event.session_id)
         book = reading.advance()
         if closing := event.text("last_assistant_message"):
-            reading.work.close_with(closing, event.now)
+            reading.close_with(closing, event.now)
         if held:
             session.save(reading, event.session_id)
         if show:

@@ -118,6 +118,8 @@ def of_program(command: Command) -> str:
         executed = [after for before, after in zip(arguments, arguments[1:]) if before in ("-exec", "-execdir", "-ok")]
         reads = set(executed) <= _LOOKUPS - {"sed", "tee"} and "-delete" not in arguments
         return LOOKUP if reads else CHANGE
+    if program == "test" and command.wrappers and command.wrappers[-1].endswith(" run"):  # a task, not the builtin
+        return CHECK
     if program in _LOOKUPS:
         return LOOKUP
     if program in _CHECKERS or program in _FORMATTERS:

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from copy import copy
+
 from sprag import secrets
 from sprag.store import excerpts
 from sprag.transcript import tools
-from sprag.transcript.events import Event, RunUpdate, ToolCall
+from sprag.transcript.events import Event, Prompt, RunUpdate, Said, ToolCall, ToolResult
 from sprag.transcript.reader import Reader
 
 _REMEMBERED_LINES = 32
+_SEARCHED_CHARS = 20_000
 
 
 class FileMasker:
@@ -40,6 +43,24 @@ class FileMasker:
         excerpt, found = excerpts.error(text, self._known)
         self._remember(found, self._reader.line_start)
         return excerpt
+
+    def learn(self, event: Event) -> None:
+        """Note the secrets that the reader's current event names."""
+        if isinstance(event, (ToolCall, Prompt)) or (isinstance(event, ToolResult) and event.is_error):
+            self._remember(secrets.find(_text_of(event)[:_SEARCHED_CHARS]), self._reader.line_start)
+
+    def without_known(self, text: str) -> str:
+        return secrets.replace(text, self._known) if self._known else text
+
+    def hide_known(self, event: Event) -> Event:
+        """The event, or a copy of it without the secrets learnt so far."""
+        if self._known and isinstance(event, (Prompt, Said, ToolResult)):
+            event = copy(event)
+            event.text = self.without_known(event.text)
+        elif self._known and isinstance(event, ToolCall) and isinstance(command := event.input.get("command"), str):
+            event = copy(event)
+            event.input = {**event.input, "command": self.without_known(command)}
+        return event
 
     def _remember(self, found: list[str], line_start: int) -> None:
         if values := [value for value in found if secrets.is_distinctive(value) and value not in self._known]:

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 BOOKKEEPING = frozenset(
     "summary cost-state api-request api-request-shape api-request-blob api-request-route call-started declined-call "
     "tools-used queue-operation last-prompt mode permission-mode atis-latch file-history-snapshot ai-title "
-    "custom-title pr-link bridge-session worktree-state agent-name agent-color agent-setting tag".split()
+    "custom-title pr-link bridge-session worktree-state agent-name agent-color agent-setting tag "
+    "file-history-delta attribution-snapshot content-replacement artifact-autoreact-ledger".split()
 )
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
@@ -219,7 +220,8 @@ def _spoken(record_id: str, text: str, prompt_kind: str, listener: Listener) -> 
     elif text.startswith(prompts.INTERRUPT):
         listener.mark(record_id, "interrupt", "")
     elif text.startswith(prompts.LOCAL_OUTPUT):
-        listener.mark(record_id, "local-command", "")
+        if not text.startswith(prompts.GOAL_SET):
+            listener.mark(record_id, "local-command", "")
     elif prompt_kind and (request := prompts.request_text(text)):
         listener.prompt(record_id, request, "command" if text.startswith(prompts.COMMAND) else prompt_kind)
 

@@ -7,6 +7,7 @@ import re
 NOTIFICATION = "<task-notification>"
 INTERRUPT = "[Request interrupted"
 LOCAL_OUTPUT = ("<local-command-stdout>", "<local-command-stderr>")
+GOAL_SET = "<local-command-stdout>Goal set"  # the host answers `/goal`, and then the model does too
 COMMAND = ("<command-name>", "<command-message>")
 
 _NOT_REQUESTS = (

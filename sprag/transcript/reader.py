@@ -21,7 +21,7 @@ MAX_LINE = 32 * 1024 * 1024
 _BUFFER = 64 * 1024
 _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
-_BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+_BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
 _NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
 
 

@@ -15,6 +15,7 @@ EXAMPLES = {
     kinds.CHECK: [
         "python3.12 -m pytest -q 2>&1 | tail",
         "npm run test:unit",
+        "pdm run test",
         "go vet ./...",
         "./gradlew clean testDebugUnitTest",
         "cargo fmt --check",

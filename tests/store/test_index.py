@@ -122,6 +122,12 @@ def test_a_command_that_the_host_answered_takes_no_later_response(box):
     assert column(indexed(), "SELECT prompt FROM episode") == ["hello"]
 
 
+def test_a_goal_is_a_request_although_the_host_answers_it_first(box):
+    session = Session(box).prompt("<command-name>/goal</command-name><command-args>ship it</command-args>")
+    session.prompt("<local-command-stdout>Goal set: ship it</local-command-stdout>").say().save()
+    assert column(indexed(), "SELECT prompt FROM episode") == ["/goal ship it"]
+
+
 def test_a_prompt_typed_mid_turn_is_a_request(box):
     queued = {"type": "queued_command", "prompt": "and the docs", "commandMode": "prompt"}
     Session(box).prompt("fix it").bash("ls").record("attachment", attachment=queued).say().save()

@@ -86,8 +86,6 @@ def _act(line: str) -> str:
         operands = set(command.words[:3])
         if operands & _SECURITY or parts & {"ssh", "shadow", "credentials"} or ".env" in command.words:
             acts.add("security")
-        elif command.program in _INSTALLERS and command.words[1:2] == ["version"] and command.words[2:]:
-            acts.add("unsure")  # with an argument it bumps, commits and tags
         elif kind == kinds.NEUTRAL:
             continue
         elif kind == kinds.LOOKUP:
