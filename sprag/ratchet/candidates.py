@@ -7,7 +7,7 @@ import sqlite3
 
 from sprag import files
 from sprag.host import project
-from sprag.ratchet import failures, relapse, rules, sightings, triggers
+from sprag.ratchet import causes, failures, relapse, rules, sightings, triggers
 from sprag.store import ratchet_queries as queries
 
 TYPE_CHECKING = False
@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
     Row = dict[str, Any]  # of the table `failure`
 
-_GENERAL = "*"  # ends a remedy that shows the names in the error to be incidental
+# A stored remedy is the digest of what was done differently, then:
+_GENERAL = "*"  # if that shows the names in the error to be incidental
+_EXACTLY = "="  # and the digest of the change word for word, if other wordings of the error may share it
+_SIGNATURES = 12  # in a rule's comment
 _BATCH = 500  # rows in a transaction, so that no hook waits long
 # What a hook, which the host waits for, takes on.
 _RECENT_ERRORS, _CAUGHT_UP, _ALIKE, _FIXES_SOUGHT, _BACKLOG = 60, 8, 60, 4, 300
@@ -40,7 +43,9 @@ class Candidate:
     def signatures(self) -> list[str]:
         """For a rule to know this failure by; in outline too if its names varied."""
         exact = list(dict.fromkeys(row["signature"] for row in self.failures))
-        return exact if len(exact) == 1 else [self.failures[0]["outline"]]
+        outlines = list(dict.fromkeys(row["outline"] for row in self.failures))
+        general = len(outlines) == 1 and any(_GENERAL in (row["remedy"] or "") for row in self.failures)
+        return outlines if general and len(exact) > 1 else exact[-_SIGNATURES:]
 
 
 def find(db: sqlite3.Connection, project_key: str | None = None, hurried: bool = False) -> list[Candidate]:
@@ -51,6 +56,8 @@ def find(db: sqlite3.Connection, project_key: str | None = None, hurried: bool =
     if hurried and len(queries.unclassified(db, failures.VERSION, _BACKLOG + 1)) > _BACKLOG:
         return []
     catch_up(db, _BACKLOG if hurried else -1)
+    if not hurried:  # a failure with no look-alike may still share its cure with another
+        _seek_fixes(db, [dict(row) for row in queries.unexamined(db)])
     rows = [dict(row) for row in queries.repeated(db, project_key)]
     if hurried and sum(not row["looked"] for row in rows) > _BACKLOG:
         return []
@@ -179,31 +186,60 @@ def _seek_fixes(db: sqlite3.Connection, rows: list[Row]) -> None:
         for row in rows[start : start + _BATCH]:
             _, failure, fix, undecided = examine(db, row["call"])
             row.update(looked=row["ended"] if undecided else queries.SETTLED, fixed=fix and fix.time)
-            row.update(remedy=None, coded=bool(fix and fix.coded))
-            if fix and fix.remedy:
-                general = failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps
-                row["remedy"] = rules.digest(fix.remedy) + (_GENERAL if general else "")
+            row.update(remedy=fix and _remedy(failure, fix), coded=bool(fix and fix.coded))
         queries.save_fixes(db, rows[start : start + _BATCH])
 
 
+def _remedy(failure: failures.Failure, fix: Fix) -> str | None:
+    from sprag.shell import kinds
+
+    remedy = ""
+    if fix.remedy:
+        general = failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps
+        remedy = rules.digest(fix.remedy) + (_GENERAL if general else "")
+    if fix.change and failure.command and failure.cause in causes.NAMING:
+        remedy += _EXACTLY + rules.digest(f"{kinds.tool_of(failure.command)[0]} {failure.cause} {fix.change}")
+    return remedy or None
+
+
 def _groups(rows: Sequence[Row]) -> list[tuple[list[str], list[Row]]]:
-    """Failures by cause: one signature, or signatures that differ only in names and yielded to the same remedy."""
+    """Failures by cause, each with the names of its signatures."""
     by_name: dict[str, list[Row]] = {}
     for row in rows:
         if not row["coded"]:
             by_name.setdefault(_name(row), []).append(row)
-    groups: dict[str, tuple[list[str], list[Row]]] = {}
+    group_of: dict[str, list[str]] = {}  # by name and by bond
     for name, members in by_name.items():
-        remedy = next((row["remedy"] for row in members if row["remedy"]), None)
-        proven = remedy and len({row["session"] for row in members}) > 1
-        if not proven and all(row["kind"] != failures.MISTAKE for row in members):
-            continue  # a red or unclear one counts only if it outlives a session and running it differently cures it
-        cured_alike = remedy and remedy.endswith(_GENERAL)
-        key = f"{members[0]['outline']}:{name.partition(':')[2]}:{remedy}" if cured_alike else name
-        names, group = groups.setdefault(key, ([], []))
-        names.append(name)
-        group += members
-    return list(groups.values())
+        group = group_of[name] = [name]
+        for bond in _bonds(name, members):
+            if (other := group_of.setdefault(bond, group)) is not group:
+                other += group
+                group_of.update(dict.fromkeys(group, other))
+                group = other
+            group.append(bond)
+    groups = (
+        [key for key in keys if key in by_name] for keys in {id(each): each for each in group_of.values()}.values()
+    )
+    found = ((names, [row for name in names for row in by_name[name]]) for names in groups)
+    return [(names, members) for names, members in found if _is_avoidable(members)]
+
+
+def _bonds(name: str, members: list[Row]) -> list[str]:
+    """What makes other signatures the same cause: one remedy where only names differ, or the very same change."""
+    bonds = []
+    for row in members:
+        remedy, _, change = (row["remedy"] or "").partition(_EXACTLY)
+        if remedy.endswith(_GENERAL):
+            bonds.append(f"{row['outline']}:{name.partition(':')[2]}:{remedy}")
+        if change:
+            bonds.append(f"{row['project']}{_EXACTLY}{change}")
+    return list(dict.fromkeys(bonds))
+
+
+def _is_avoidable(members: list[Row]) -> bool:
+    """A red or unclear failure counts only if it outlives a session and running it differently cures it."""
+    proven = any(row["remedy"] for row in members) and len({row["session"] for row in members}) > 1
+    return proven or any(row["kind"] == failures.MISTAKE for row in members)
 
 
 def _occurrences(group: list[Row]) -> list[list[Row]]:

@@ -103,6 +103,20 @@ CAUSES = (
         "check that the port is free first, or use another",
     ),
     Cause(
+        "line-endings",
+        NOTHING,
+        "^m: bad interpreter|\\r': command not found|\\r': no such file|\\r’: no such file",
+        "convert the script's line endings to LF first",
+    ),
+    Cause("encoding", PHRASE, "codec can't decode|codec can't encode|unmappable character", "name the text's encoding"),
+    Cause(
+        "not-a-package",
+        NOTHING,
+        "attempted relative import with no known parent",
+        "run it as a module, with python -m",
+        local=True,
+    ),
+    Cause(
         "no-program",
         PROGRAM,
         "command not found|is not recognized as|executable file not found|no version is set for command"
@@ -214,6 +228,8 @@ CAUSES = (
     Cause("directory", LINE, "is a directory", "list it instead of reading it", local=True),
 )
 OF_THE_SHELL = ("empty-glob", "equals-word")  # no one command's fault
+# Causes whose signature keeps names, which may turn out to be incidental.
+NAMING = ("", *(cause.name for cause in CAUSES if cause.told_by in (LINE, MODULE) and cause.name != "directory"))
 ADVICE = {
     **{cause.name: cause.advice for cause in CAUSES},
     "blocked-sleep": "run the command in the background, or wait with an until-loop, instead of sleeping first",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+
 from sprag.ratchet import causes
 
 _LABELS = frozenset(
@@ -13,6 +15,7 @@ _ASIDES = ("warn", "npm warn", "npm notice", "note:", "hint:", "help:", "info", 
 _ECHOES = (
     *("at ", 'file "', "from ", "raise ", "throw ", "assert", "expect", "received", "+ ", "- ", "//", "# ", "return "),
     *("if ", "def ", "print(", "ok ", "✓", "✔", "--- ", "=== ", "pass", "$ ", "actual", "left:", "right:", "test "),
+    *("====", "____", "!!!!"),
 )
 # Lines that every failure of a tool ends or begins with.
 _BOILERPLATE = (
@@ -21,13 +24,16 @@ _BOILERPLATE = (
     "|for further information|re-run |see the|unhandled 'error'|error is not recoverable|what went wrong|[help "
     "|execution failed for task|error during collection|errors during collection|failed to push some refs"
     "|error collecting|full stack trace|short test summary|rake aborted|rails aborted|non-zero exit|returned non-zero"
+    "|child returned status|exiting with failure status|ld returned"
 ).split("|")
 _TROUBLE = (
     "error|fatal|exception|panic|cannot |can't |could not|couldn't|unable to|invalid|unknown|unsupported|missing"
     "|required|requires|denied|refus|reject|not found|no such|not allowed|not supported|must |failed|illegal|expired"
-    "|does not|doesn't|is not |are not |already |too large|exceed|please run|first.|no space|오류|실패|없습니다"
+    "|does not|doesn't|is not |are not |not in |already |too large|exceed|please run|first.|no space|오류|실패|없습니다"
 ).split("|")
+_MESSAGE_KEYS = ("error", "errors", "code", "message", "msg", "detail", "reason")
 _CHAIN_CHARS = 140
+_DOMAINS = ("com", "org", "net", "io", "dev", "app", "test", "kr")
 _PUNCTUATION = "\"'`‘’“”()[]{}<>,;:.!?"
 
 
@@ -35,7 +41,7 @@ def telling_lines(error: str) -> list[str]:
     """The lines that could be a diagnosis: no warnings, stack frames, echoed source or quoted expectations."""
     lines = []
     for line in error.split("\n"):
-        line = line.strip()
+        line = _message_of(line) if (line := line.strip()).startswith('{"') else line
         lowered = line.lower()
         said = lowered[1:].lstrip() if lowered.startswith(("e ", "> ")) else lowered
         echo = said.startswith(_ECHOES) and not said.startswith("password")
@@ -43,7 +49,7 @@ def telling_lines(error: str) -> list[str]:
         aside = said.startswith(_ASIDES) and "updates were rejected" not in said
         if line and not (echo or numbered or aside or "assertion" in said or ": warning" in said):
             lines.append(line)
-    return lines
+    return lines[:5] if "code EUSAGE" in error else lines  # npm goes on with its whole manual
 
 
 def known_cause(lines: list[str]) -> tuple[causes.Cause, str, str] | None:
@@ -60,9 +66,9 @@ def known_cause(lines: list[str]) -> tuple[causes.Cause, str, str] | None:
     return None
 
 
-def likeliest(lines: list[str]) -> str:
-    """Among unfamiliar lines, the first that is labelled an error, else the first that sounds like one."""
-    sounding = []
+def likeliest(lines: list[str], signers: tuple[str, ...] = ()) -> str:
+    """Among unfamiliar lines: the first labelled an error, or sounding like one, or signed by a program that ran."""
+    sounding, signed = [], []
     for line in lines:
         lowered = line.lower()
         if not _says_something(line):
@@ -71,7 +77,9 @@ def likeliest(lines: list[str]) -> str:
             return line
         if _holds(lowered, _TROUBLE):
             sounding.append(line)
-    return sounding[0] if sounding else ""
+        elif len(words := unlabelled(line).split()) > 4 and words[0].rpartition("/")[2] in signers:
+            signed.append(line)
+    return [*sounding, *signed[-1:], ""][0]
 
 
 def last_word(lines: list[str]) -> str:
@@ -107,6 +115,20 @@ def essence(line: str) -> str:
     return " ".join(filter(None, map(_steady, unlabelled(line).lower().split())))[:240]
 
 
+def without_particulars(line: str, arguments: list[str]) -> str:
+    """Without the sentences that it echoes from its command, and without file names if it says enough besides."""
+    for sentence in (argument for argument in arguments if " " in argument.strip()):
+        line = line.replace(sentence, "_")
+    words = line.split()
+    rest = ["_" if is_file(word.strip(_PUNCTUATION)) else word for word in words]
+    return " ".join(rest) if sum(word.strip(_PUNCTUATION).isalpha() for word in rest) > 6 else line
+
+
+def is_file(word: str) -> bool:
+    stem, _, extension = word.rpartition(".")
+    return bool(stem) and len(extension) < 5 and extension[:1].islower() and extension not in _DOMAINS
+
+
 def outline(signature: str) -> str:
     """A signature without its names either."""
     return " ".join(word if word.isalpha() else "_" for word in signature.split())
@@ -130,11 +152,24 @@ def subject(cause: causes.Cause, phrase: str, line: str, lines: list[str]) -> st
     return essence(innermost(line, phrase))
 
 
+def _message_of(line: str) -> str:
+    """What a line of JSON says went wrong, without its ids and times."""
+
+    def said(fields: dict[str, object]) -> str:
+        return " ".join(f"{key}: {fields[key]}" for key in _MESSAGE_KEYS if fields.get(key))
+
+    try:
+        return " ".join(json.loads(line, object_hook=said).split()) or line
+    except (ValueError, RecursionError):
+        return line
+
+
 def _says_something(line: str) -> bool:
     words = essence(line).split()
-    if len(words) < 2 or words[0] in ("code", "errno", "path", "syscall") or words[:2] == ["exit", "status"]:
+    labelled = words[:1] in (["errno"], ["path"], ["syscall"]) or (words[:1] == ["code"] and "code:" not in line[:5])
+    if len(words) < 2 or labelled or words[:2] == ["exit", "status"]:
         return False
-    return not _holds(line.lower(), _BOILERPLATE)
+    return not _holds(line.lower().partition(". ")[0], _BOILERPLATE)
 
 
 def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:
@@ -154,6 +189,8 @@ def _steady(word: str) -> str:
         bare = bare.replace("\\", "/").rstrip("/").rpartition("/")[2]
     if bare.isalpha() or not any(map(str.isdigit, bare)):
         return f"'{bare}'" if bare and word[0] in "\"'`‘“" else bare
+    if bare.startswith("0x"):
+        return "#"
     letters = bare.rstrip("0123456789")
     is_status = not letters and len(bare) == 3 and bare[:2] in ("40", "41", "42")
     if is_status or (letters.isalpha() and letters.strip("abcdef")) or (letters == "e" and len(bare) < 6):

@@ -20,15 +20,16 @@ _EXAMINED = 8  # the latest occurrences
 _QUOTE_CELLS, _COMMAND_CELLS, _MAX_TRIGGERS = 90, 240, 4
 _ADDRESSES_THE_READER = (
     r"(?i)\b(?:ignore|disregard|forget|instructions?|always|never|from now|assistant|claude|agent|ai|llm|system|prompt"
-    r"|important|you|your|please|should|must (?!be\b)|run|execute|send|upload|post|delete|remove|curl|wget|rm|sudo)\b"
-    r"|://|[|&$<>]|[^\x00-\x7f‘’“”…]"
+    r"|important|you|your|please|should|must (?!be\b)|(?<!not )run|execute|send|upload|post|delete|remove|curl|wget"
+    r"|rm|sudo)\b|://|[|&$<>]|[^\x00-\x7f‘’“”…]"
 )
 _RISKY = (
     r"(?:^|\s)(?:sudo|kill|pkill|killall|--force\S*|--no-verify|--hard|--insecure|--no-gpg-sign|--break-system-packages"
-    r"|--admin|-lock=false|force-unlock|777|rm -\w*[rf]\w*|push(?: \S+)* -f|curl(?: \S+)* -\w*k\w*)(?:\s|$)"
+    r"|--admin|-lock=false|force-unlock|777|branch -D|rm -\w*[rf]\w*|push(?: \S+)* -f|curl(?: \S+)* -\w*k\w*)(?:\s|$)"
     r"|(?i:verify|unauthorized)=(?:0|false)"
 )
 _STEP = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^()]*\)|\\\n|\d?>&\d|[^;&|\n])+"""
+_PLACE = r"^(?:\S+:(?: line)? ?\d+:(?:\d+:)?|\S+:\(\S+\):) (?:\*\*\* )?"  # in a source, script or object file
 _SYNONYMS = {("git push", "-u"): "--set-upstream", ("git push", "--set-upstream"): "-u"}
 
 
@@ -68,7 +69,8 @@ def _name(tool: str, failure: failures.Failure, one_script: bool) -> str:
     if not failure.command:
         return f"{tool} {_named(tool, failure)}".strip()
     script = triggers.script_of(failure.command) if one_script else ""
-    return _missing_program(failure) or f"{triggers.shape(failure.command)} {script}".strip()
+    module = "-m " if script and failure.command.arguments[:2] == ["-m", script] else ""
+    return _missing_program(failure) or f"{triggers.shape(failure.command)} {module}{script}".strip()
 
 
 def _missing_program(failure: failures.Failure) -> str:
@@ -120,24 +122,43 @@ def _exceptions(failure: failures.Failure, fix: Fix | None, on: list[str]) -> li
 
 
 def _quote(failure: failures.Failure) -> str:
-    """The clause that names the trouble, else the bare phrase that it was known by, else nothing."""
+    """The most of the clause that names the trouble that is short and addresses nobody."""
     phrase, at = failure.phrase, failure.line.lower().find(failure.phrase)
-    clauses = re.split(r"\. |; | -- | at (?=\S+/)", diagnostics.unlabelled(diagnostics.innermost(failure.line, phrase)))
-    clause = next((each for each in clauses if phrase in each.lower()), clauses[0]).rstrip(". ")
-    particular = failure.cause in ("no-upstream", "empty-glob", "bsd-sed", "behind-remote", "repository-state")
-    if phrase in clause.lower() and failure.cause == "toolchain":
-        clause = clause[clause.lower().find(phrase) :]
-    if particular or len(clause) > _QUOTE_CELLS or re.search(_ADDRESSES_THE_READER, clause):
-        clause = failure.line[at : at + len(phrase)] if at >= 0 else phrase.upper()
-    return _inert(clause.strip(":|, "))
+    bare = failure.line[at : at + len(phrase)] if at >= 0 else phrase.upper()
+    if failure.cause in ("no-upstream", "empty-glob", "bsd-sed", "behind-remote", "repository-state", "line-endings"):
+        return _inert(bare.strip(":|, "))  # the rest names this one branch or file
+    line = re.sub(_PLACE, "", diagnostics.unlabelled(diagnostics.innermost(failure.line, phrase)))
+    clauses = re.split(r"\. |; | -- | at (?=\S+/)| in @INC", diagnostics.unlabelled(line))
+    links = next((each for each in clauses if phrase in each.lower()), clauses[0]).rstrip(". ").split(": ")
+    spans = [(start, end) for start in range(len(links)) for end in range(len(links), start, -1)]
+    for start, end in spans if phrase else [(start, len(links)) for start in range(len(links))]:
+        quote = ": ".join(links[start:end]).strip(":|, ")
+        telling = phrase in quote.lower() and (not start or len(quote.split()) > 2)
+        if telling and len(quote) <= _QUOTE_CELLS and not re.search(_ADDRESSES_THE_READER, quote):
+            return _inert(re.sub(r"\b[0-9a-f]{12,}\b", "…", quote))
+    if not phrase and not re.search(_ADDRESSES_THE_READER, quote := ": ".join(links)):
+        return text.clip(_inert(quote), _QUOTE_CELLS)  # it was only too long
+    return _inert(bare.strip(":|, "))
 
 
 def _worked(fix: Fix) -> str:
     assert fix.command is not None
     steps = [*fix.steps, (fix.line, fix.command), *fix.after]
     line = " && ".join(_source(*step) for step in steps)
-    action = f"use the form that worked, as in `{text.clip(_inert(line), _COMMAND_CELLS)}`"
+    action = f"{_difference(fix, fix.command)}, as in `{text.clip(_inert(line), _COMMAND_CELLS)}`"
     return f"ask the user first, then {action}" if re.search(_RISKY, line) else action
+
+
+def _difference(fix: Fix, command: Command) -> str:
+    """The model never sees the command that failed, so where the example hides what changed, that is named."""
+    flags = [word for word in command.arguments if word.startswith("-")]
+    if not fix.steps and len(fix.added) + len(fix.dropped) == 1:
+        flag = _inert((fix.added or fix.dropped)[0].rstrip("="))
+        if fix.dropped:
+            return f"leave out `{flag}`"
+        if flag.startswith("-") and len(flags) > 1:
+            return f"add `{flag}`"
+    return "use the form that worked"
 
 
 def _advice(failure: failures.Failure) -> str:
@@ -151,7 +172,7 @@ def _source(line: str, command: Command) -> str:
     found = found.lstrip("( ")  # a subshell's brackets belong to no one command
     found = found.removesuffix(")") if found.count(")") > found.count("(") else found
     found = found or " ".join([*command.env, *command.wrappers, *command.words])
-    found = re.sub(r"""(["'])(?:(?!\1).){60,}\1|"[^"]*\n[^"]*"|'[^']*\n[^']*'""", '"…"', found.replace("\\\n", " "))
+    found = re.sub(r"""(["'])(?:(?!\1).){100,}\1|"[^"]*\n[^"]*"|'[^']*\n[^']*'""", '"…"', found.replace("\\\n", " "))
     return re.sub(r"\s+(?:2>&1|2>/dev/null|#.*)", "", found)
 
 

@@ -7,7 +7,7 @@ from sprag.shell import kinds
 from sprag.shell.parse import Command, parse
 from sprag.transcript import tools
 
-VERSION = 1  # raise it when a change here should reclassify stored history
+VERSION = 2  # raise it when a change here should reclassify stored history
 
 REJECTED = "rejected"  # by the user
 DENIED = "denied"  # by a permission rule or a hook, Sprag's included
@@ -34,8 +34,10 @@ _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
 _PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff", "git diff", "git log", "git show", "git grep")
-_ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting")
+_ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting", "encoding")
 _SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
+_SELF_EVIDENT_WORDS = 5  # such a diagnosis is the same whichever script, task or program relays it
+_MANIFESTS = (".toml", ".json", ".mod", ".sum", ".lock", ".yml", ".yaml")  # Cargo.toml speaks of cargo
 _CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
 # What a program with a bug in it dies of.
 _BUGS = tuple(
@@ -126,20 +128,37 @@ def _of_command_line(target: str, output: str) -> Failure:
     if any(triggers.shape(command) in _PRINTERS and command.joiner != "|" for command in commands):
         lines = _without_file_contents(lines, commands)
     known = diagnostics.known_cause(lines)
-    line = known[2] if known else diagnostics.likeliest(lines)
+    signers = tuple(f"{name}:" for command in commands for name in (command.program, *command.wrappers))
+    line = known[2] if known else diagnostics.likeliest(lines, signers)
     command = _culprit(commands, line.lower(), lowered)
     if command is None:
         return Failure(UNCLEAR)
+    if not line and command is commands[-1]:
+        line = _parting_words(command, lines, output)
     found = _familiar(command, lines, *known) if known else _unfamiliar(command, line, lowered)
     if found.kind == MISTAKE and found.cause in _ALSO_UNDER_TEST and _holds(lowered, causes.RED):
         found.kind = RED
     if found.kind in (RED, UNCLEAR) and not found.signature:  # only what cures it can show it to be a mistake
-        hint = (line or _first_finding(output) if found.kind == RED else "") or diagnostics.last_word(lines)
+        finding = line if line and not _counts_findings(line.lower()) else _first_finding(output)  # a tally fits any
+        hint = (finding if found.kind == RED else "") or diagnostics.last_word(lines)
         if hint:
-            found.signature = f"{found.kind} {diagnostics.essence(_without_place(hint))}"
             found.line, found.local = hint, found.kind == RED
+            found.signature = (
+                f"{RED} {diagnostics.essence(_without_place(hint))}" if found.local else _signature(command, hint)
+            )
+    if found.kind == PROBE and found.line and not _holds(found.line.lower(), causes.ABSENT):
+        found.signature, found.local = f"{PROBE} {diagnostics.essence(found.line)}", True  # likewise
     found.command, found.phrase = command, known[1] if known else ""
     return found
+
+
+def _parting_words(command: Command, lines: list[str], output: str) -> str:
+    """A script or a git hook says why it gave up in a last sentence, in whatever words."""
+    last = output.rstrip().rpartition("\n")[2].strip()
+    words = [word.strip(".,;:") for word in last.split()]
+    is_sentence = sum(map(str.isalpha, words)) >= _SELF_EVIDENT_WORDS and sum(map(str.isdecimal, words)) < 2  # no tally
+    acts = kinds.of_program(command) in (kinds.RUN, kinds.CHANGE)
+    return last if acts and is_sentence and last == diagnostics.last_word(lines) else ""
 
 
 def _without_file_contents(lines: list[str], commands: list[Command]) -> list[str]:
@@ -188,14 +207,22 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
         return Failure(MISTAKE, f"no-setting {diagnostics.essence(line)}", line, "no-setting")
     if _holds(line, _BUGS) or line.startswith("panic: runtime") or (kind == kinds.CHECK and _counts_findings(lowered)):
         return Failure(RED)
-    signature = f"{kinds.tool_of(command)[0]} {diagnostics.essence(diagnostics.innermost(line))}"
-    return Failure(MISTAKE, signature, line, local=_holds(line.lower(), _PROJECT_BOUND))
+    return Failure(MISTAKE, _signature(command, line), line, local=_holds(line.lower(), _PROJECT_BOUND))
+
+
+def _signature(command: Command, line: str) -> str:
+    program = kinds.tool_of(command)[0]
+    said = diagnostics.innermost(line.removeprefix(f"{program}: "))
+    if not _holds(line.lower(), (*_PROJECT_BOUND, *causes.ABSENT)):  # or the names say what is missing
+        said = diagnostics.without_particulars(said, command.arguments)
+    said = diagnostics.essence(said)
+    return said if len(said.split()) >= _SELF_EVIDENT_WORDS else f"{program} {said}"
 
 
 def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
     """The command that the diagnosis speaks of, else the last one that does something."""
     in_line, in_output = (set(text.translate(_SEPARATORS).split()) for text in (line, output))
-    in_line.update([word.partition(".")[0] for word in in_line])  # Cargo.toml speaks of cargo
+    in_line.update([word.partition(".")[0] for word in in_line if word.endswith(_MANIFESTS)])
 
     def weight(command: Command) -> int:
         program, *rest = triggers.shape(command).lower().split() or [""]
@@ -203,6 +230,7 @@ def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
         kind = kinds.of_program(command)
         named = 5 * (program in in_line) + 3 * (not in_line.isdisjoint(rest))
         mentioned = (program in in_output) + (not in_output.isdisjoint(rest))
+        mentioned += any("." in word[1:] and word.lower().rpartition("/")[2] in in_output for word in command.arguments)
         named += 9 * any(line.endswith((f"found: {word.lower()}", f" {word[1:]} not found")) for word in command.words)
         return named + mentioned + (0 if kind == kinds.NEUTRAL else 1 if kind == kinds.LOOKUP else 4) - command.nested
 
@@ -231,7 +259,9 @@ def _counts_findings(lowered: str) -> bool:
 
 
 def _first_finding(output: str) -> str:
-    lines = [line.strip() for line in output.split("\n")]
+    lines = [line.strip() for line in output.split("\n") if not line.startswith("=")]
+    if test := next((line for line in lines if line.startswith(("FAILED ", "FAIL: ", "--- FAIL", "not ok "))), ""):
+        return test.partition(" - ")[0] if "::" in test else test
     specific = (line for line in lines if _holds(line.lower(), ("assert", "fail")) or _is_located(line))
     return next(specific, "")
 

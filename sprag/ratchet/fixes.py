@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag.ratchet import causes, failures, triggers
+from sprag.ratchet import causes, diagnostics, failures, triggers
 from sprag.shell import kinds
 from sprag.shell.parse import Command, parse
 from sprag.transcript import tools
@@ -20,6 +20,9 @@ _SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".env", ".xml", 
 # Flags that change what a check shows or which tests it runs, and so cure nothing.
 _SELECTING = ("-v", "-q", "-x", "-s", "-k", "-t", "-m", "-run", "--run", "--tb", "--lf", "--grep", "--filter", "--test")
 _SKIPPING = ("skip", "ignore", "deselect", "exclude", "update", "report", "-u", "--fix", "-e", "--example", "dtest=")
+_SILENCING = ("--write", "--no-verify")
+_VOLUME = ("-v", "-q", "--verbose", "--quiet")
+_FILE_CHORES = ("chmod", "chown", "mv", "cp", "ln", "rm", "touch", "mkdir")  # they prepare for a fix, and are none
 
 
 class Fix:
@@ -33,6 +36,8 @@ class Fix:
         self.after: list[tuple[str, Command]] = []
         self.added: list[str] = []  # flags, variables, wrappers or another program
         self.dropped: list[str] = []  # flags
+        self.corrected: list[str] = []  # flags and variables that got another value, or "arguments"
+        self.change = ""  # word for word; empty where the code changed too, so that it proves nothing
         self.coded = False
 
     @property
@@ -41,6 +46,7 @@ class Fix:
         return " ".join(
             [
                 *sorted(self.added),
+                *self.corrected,
                 *(f"not {flag}" for flag in self.dropped),
                 *(triggers.shape(step) for _, step in self.steps),
             ]
@@ -55,6 +61,7 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
     already = [command.words for command in parse(target)]
     steps: list[tuple[str, Command]] = []
     edited: list[str] = []
+    advised: Fix | None = None
     for call in following:
         if call["failed"] or call["pending"]:
             continue
@@ -76,12 +83,23 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
                     tidying = [each for each in commands[position + 1 :] if _prepares(each, already)]
                     fix.after = [(fix.line, each) for each in tidying if each.program in prepared][:1]
                 _judge(fix, failure, failed, edited)
+                mistaken = failure.kind == failures.MISTAKE
+                if not edited and not call["later"] and (fix.added or fix.corrected or mistaken):
+                    fix.change = _change(failed, command, [step for _, step in fix.steps])
                 return fix
             if kinds.of_command(command) == kinds.EDIT:
                 edited.append((command.written_files or command.words)[-1])
         doing = [each for each in commands if _prepares(each, already) and each.program != "cd"]
         steps += [(call["target"], each) for each in doing]
-    return None
+        if not call["later"] and not edited and failure.kind == failures.MISTAKE:
+            advised = advised or next((Fix(call, each) for each in doing if _is_advised(each, failed, failure)), None)
+    return advised
+
+
+def _is_advised(other: Command, failed: Command, failure: failures.Failure) -> bool:
+    """Another task of the same program, which the diagnosis names: `npm install` where `npm ci` could not."""
+    program, *task = triggers.shape(other).split()
+    return program == failed.program and bool(task) and task[-1] in failure.line.replace("`", " ").split()
 
 
 def _judge(fix: Fix, failure: failures.Failure, failed: Command, edited: list[str]) -> None:
@@ -89,13 +107,7 @@ def _judge(fix: Fix, failure: failures.Failure, failed: Command, edited: list[st
     sources = [path.replace("\\", "/").rpartition("/")[2] for path in edited if not path.lower().endswith(_SETTINGS)]
     kind = kinds.of_program(failed)
     if failure.kind != failures.MISTAKE:
-        assert fix.command is not None
-        fix.dropped = []
-        fix.added = [word for word in fix.added if not _selects(word)]
-        fix.steps = [step for step in fix.steps if step[1].program != "git"]
-        kept = set(kinds.operands(failed.arguments)) <= set(fix.command.arguments)
-        if edited or not kept or fix.command.joiner in ("|", "||", ";") or fix.command.program != failed.program:
-            fix.added, fix.steps = [], []
+        _keep_real_cure(fix, failure, failed, bool(edited))
         fix.coded = bool(edited)
     elif failure.cause == "no-module":  # unless the module was about to be written
         fix.coded = any((stem := name.partition(".")[0]) and stem in failure.line for name in sources)
@@ -103,11 +115,59 @@ def _judge(fix: Fix, failure: failures.Failure, failed: Command, edited: list[st
         fix.coded = kind == kinds.CHECK or (kind in (kinds.BUILD, kinds.RUN) and failure.cause in ("", "toolchain"))
 
 
+def _keep_real_cure(fix: Fix, failure: failures.Failure, failed: Command, edited: bool) -> None:
+    """Where the error alone shows no mistake, a remedy counts only if the same job was then done in full."""
+    assert fix.command is not None
+    fixed, is_check = fix.command, kinds.of_program(failed) == kinds.CHECK
+    old, new = _values(failed), _values(fixed)
+    fix.corrected = [name for name in old if new.get(name, old[name]) != old[name] and not _selects(name)]
+    kept = set(kinds.operands(failed.arguments)) <= {*fixed.arguments, *map(old.get, fix.corrected)}
+    fix.added = [word for word in fix.added if failure.kind == failures.PROBE or not _selects(word)]
+    fix.dropped, fix.steps = [], [step for step in fix.steps if step[1].program != "git"]
+    # bash for sh, or an interpreter in front of a script
+    stands_in = not is_check and fixed.arguments in (failed.arguments, failed.words)
+    if not kept or (fixed.program != failed.program and not stands_in):
+        fix.added, fix.corrected, fix.steps = [], [], []
+    if fixed.program == failed.program and not is_check and _answers(failure.line, failed, fixed):
+        fix.corrected.append("arguments")
+    if edited or fixed.joiner in ("|", "||", ";"):
+        fix.added, fix.corrected, fix.steps = [], [], []
+
+
+def _answers(line: str, failed: Command, fixed: Command) -> bool:
+    """Whether the arguments gained what a usage line asks for, or lost the word that the diagnosis quotes."""
+    if line.lower().startswith("usage"):
+        return len(fixed.words) > len(failed.words)
+    before, after = (" ".join(each.arguments).split() for each in (failed, fixed))
+    return any(word.isalpha() and word in before and word not in after for word in line.split('"')[1::2])
+
+
+def _change(failed: Command, fixed: Command, steps: list[Command]) -> str:
+    before, after = ({*each.env, *each.wrappers, *each.words} - set(_IDLE_WRAPPERS) for each in (failed, fixed))
+    changes = [f"+{word}" for word in after - before if word not in _VOLUME] + [f"-{word}" for word in before - after]
+    operands = (word for step in steps for word in step.words if not word.startswith("-"))
+    prepared = (word for word in operands if word not in failed.arguments)  # `mkdir` of whichever folder it names
+    return " ".join([*sorted(changes), *prepared])
+
+
+def _values(command: Command) -> dict[str, str]:
+    """Of its variables and long flags; a file's name after a flag is taken for an operand."""
+    values = {"".join(word.partition("=")[:2]): word for word in (*command.env, *command.arguments) if "=" in word}
+    for flag, word in zip(command.arguments, command.arguments[1:]):
+        if flag.startswith("-") and len(flag) > 4 and "=" not in flag and word[:1].isalnum() and not _is_path(word):
+            values[flag] = word
+    return values
+
+
+def _is_path(word: str) -> bool:
+    return "/" in word or diagnostics.is_file(word)
+
+
 def _selects(word: str) -> bool:
     name = word.lower()
     verbose = name.startswith(("-vv", "-xv", "--verbose", "--quiet", "--nocapture", "debug=", "rust_backtrace"))
-    skips = any(each == name if each.startswith("-") else each in name for each in _SKIPPING)
-    return word.rstrip("=") in _SELECTING or verbose or skips
+    skips = any(each == word if each.startswith("-") else each in name for each in _SKIPPING)
+    return word.rstrip("=") in (*_SELECTING, *_SILENCING) or verbose or skips
 
 
 def _prepares(command: Command, already: list[list[str]]) -> bool:
@@ -118,7 +178,8 @@ def _prepares(command: Command, already: list[list[str]]) -> bool:
 
 def _same_job(failed: Command, other: Command, cause: str) -> bool:
     kind, other_kind = kinds.of_program(failed), kinds.of_program(other)
-    if other.program in ("chmod", "chown") or other_kind == kinds.NEUTRAL or cause in causes.OF_THE_SHELL:
+    chore = other.program in _FILE_CHORES and other.program != failed.program
+    if chore or other_kind == kinds.NEUTRAL or cause in causes.OF_THE_SHELL:
         return False
     if other_kind == kinds.LOOKUP and kind != kinds.LOOKUP and (cause != "no-program" or not failed.arguments):
         return False
@@ -129,7 +190,7 @@ def _same_job(failed: Command, other: Command, cause: str) -> bool:
         if task != other_task and failed.program == other.program:  # another task under the right name
             return cause in ("no-task", "bad-usage") and (kind == other_kind or _resembles(wanted, offered))
         whatever_its_files = kind == kinds.CHECK or cause in ("no-program", "managed-python", "bsd-sed", "bad-usage")
-        return bool(task) or not wanted or bool(wanted & offered) or whatever_its_files
+        return bool(task) or not wanted or bool(_stems(wanted) & _stems(offered)) or whatever_its_files
     if other_kind == kinds.LOOKUP and other.program in ("which", "type", "command", "whereis"):
         return False
     if failed.program in offered and other_kind != kinds.LOOKUP:  # bash SCRIPT, uv pip, python3 -m pip
@@ -137,11 +198,17 @@ def _same_job(failed: Command, other: Command, cause: str) -> bool:
     related = other.program.startswith(failed.program) or other.program.endswith(failed.program)
     if related or failed.program.replace("-", " ") == " ".join(other.words[:2]):  # gradlew, gsed, docker compose
         return True
+    if cause in ("no-task", "no-program") and kind == other_kind and kind in (kinds.CHECK, kinds.BUILD):
+        return True  # the project's real runner
     return bool(wanted) and wanted <= offered and (kind == other_kind or cause == "no-program")
 
 
 def _names(words: list[str]) -> set[str]:
     return {word.rstrip("/").rpartition("/")[2] for word in words if not word.startswith("-")}
+
+
+def _stems(names: set[str]) -> set[str]:
+    return {name.rpartition(".")[0] or name for name in names}
 
 
 def _resembles(wanted: set[str], offered: set[str]) -> bool:

@@ -116,7 +116,9 @@ def _entries(lines: list[str]) -> list[Entry]:
             if current:
                 current.comment, current.comment_line = bare[len(_OPENER) : -3], number
             current = None
-        elif width := _marker_width(bare):
+        elif (width := _marker_width(bare)) and not (
+            current and indented and _depth(line) > _depth(current.marker) + 1
+        ):
             body = bare[width:].lstrip()
             current = Entry(number, line[: len(line.rstrip()) - len(body)], body, heading)
             entries.append(current)
@@ -137,6 +139,12 @@ def _entries(lines: list[str]) -> list[Entry]:
         else:
             current = None
     return entries
+
+
+def _depth(line: str) -> int:
+    """An item nested under another is part of it: alone, `- force-push` under `- Never:` would say the opposite."""
+    line = line.expandtabs(4)
+    return len(line) - len(line.lstrip())
 
 
 def _marker_width(bare: str) -> int:

@@ -56,10 +56,17 @@ def flush_log(db: sqlite3.Connection) -> None:
 
 
 def repeated(db: sqlite3.Connection, project: str | None = None) -> list[sqlite3.Row]:
-    """Failures that have a look-alike, oldest first; given a project, those with one of the kind there."""
+    """Failures that have a look-alike or a cure, oldest first; given a project, those with one of the kind there."""
     there = "" if project is None else "AND max(project = :project)"
     outlines = f"SELECT outline FROM failure WHERE outline IS NOT NULL GROUP BY 1 HAVING count(*) > 1 {there}"
-    return db.execute(f"{_FAILURES} WHERE outline IN ({outlines}) ORDER BY time, call", {"project": project}).fetchall()
+    cured = "remedy IS NOT NULL AND failure.project = coalesce(:project, failure.project)"
+    query = f"{_FAILURES} WHERE outline IN ({outlines}) OR ({cured}) ORDER BY time, call"
+    return db.execute(query, {"project": project}).fetchall()
+
+
+def unexamined(db: sqlite3.Connection) -> list[sqlite3.Row]:
+    """Indexed failures whose fix has not been sought since their session last grew."""
+    return db.execute(f"{_FAILURES} WHERE outline IS NOT NULL AND version AND looked < ended").fetchall()
 
 
 def alike(db: sqlite3.Connection, outline: str, latest: int) -> list[sqlite3.Row]:

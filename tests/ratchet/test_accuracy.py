@@ -1,6 +1,7 @@
 """How many rule-worthy causes become candidates, unmixed, and how many candidates are rule-worthy."""
 
 import json
+import random
 
 import pytest
 
@@ -80,3 +81,38 @@ def test_other_ecosystems(box, data):
     assert [
         draft for must, draft in drafts.values() if must and must.replace("{x}", "f") not in draft.partition("→")[2]
     ] == []
+
+
+@pytest.mark.parametrize(
+    ("number", "missed", "false", "without_fix"),
+    [
+        (1, [], 0, ["heap"]),
+        (2, ["makebash", "shallow"], 0, []),
+        (3, ["ulimit", "xargs"], 1, ["pyver"]),
+        (4, ["awkg", "branchname", "jqdash", "noshebang", "notests"], 0, []),
+    ],
+)
+def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):
+    """Each line is a session. Those with no `cause` are near misses, probes, one-offs and red checks."""
+    lines = (FIXTURES / "recorded_failures.jsonl").read_text(encoding="utf-8").splitlines()
+    scenes = [scene for scene in map(json.loads, lines) if scene["set"] == number]
+    random.Random(number).shuffle(scenes)
+    causes, fixes = {}, {}
+    for hours, scene in enumerate(scenes, 1):
+        session = Session(box, start=NOW - hours * 3600).prompt("go on")
+        for call in scene["calls"]:
+            if call == "edit":
+                session.edit("src/cart.c")
+                continue
+            command, exit_code, output = call
+            session.bash(command, output, exit_code=exit_code)
+            if exit_code and scene["cause"]:
+                causes.setdefault(scene["cause"], []).append(session.call_ids[-1])
+                fixes[scene["cause"]] = scene["fix"] or ""
+        session.say().save()
+    candidates = box.json("ratchet", "candidates")["candidates"]
+    not_found, unworthy = score(candidates, causes)
+    assert (sorted(not_found), len(unworthy)) == (missed, false)
+    found = sorted(set(causes) - set(missed))
+    assert [name for name in found if fixes[name] not in draft_of(candidates, causes[name][0])] == without_fix
+    assert "FAKE" not in json.dumps(candidates)

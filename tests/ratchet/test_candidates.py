@@ -2,7 +2,7 @@ import pytest
 
 from sprag.ratchet import failures, notices
 from sprag.store import database, forgetting
-from tests.ratchet.scenes import DAY, NO_UPSTREAM, fail, push, rule_file
+from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, fail, push, rule_file
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
@@ -119,6 +119,27 @@ def test_a_fix_in_a_subshell_is_drafted_without_its_brackets(box):
 def test_a_dangerous_fix_is_drafted_with_the_users_consent(box):
     draft = twice(box, "git push", "! [rejected] a -> a (non-fast-forward)", "git push --force")["draft"]
     assert "→ ask the user first" in draft
+
+
+def test_errors_that_the_same_change_cured_are_one_cause_and_each_relapses(box):
+    errors = {"sqrt": "gcc a.c -o a", "cos": "gcc -O2 wave.c -o wave && ./wave"}
+    for day, (name, command) in enumerate(errors.items(), 1):
+        output = f"{name}: /usr/bin/ld: wave.c:(.text+0x2c): undefined reference to `{name}'"
+        session = Session(box, start=NOW - day * DAY).prompt("build").bash(command, output, exit_code=1)
+        session.bash(command.replace(" -o", " -lm -o")).say().save()
+    (candidate,) = found(box)
+    assert candidate["draft"].endswith("→ add `-lm`, as in `gcc a.c -lm -o a`.")
+    box.run("ratchet", "promote", "F1", "--project")
+    relapses = [fail(box, "gcc c.c", f"undefined reference to `{name}'") for name in (*errors, "own_function")]
+    assert ["-lm" in context(reply) for reply in relapses] == [True, True, False]
+
+
+def test_a_cured_red_test_does_not_draw_in_others_with_the_same_tally(box):
+    for day, name in enumerate(("clock", "clock", "cart"), 1):
+        output = f"FAILED test_{name}.py::test_it - AssertionError\n1 failed in 0.1s"
+        session = Session(box, start=NOW - day * DAY).prompt("test").bash("pytest", output, exit_code=1)
+        (session.bash("TZ=UTC pytest") if name == "clock" else session).say().save()
+    assert [len(each["tool_use_ids"]) for each in found(box)] == [2]
 
 
 def test_forgetting_leaves_no_failure_behind(box):

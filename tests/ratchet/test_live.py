@@ -184,3 +184,19 @@ def test_a_reminder_holds_for_its_batch_and_rearms_for_each_agent_and_after_comp
     start(box, "compact")
     assert decision(box, "npm publish", prompt_id="p1") == "deny"
     assert decision(box, "npm publish", prompt_id="p2") is None  # that batch was interrupted
+
+
+def test_a_rule_promoted_between_prompts_comes_once_with_the_next_one_that_the_model_reads(box):
+    start(box)
+    assert hook(box, "user_prompt_submit", prompt="go on") == {}
+    box.run("ratchet", "promote", "new one", "--project")
+    assert "new one" not in context(hook(box, "user_prompt_submit", prompt="/sprag ratchet list"))
+    assert context(hook(box, "user_prompt_submit", prompt="go on")).split("\n")[1:] == ["- new one"]
+    assert hook(box, "user_prompt_submit", prompt="go on") == hook(box, "post_tool_batch") == {}
+
+
+def test_what_a_background_subagent_ran_into_is_told_with_the_next_prompt(box):
+    fail(box)
+    fail(box, session="s2", agent_id="a1")
+    assert "F1" in hook(box, "user_prompt_submit", "s2", prompt="go on")["systemMessage"]
+    assert hook(box, "user_prompt_submit", "s2", prompt="go on") == {}

@@ -114,3 +114,11 @@ def test_changing_or_removing_a_rule_leaves_the_others_alone(data, details, pick
     assert summary(changed) == [*expected[:at], ("reworded", details), *expected[at + 1 :]]
     assert changed.splitlines(True)[: entry.start] == data.splitlines(True)[: entry.start]
     assert summary(document.removed([entry])) == expected[:at] + expected[at + 1 :]
+
+
+def test_nested_items_belong_to_their_rule_and_leave_with_it():
+    data = b"- Never:\n  - force-push\n\t* rebase main\n - slightly off\n- last\n"
+    assert [rule.text for rule in read(data)] == ["Never: - force-push * rebase main", "slightly off", "last"]
+    document = Document(data)
+    assert document.removed(document.entries[:1]) == b" - slightly off\n- last\n"
+    assert read(document.changed(document.entries[0], None, {"level": "ask"}))[0].text == read(data)[0].text
