@@ -135,5 +135,9 @@ def _advice(found: Record) -> str:
     rule = found.rule
     if rulefile.details(rule.entry) is None:
         return t("ratchet.broken_comment", line=rule.entry.comment_line + 1)
+    if rule.entry.stray_line >= 0:
+        return t("ratchet.stray_comment", line=rule.entry.stray_line + 1)
+    if str(rule.details.get("level", "note")).lower() != rule.level:
+        return t("ratchet.unknown_level", line=rule.entry.comment_line + 1)
     level = levels.next_level(rule) if found.verdict == verdict.RELAPSED else None
     return t("ratchet.suggest_level", number=rule.number, level=level, scope=rule.scope) if level else ""

@@ -86,7 +86,7 @@ def post_tool_batch(event: Event) -> Answer | None:
 def post_tool_use_failure(event: Event) -> Answer | None:
     if event.payload.get("is_interrupt") is True:
         return None
-    from sprag.ratchet import failures, relapse, rules, triggers
+    from sprag.ratchet import failures, relapse, rulefile, rules, triggers
     from sprag.store import excerpts
     from sprag.transcript import tools
 
@@ -96,7 +96,7 @@ def post_tool_use_failure(event: Event) -> Answer | None:
     if not failure.line and failure.kind != failures.UNCLEAR:
         return None
     only_its_own = failure.kind == failures.RED  # a red check breaks no rule but one that was made from it
-    in_scope = rules.in_scope(event.project, relapse.digests(failure.signature) if only_its_own else ("<!-- sprag",))
+    in_scope = rules.in_scope(event.project, relapse.digests(failure.signature) if only_its_own else rulefile.MARK)
     if rule := relapse.broken_by(in_scope, triggers.Call(event.tool_name, target), failure, event.now):
         from sprag.ratchet import levels
 

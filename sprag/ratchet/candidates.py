@@ -7,7 +7,7 @@ import sqlite3
 
 from sprag import files
 from sprag.host import project
-from sprag.ratchet import causes, failures, relapse, rules, sightings, triggers
+from sprag.ratchet import causes, failures, relapse, rulefile, rules, sightings, triggers
 from sprag.store import ratchet_queries as queries
 
 TYPE_CHECKING = False
@@ -82,7 +82,7 @@ def covering_rule(
     covering, uncovered = [], []
     for key in candidate.projects:
         if key not in in_force:
-            in_force[key] = rules.in_scope(project.on_disk(key) or key, holding=("<!-- sprag",))
+            in_force[key] = rules.in_scope(project.on_disk(key) or key, holding=rulefile.MARK)
         latest = next(row for row in reversed(candidate.failures) if row["project"] == key)
         rule = None
         if in_force[key]:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 TEMPLATE = "# Ratchet\n\nEach list item is a rule that Claude gets at the start of a session.\n\n## Rules\n\n"
 _OPENER = "<!-- sprag "
+_OPENERS = (_OPENER, "<!--sprag ")
+MARK = ("sprag ",)  # a file without it has no comment
 _BULLETS = "-*+•"
 _BOM = "\ufeff"
 _UTF16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # what Windows PowerShell's `>` writes
@@ -26,7 +28,7 @@ _UTF16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # what Windows Po
 class Entry:
     """One list item: the lines `start` up to `end`, and its comment's line if it has one."""
 
-    __slots__ = ("body", "comment", "comment_line", "end", "heading", "marker", "start")
+    __slots__ = ("body", "comment", "comment_line", "end", "heading", "marker", "start", "stray_line")
 
     def __init__(self, start: int, marker: str, body: str, heading: str) -> None:
         self.start, self.end = start, start + 1
@@ -35,6 +37,7 @@ class Entry:
         self.heading = heading
         self.comment = ""
         self.comment_line = -1
+        self.stray_line = -1  # of a comment that is not whole on a line of its own, and so is not read
 
 
 class Document:
@@ -112,13 +115,12 @@ def _entries(lines: list[str]) -> list[Entry]:
         if number < skip_to or not bare:
             continue
         indented = line[0] in " \t"
-        if bare.startswith(_OPENER) and bare.endswith("-->"):
+        if bare.startswith(_OPENERS) and bare.endswith("-->"):
             if current:
-                current.comment, current.comment_line = bare[len(_OPENER) : -3], number
+                current.comment, current.comment_line = bare.partition("sprag")[2][1:-3], number
             current = None
-        elif (width := _marker_width(bare)) and not (
-            current and indented and _depth(line) > _depth(current.marker) + 1
-        ):
+            continue
+        if (width := _marker_width(bare)) and not (current and indented and _depth(line) > _depth(current.marker) + 1):
             body = bare[width:].lstrip()
             current = Entry(number, line[: len(line.rstrip()) - len(body)], body, heading)
             entries.append(current)
@@ -138,6 +140,8 @@ def _entries(lines: list[str]) -> list[Entry]:
             current.end = number + 1
         else:
             current = None
+        if current and "sprag {" in bare and "<!--" in bare:
+            current.stray_line = number
     return entries
 
 
@@ -159,7 +163,7 @@ def _block_end(lines: list[str], start: int, closer: str, unclosed: set[str]) ->
     """The line after a code block or comment. One that never closes hides nothing, so that no rule is lost to it."""
     for number in range(start + 1, 0 if closer in unclosed else len(lines)):
         bare = lines[number].strip()
-        if (closer in bare and not bare.startswith(_OPENER)) if closer == "-->" else bare.startswith(closer):
+        if (closer in bare and not bare.startswith(_OPENERS)) if closer == "-->" else bare.startswith(closer):
             return number + 1
     unclosed.add(closer)
     return start + 1

@@ -200,3 +200,19 @@ def test_what_a_background_subagent_ran_into_is_told_with_the_next_prompt(box):
     fail(box, session="s2", agent_id="a1")
     assert "F1" in hook(box, "user_prompt_submit", "s2", prompt="go on")["systemMessage"]
     assert hook(box, "user_prompt_submit", "s2", prompt="go on") == {}
+
+
+@pytest.mark.parametrize(
+    ("written", "warning"),
+    [
+        ('\n\n  <!--sprag {"on": "Bash(make*)", "level": "Block"}-->', None),
+        (' <!-- sprag {"on": "Bash(make*)", "level": "block"} -->', "line 1 is ignored"),
+        ('\n<!-- sprag {"on": "Bash(make*)",\n  "level": "block"} -->', "line 2 is ignored"),
+        ('\n<!-- sprag {"on": "Bash(make*)", "level": "blok"} -->', "level on line 2"),
+    ],
+)
+def test_a_hand_written_block_either_holds_or_the_list_says_why_not(box, written, warning):
+    write_rules(box, f"- no make{written}\n")
+    assert decision(box, "make") == (None if warning else "deny")
+    shown = box.run("ratchet", "list").stdout
+    assert warning in shown if warning else "line" not in shown

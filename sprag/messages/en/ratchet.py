@@ -131,6 +131,8 @@ MESSAGES = {
     "rate_none": "no chances counted",
     "suggest_level": "To apply it more firmly: {sprag} ratchet level {number} {level} --{scope}",
     "broken_comment": "The comment on line {line} is not valid JSON, so its trigger and level are ignored.",
+    "stray_comment": "The comment on line {line} is ignored: it must stand whole on a line of its own.",
+    "unknown_level": "The level on line {line} is not note, remind, ask or block, so the rule is only a note.",
     "changed": "Changed {rule}:\n  {text}",
     "removed": "Removed {rule}: {text}",
     "would_remove": "Would remove {rule}: {text}",

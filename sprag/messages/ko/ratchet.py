@@ -131,6 +131,8 @@ MESSAGES = {
     "rate_none": "기회 없음",
     "suggest_level": "더 강하게 적용하려면: {sprag} ratchet level {number} {level} --{scope}",
     "broken_comment": "{line}번째 줄의 주석이 올바른 JSON이 아니어서 트리거와 단계를 무시합니다.",
+    "stray_comment": "{line}번째 줄의 주석을 무시합니다. 주석은 줄을 따로 써서 한 줄로 적어야 합니다.",
+    "unknown_level": "{line}번째 줄의 단계가 note, remind, ask, block 중 하나가 아니어서 note로 적용합니다.",
     "changed": "{rule}을 바꿨습니다:\n  {text}",
     "removed": "{rule}을 삭제했습니다: {text}",
     "would_remove": "삭제할 {rule}: {text}",
