@@ -42,7 +42,7 @@ def main(scratch: Path) -> None:
     bare = first_scan(
         scratch / "bare", history, SPRAG_PYTHON="", PATH=f"{Path(sys.executable).resolve().parent}:/usr/bin:/bin"
     )
-    race([peer, scan, later, bare], runs=5)
+    race([peer, scan, later, bare], runs=9)
     peer_memory = peak_megabytes(peer)
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}")
     print(

@@ -76,7 +76,8 @@ _BY_CLUE = {
     clue: [rule[1:] for rule in _RULES if clue in rule[0].split()] for clues, _, _ in _RULES for clue in clues.split()
 }
 _PIPE_CLUES = ("echo", "printf")
-_COMMON_CLUES = tuple(clue for clue in _BY_CLUE if clue not in _PIPE_CLUES)
+_CLUES_WITH_OPTIONS = tuple(clue for clue in _BY_CLUE if clue not in _PIPE_CLUES)
+_COMMON_CLUES = tuple(clue for clue in _CLUES_WITH_OPTIONS if "-" not in clue)
 # Every branded token has a run of 16 word characters; translating marks those with `w`.
 _WORD_MARKS = bytes(
     ord("w") if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256)
@@ -126,15 +127,19 @@ def is_distinctive(value: str) -> bool:
 
 
 def _located(text: str) -> list[tuple[int, str]]:
-    lowered = text.lower()
-    if len(lowered) != len(text):  # İ grows when lowered, which would shift every position
-        lowered = text.replace("İ", "I").lower()
-    clues = [clue for clue in _COMMON_CLUES if clue in lowered]
-    if "|" in text and ("-stdin" in text or "--with-token" in text or "sudo -S" in text):
-        clues += _PIPE_CLUES
     found: list[tuple[int, str]] = []
-    for clue in clues:
-        found += _at_clue(clue, text, lowered)
+    if (
+        " " in text or "=" in text or ":" in text or "\n" in text or ">" in text
+    ):  # else nothing parts a name from its value
+        lowered = text.lower()
+        if len(lowered) != len(text):  # İ grows when lowered, which would shift every position
+            lowered = text.replace("İ", "I").lower()
+        for clue in _CLUES_WITH_OPTIONS if " -" in text or "\n-" in text or "\t-" in text else _COMMON_CLUES:
+            if clue in lowered:
+                found += _at_clue(clue, text, lowered)
+        if "|" in text and ("-stdin" in text or "--with-token" in text or "sudo -S" in text):
+            for clue in _PIPE_CLUES:
+                found += _at_clue(clue, text, lowered)
     marked = text.encode("ascii", "replace").translate(_WORD_MARKS)
     if _LONG_RUN in marked:
         found += _branded(text, marked)

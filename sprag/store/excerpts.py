@@ -16,7 +16,7 @@ GAP = "\n…\n"
 _MARGIN = 2000  # masked before cutting, so that no cut parts a secret from the name that gives it away
 _ERROR_LINE_CHARS = 300
 _HEAD_LINES, _MIDDLE_LINES, _TAIL_LINES = 6, 10, 12
-_TROUBLE = ("error", "fatal", "fail", "denied", "not found", "no such", "cannot", "refused", "invalid", "unknown")
+_TROUBLE = "error|fatal|fail|denied|not found|no such|cannot|refused|invalid|unknown"
 
 
 def ends(text: str, limit: int, known_secrets: Sequence[str] = ()) -> tuple[str, list[str]]:
@@ -40,7 +40,8 @@ def error(text: str, known_secrets: Sequence[str] = ()) -> tuple[str, list[str]]
     lines = [line.rstrip()[:_MARGIN] for line in text.split("\n") if line.strip()]
     if len(lines) > _HEAD_LINES + _TAIL_LINES:
         between = lines[_HEAD_LINES:-_TAIL_LINES]
-        trouble = [line for line in between if any(map(line.lower().__contains__, _TROUBLE))]
+        is_trouble = re.compile(_TROUBLE).search
+        trouble = [line for line in between if is_trouble(line.lower())]
         lines = [*lines[:_HEAD_LINES], *trouble[:_MIDDLE_LINES], *lines[-_TAIL_LINES:]]
     kept = "\n".join(lines)
     found = secrets.find(kept)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sqlite3
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
     Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
-BATCH_BYTES = 8_000_000  # about 10 ms of writing, so that no hook waits long for the lock
+BATCH_BYTES = 24_000_000  # about 30 ms of writing, so that no hook waits long for the lock
 FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
 WORKERS_FROM = 32_000_000
 _SCAN_CACHE_KB = 16_000
@@ -77,6 +78,8 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
+        gc.freeze()  # rows come by the thousand, and each collection would walk all that the process has loaded
+        gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
         results = workers.extract_all(batches, min(workers.available(), len(batches)))

@@ -30,8 +30,12 @@ class FileMasker:
         return list(self._lines)
 
     def ends(self, text: str, limit: int, line_start: int | None = None) -> str:
-        if text in self._clean and len(text) <= limit:
-            return text
+        if len(text) <= limit:
+            if text in self._clean:
+                return text
+            if not self._known and text.isascii() and not secrets.find(text):
+                self._clean.add(text)
+                return text
         excerpt, found = excerpts.ends(text, limit, self._known)
         if found:
             self._remember(found, self._reader.line_start if line_start is None else line_start)

@@ -37,7 +37,17 @@ def bill(model: str, usage: Usage) -> tuple[Billed, int]:
     return billed, fresh + read + five_minutes + one_hour
 
 
-def iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[str, Billed]]]:
+def account(model: str, usage: Usage) -> tuple[Billed, int, int, list[tuple[str, Billed]] | None]:
+    """The bill, the prompt's size at the first step and at the last, and any steps that the bill leaves out."""
+    billed, size = bill(model, usage)
+    steps = usage.get("iterations")
+    if not steps or len(steps) < 2:
+        return billed, size, size, None
+    sizes, extras = _iterations(model, steps)
+    return billed, sizes[0] if sizes else size, sizes[-1] if sizes else size, extras
+
+
+def _iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[str, Billed]]]:
     """The prompt size of each of the model's own steps, and the (kind, bill) of those that the totals leave out."""
     fell_back = any(step.get("type") == "fallback_message" for step in steps)
     sizes, extras = [], []

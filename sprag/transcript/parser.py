@@ -21,6 +21,7 @@ BOOKKEEPING = frozenset(
 )
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
+_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _LATEST_TIME = 2**33
 _SYSTEM_MARKS = {"compact_boundary": "compaction", "local_command": "local-command"}
 
@@ -49,6 +50,7 @@ class Parser:
         self.agent_type: str = state.get("agent_type", "")
         self._stamp: str = state.get("stamp", "1970-01-01T00:00:00")
         self._timed = ("", 0.0)
+        self._billed: tuple[Any, Any, Any] = (None, None, None)
         self._side_model: str = state.get("side_model", "")
         self._open = {agent: _OpenResponse(*fields) for agent, fields in state.get("open", {}).items()}
 
@@ -70,7 +72,7 @@ class Parser:
 
     def feed(self, record: Record, listener: Listener) -> None:
         kind = record["type"]
-        if kind in BOOKKEEPING:
+        if kind in BOOKKEEPING or (kind == "progress" and "message" not in record["data"]):
             return
         self._stamp = record.get("timestamp") or self._stamp
         if (session := record.get("sessionId")) != self.session and session:
@@ -105,12 +107,9 @@ class Parser:
                 listener.mark(_id(record), "api-error", text)
             return
         usage = message.get("usage") or {}
-        billed, context = billing.bill(model if model.isascii() else _name(model), usage)
-        first_size, extras = context, None
-        if (steps := usage.get("iterations")) and len(steps) > 1:
-            sizes, extras = billing.iterations(billed[0], steps)
-            if sizes:
-                first_size, context = sizes[0], sizes[-1]
+        if usage != self._billed[0] or model != self._billed[1]:  # each line of a response repeats its usage
+            self._billed = (usage, model, billing.account(_name(model), usage))
+        billed, first_size, context, extras = self._billed[2]
         current = self._open.get(self.agent)
         if not current or current.since or current.message_id != message.get("id"):
             current = self._response_for(record, current, first_size)
@@ -255,7 +254,7 @@ def _seconds(stamp: str) -> float:
         whole, _, rest = stamp.partition(".")
         zone = rest.lstrip("0123456789")
         moment = datetime.fromisoformat(f"{whole}.{rest.removesuffix(zone):0<6.6}{zone}" if rest else whole)
-    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
+    seconds = ((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)) - _EPOCH).total_seconds()
     if not 0 <= seconds < _LATEST_TIME:
         raise ValueError("impossible time")
     return seconds

@@ -13,15 +13,19 @@ from sprag.transcript.parser import Parser, UnknownRecord
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from io import RawIOBase
     from typing import Any, BinaryIO
 
     from sprag.transcript.events import Event
 
 MAX_LINE = 32 * 1024 * 1024
-_BUFFER = 64 * 1024
+_BUFFER = 256 * 1024
 _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
 _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
+_LONG_LINE, _HEAD_BYTES = 4000, 500
+_RESULT_COPY = b',"toolUseResult":{"'
+_PLAIN_RESULTS = (b'stdout"', b'type":"text"', b'filePath"', b'type":"create"', b'type":"update"', b'mode"')
 _NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
 
 
@@ -39,7 +43,7 @@ class Reader:
         self._fast_decode = fast_decode
         self.restarted = False
         if cursor:
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 self.restarted = _fingerprint(file, cursor["offset"]) != cursor["fingerprint"]
         known = {} if self.restarted or not cursor else cursor
         self.offset: int = known.get("offset", 0)
@@ -60,13 +64,13 @@ class Reader:
 
     def __iter__(self) -> Iterator[Event]:
         collector = Collector(self.parser)
-        for _ in self._read(collector):
+        for _ in self._read(collector, pausing=True):
             yield from collector.events
             collector.events.clear()
 
     def tell(self, listener: Listener) -> None:
         """Read to the end, for a listener that needs no event objects."""
-        for _ in self._read(listener):
+        for _ in self._read(listener, pausing=False):
             pass
 
     def events_at(self, line_start: int) -> list[Event]:
@@ -81,8 +85,8 @@ class Reader:
                 pass
         return collector.events
 
-    def _read(self, listener: Listener) -> Iterator[None]:
-        """Pauses after each line that it has fed to the parser."""
+    def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
+        """If `pausing`, yields after each line that it has fed to the parser."""
         feed, decode = self.parser.feed, self._fast_decode or _decode_plainly
         with open(self.path, "rb", buffering=_BUFFER) as file:
             file.seek(self.offset)
@@ -95,12 +99,12 @@ class Reader:
                     self.skipped["unfinished"] = 1  # still being written: leave it for next time
                     break
                 self.line_start = self.offset
-                self.offset += len(line)
+                self.offset += (size := len(line))
                 if line.startswith(_BULKY_BOOKKEEPING):
                     continue
                 try:
                     try:
-                        record = decode(line)
+                        record = decode(line if pausing or size < _LONG_LINE else _without_second_copy(line))
                     except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
                         # Half an emoji or an odd field: the standard decoder is more forgiving.
                         record = _decode_plainly(line)
@@ -109,8 +113,9 @@ class Reader:
                     self.skipped["unknown"] += 1
                 except _NONSENSE:
                     self.skipped["damaged"] += not line.isspace()
-                yield
-            self._fingerprint = _fingerprint(file, self.offset)
+                if pausing:
+                    yield
+            self._fingerprint = _fingerprint(file.raw, self.offset)  # past the buffer, which would fill twice more
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -122,6 +127,23 @@ def tail(path: str, max_bytes: int) -> list[Event]:
 
 def _parser_for(path: str, state: dict[str, Any]) -> Parser:
     return Parser(os.path.basename(path).partition(".")[0], discovery.agent_of(path), state)
+
+
+def _without_second_copy(line: bytes) -> bytes:
+    """A long line less what it repeats: a plain tool's result, or all that a subagent has said so far.
+
+    What follows a result's copy goes with it, its time included, so only indexing may do this. A wrong cut leaves
+    JSON that does not decode, and the whole line is then read instead.
+    """
+    head = line[:_HEAD_BYTES]
+    if b'"type":"progress"' in head:
+        start, end = line.find(b',"normalizedMessages":['), line.rfind(b'],"type":"agent_progress"')
+        return line[:start] + line[end + 1 :] if 0 < start < end else line
+    if b'"type":"user","message":' in head and line.endswith(b"}\n"):
+        start = line.find(_RESULT_COPY)
+        if start > 0 and line.startswith(_PLAIN_RESULTS, start + len(_RESULT_COPY)):
+            return line[:start] + b"}"
+    return line
 
 
 def _decode_plainly(line: bytes) -> Any:
@@ -144,9 +166,9 @@ def _skip_line(file: BinaryIO) -> bool:
     return False
 
 
-def _fingerprint(file: BinaryIO, offset: int) -> int:
+def _fingerprint(file: RawIOBase, offset: int) -> int:
     """Of the first and last bytes read so far, which differ if the file was replaced or shortened."""
     file.seek(0)
-    head = file.read(min(offset, _FINGERPRINT_BYTES))
+    head = file.read(min(offset, _FINGERPRINT_BYTES)) or b""
     start = file.seek(max(0, offset - _FINGERPRINT_BYTES))
-    return crc32(head + file.read(offset - start))
+    return crc32(head + (file.read(offset - start) or b""))

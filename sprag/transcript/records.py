@@ -85,21 +85,28 @@ class Progress(TypedDict, total=False):
     message: Union[Relayed, str, None]
 
 
-class Record(Relayed, total=False):
-    subtype: Optional[str]
-    sessionId: Optional[str]
-    cwd: Optional[str]
+class Record(TypedDict, total=False):
+    """Fields stand in the order that the host writes them, because msgspec searches on from its last match."""
+
     isSidechain: Optional[bool]
     agentId: Optional[str]
+    message: Message
+    requestId: Optional[str]
+    type: str
+    uuid: Optional[str]
+    timestamp: Optional[str]
+    toolUseResult: Union[AgentResult, str, list[Any], None]
+    cwd: Optional[str]
+    sessionId: Optional[str]
+    data: Progress
+    parentToolUseID: Optional[str]
+    subtype: Optional[str]
     attributionAgent: Optional[str]
     isMeta: Optional[bool]
     isCompactSummary: Optional[bool]
     origin: Any
     toolDenialKind: Optional[str]
-    toolUseResult: Union[AgentResult, str, list[Any], None]
     attachment: Attachment
-    data: Progress
-    parentToolUseID: Optional[str]
 
 
 def fast_decoder() -> Callable[[bytes], Record]:

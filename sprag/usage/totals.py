@@ -73,10 +73,16 @@ class Usage:
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window) -> None:
         self._db, self._prices, self._window = db, prices, window
         self._slots = self._priced("slot")
+        self._sums: dict[str, dict[str, Totals]] = {}
         self.total = _sum(self._slots, lambda row: "").get("", Totals())
 
     def by(self, dimension: str) -> dict[str, Totals]:
         """Days and months in order of time, which is local; the rest dearest first."""
+        if dimension not in self._sums:
+            self._sums[dimension] = self._summed(dimension)
+        return self._sums[dimension]
+
+    def _summed(self, dimension: str) -> dict[str, Totals]:
         if dimension in ("day", "month"):
             length = len("2026-12-25" if dimension == "day" else "2026-12")
             return dict(sorted(_sum(self._slots, lambda row: clock.local_day(row["name"])[:length]).items()))

@@ -10,7 +10,7 @@ MESSAGES = {
     "help_off": "stop checking what Claude writes",
     "help_scope": "check prose files only, or every text file",
     "help_allow": "add to the allow-list, or show it",
-    "help_words": "a word, a phrase, a verb in its dictionary form (잊혀지다), or a rule's name",
+    "help_words": "a word, a phrase, a verb in its dictionary form (`잊혀지다`), or a rule's name",
     "help_remove": "take these off the list",
     "status_block": "Korean lint: on. A write that adds an error is sent back to Claude with the fix.",
     "status_warn": "Korean lint: on, warning only. Claude is told of errors, and the write goes ahead.",
