@@ -10,6 +10,7 @@ from sprag.host.hook import Answer, Event
 from sprag.messages import t
 
 SCAN_EVERY = 5 * clock.MINUTE
+_WRITE_LAG = 0.3  # seconds
 
 
 def session_start(event: Event) -> Answer:
@@ -25,7 +26,24 @@ def post_tool_batch(event: Event) -> None:
 
 
 def stop(event: Event) -> None:
+    _await_answer(event)
     _index_session(event)
+
+
+def _await_answer(event: Event) -> None:
+    """On a busy machine Stop can start before the answer is on disk, and all figures would stay a response behind."""
+    from sprag.transcript import reader
+    from sprag.transcript.events import Said
+
+    answer, deadline = event.text("last_assistant_message").strip(), time.monotonic() + _WRITE_LAG
+    stamp = files.stamp(event.transcript_path)
+    if not answer or not stamp or time.time() - stamp[0] / 1e9 > clock.HOUR:
+        return
+    while time.monotonic() < deadline:
+        said = [each for each in reader.tail(event.transcript_path, 8 * len(answer) + 16_000) if isinstance(each, Said)]
+        if said and answer.endswith(said[-1].text.strip()):
+            return
+        time.sleep(0.03)
 
 
 def _index_session(event: Event) -> None:

@@ -13,7 +13,7 @@ REPORT_CHARS = 600
 ERROR_CHARS = 2400
 GAP = "\n…\n"
 
-_MARGIN = 2000  # masked before cutting, so that no cut parts a secret from the name that gives it away
+_MARGIN = 1000  # masked before cutting, so that no cut parts a secret from the name that gives it away
 _ERROR_LINE_CHARS = 300
 _HEAD_LINES, _MIDDLE_LINES, _TAIL_LINES = 6, 10, 12
 _TROUBLE = "error|fatal|fail|denied|not found|no such|cannot|refused|invalid|unknown"
@@ -21,13 +21,14 @@ _TROUBLE = "error|fatal|fail|denied|not found|no such|cannot|refused|invalid|unk
 
 def ends(text: str, limit: int, known_secrets: Sequence[str] = ()) -> tuple[str, list[str]]:
     """The start and end of a text, masked, and the secrets that were found in it."""
-    if len(text) > 2 * (limit + _MARGIN):
-        text = text[: limit + _MARGIN] + GAP + text[-limit - _MARGIN :]
+    head, tail = limit * 2 // 3, limit // 3
+    if len(text) > limit + 2 * _MARGIN and "PRIVATE KEY" not in text:  # a key is longer than the margin
+        text = text[: head + _MARGIN] + GAP + text[-tail - _MARGIN :]
     found = secrets.find(text)
     if found or known_secrets:
         text = secrets.replace(text, [*found, *known_secrets])
     if len(text) > limit:
-        text = text[: limit * 2 // 3] + GAP + text[-(limit // 3) :]
+        text = text[:head] + GAP + text[-tail:]
     return (text if text.isascii() else text.encode("utf-8", "replace").decode()), found
 
 

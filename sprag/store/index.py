@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
 BATCH_BYTES = 24_000_000  # about 30 ms of writing, so that no hook waits long for the lock
+_SMALLEST_BATCH = 4_000_000
 FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
 WORKERS_FROM = 32_000_000
 _SCAN_CACHE_KB = 16_000
@@ -104,9 +105,12 @@ def _plan(
     sizes: list[int] = []
     last_reading = "SELECT size, cursor FROM file WHERE path = ?"
     changed.sort(key=lambda found: (found[2], found[0]))
+    left = sum(found[1] for found in changed)
     for path, size, modified in changed:
+        left -= size
         before = None if first_scan else db.execute(last_reading, (os.fsencode(path),)).fetchone()
-        if not sizes or sizes[-1] >= BATCH_BYTES:
+        # Smaller at both ends, so that the writer starts early and no worker is left to finish alone.
+        if not sizes or sizes[-1] >= min(BATCH_BYTES, max(left // 4, _SMALLEST_BATCH), len(sizes) * _SMALLEST_BATCH):
             batches.append([])
             sizes.append(0)
         batches[-1].append((path, size, modified, before["cursor"] if before else ""))

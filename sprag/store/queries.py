@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+import time
 from collections import namedtuple
 
 TYPE_CHECKING = False
@@ -22,7 +23,7 @@ _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' 
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
 _GROUPS = {
-    "slot": f"CAST(time / {SLOT_SECONDS} AS INTEGER) * {SLOT_SECONDS}",
+    "day": "min(time)",
     "session": "session",
     "agent": _AGENT_TYPE,
 }
@@ -40,19 +41,25 @@ def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
 
 
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
-    """Responses summed under `name` (a slot, session or agent type), apart wherever their prices could differ."""
+    """Responses summed by day, session or agent type (`name`), apart wherever their prices could differ."""
     condition, parameters = within(window)
     band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
-    day = "" if by == "slot" else ", CAST(time / 86400 AS INTEGER)"
+    keys = _between_midnights() if by == "day" else "1, CAST(time / 86400 AS INTEGER)"
     return db.execute(
         f"""SELECT {_GROUPS[by]} AS name, model, modifiers, min(time) AS time, max(context) AS context,
                 count(*) AS responses, sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished,
                 sum(input) AS input, sum(output) AS output,
                 sum(cache_read) AS cache_read, sum(cache_write_5m) AS cache_write_5m,
                 sum(cache_write_1h) AS cache_write_1h, sum(searches) AS searches
-            FROM response WHERE {condition} GROUP BY 1, 2, 3, {band}{day}""",
+            FROM response WHERE {condition} GROUP BY {keys}, 2, 3, {band}""",
         parameters,
     ).fetchall()
+
+
+def _between_midnights() -> str:
+    """A key that changes at local midnight, winter or summer, and at UTC's, when prices change."""
+    offsets = {0, -time.timezone, -time.altzone, time.localtime().tm_gmtoff}
+    return " + ".join(f"CAST((time + {offset}) / 86400 AS INTEGER)" for offset in sorted(offsets))
 
 
 def count_requests(db: sqlite3.Connection, window: Window) -> int:

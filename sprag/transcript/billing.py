@@ -14,24 +14,24 @@ _TOO_MANY_BITS = 34
 
 def bill(model: str, usage: Usage) -> tuple[Billed, int]:
     """The bill and the prompt's size. Raises TypeError or ValueError where a count is no count."""
-    fresh = usage.get("input_tokens") or 0
-    output = usage.get("output_tokens") or 0
-    read = usage.get("cache_read_input_tokens") or 0
-    five_minutes = usage.get("cache_creation_input_tokens") or 0
+    fresh = usage.input_tokens or 0
+    output = usage.output_tokens or 0
+    read = usage.cache_read_input_tokens or 0
+    five_minutes = usage.cache_creation_input_tokens or 0
     one_hour = searches = 0
-    if split := usage.get("cache_creation"):
-        one_hour = split.get("ephemeral_1h_input_tokens") or 0
-        named = split.get("ephemeral_5m_input_tokens") or 0
+    if split := usage.cache_creation:
+        one_hour = split.ephemeral_1h_input_tokens or 0
+        named = split.ephemeral_5m_input_tokens or 0
         # Writes that the split does not account for are billed as five-minute ones.
         five_minutes = named if named > five_minutes - one_hour else five_minutes - one_hour
-    if server_tools := usage.get("server_tool_use"):
-        searches = server_tools.get("web_search_requests") or 0
+    if server_tools := usage.server_tool_use:
+        searches = server_tools.web_search_requests or 0
     if (fresh | output | read | five_minutes | one_hour | searches) >> _TOO_MANY_BITS:  # negatives too
         raise ValueError("impossible token count")
-    modifiers = "fast" if usage.get("speed") == "fast" else ""
-    if usage.get("inference_geo") == "us":
+    modifiers = "fast" if usage.speed == "fast" else ""
+    if usage.inference_geo == "us":
         modifiers += " us"
-    if usage.get("service_tier") == "batch":
+    if usage.service_tier == "batch":
         modifiers += " batch"
     billed = (model, fresh, output, read, five_minutes, one_hour, searches, modifiers and modifiers.lstrip())
     return billed, fresh + read + five_minutes + one_hour
@@ -40,7 +40,7 @@ def bill(model: str, usage: Usage) -> tuple[Billed, int]:
 def account(model: str, usage: Usage) -> tuple[Billed, int, int, list[tuple[str, Billed]] | None]:
     """The bill, the prompt's size at the first step and at the last, and any steps that the bill leaves out."""
     billed, size = bill(model, usage)
-    steps = usage.get("iterations")
+    steps = usage.iterations
     if not steps or len(steps) < 2:
         return billed, size, size, None
     sizes, extras = _iterations(model, steps)
@@ -49,10 +49,10 @@ def account(model: str, usage: Usage) -> tuple[Billed, int, int, list[tuple[str,
 
 def _iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[str, Billed]]]:
     """The prompt size of each of the model's own steps, and the (kind, bill) of those that the totals leave out."""
-    fell_back = any(step.get("type") == "fallback_message" for step in steps)
+    fell_back = any(step.type == "fallback_message" for step in steps)
     sizes, extras = [], []
     for step in steps:
-        kind, step_model = step.get("type"), ascii(step.get("model") or model).strip("'")
+        kind, step_model = step.type, ascii(step.model or model).strip("'")
         billed, size = bill(step_model, step)
         if kind == "advisor_message":
             extras.append(("advisor", billed))
@@ -60,6 +60,6 @@ def _iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[s
             extras.append(("compact", billed))
         else:
             sizes.append(size)
-            if kind == "message" and fell_back and step_model != model and step.get("output_tokens"):
+            if kind == "message" and fell_back and step_model != model and step.output_tokens:
                 extras.append(("declined", billed))  # a declined attempt is billed only if it wrote something
     return sizes, extras

@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import datetime, timezone
 
 from sprag.transcript import billing, prompts
+from sprag.transcript.fields import Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,64 +72,64 @@ class Parser:
         return self._timed[1]
 
     def feed(self, record: Record, listener: Listener) -> None:
-        kind = record["type"]
-        if kind in BOOKKEEPING or (kind == "progress" and "message" not in record["data"]):
+        kind = record.type
+        if kind in BOOKKEEPING or (kind == "progress" and not record.data.message):
             return
-        self._stamp = record.get("timestamp") or self._stamp
-        if (session := record.get("sessionId")) != self.session and session:
+        self._stamp = record.timestamp or self._stamp
+        if (session := record.sessionId) != self.session and session:
             self.session = _name(session)
         if not self.first_cwd:
-            self.first_cwd = _name(record.get("cwd") or "")
+            self.first_cwd = _name(record.cwd or "")
         self.agent = self._own_agent
-        if record.get("isSidechain"):
-            self.agent = self.agent or _name(record.get("agentId") or UNNAMED_SUBAGENT)
-            self.agent_type = self.agent_type or _name(record.get("attributionAgent") or "")
+        if record.isSidechain:
+            self.agent = self.agent or _name(record.agentId or UNNAMED_SUBAGENT)
+            self.agent_type = self.agent_type or _name(record.attributionAgent or "")
         if kind == "assistant":
-            self._assistant(record, listener, record.get("cwd") or "", False)
+            self._assistant(record, listener, record.cwd or "", False)
         elif kind == "user":
             self._user(record, listener)
         elif kind == "progress":
             self._progress(record, listener)
         elif kind == "attachment":
-            self._attachment(record, record["attachment"], listener)
+            self._attachment(record, record.attachment, listener)
         elif kind != "system":
-            raise UnknownRecord(kind)
-        elif mark := _SYSTEM_MARKS.get(record.get("subtype") or ""):
+            raise UnknownRecord(_name(kind))
+        elif mark := _SYSTEM_MARKS.get(record.subtype or ""):
             listener.mark(_id(record), mark, "")
 
     def _assistant(self, record: Relayed, listener: Listener, cwd: str, relayed: bool) -> None:
-        message = record["message"]
-        model = message.get("model") or "unknown"
-        blocks = message.get("content") or []
+        message = record.message
+        model = message.model or "unknown"
+        blocks = message.content or []
         if isinstance(blocks, str):
-            blocks = [{"type": "text", "text": blocks}]
+            blocks = [Fields(type="text", text=blocks)]
         if model == "<synthetic>":  # made locally: no model ran
             if (text := _text_of(blocks)) != "No response requested.":
                 listener.mark(_id(record), "api-error", text)
             return
-        usage = message.get("usage") or {}
+        usage = message.usage or Fields()
         if usage != self._billed[0] or model != self._billed[1]:  # each line of a response repeats its usage
             self._billed = (usage, model, billing.account(_name(model), usage))
         billed, first_size, context, extras = self._billed[2]
         current = self._open.get(self.agent)
-        if not current or current.since or current.message_id != message.get("id"):
+        if not current or current.since or current.message_id != message.id:
             current = self._response_for(record, current, first_size)
         for block in blocks:
-            if arguments := block.get("input"):
+            if arguments := block.input:
                 for value in arguments.values():
                     current.chars += len(value if type(value) is str else str(value))
             else:
-                current.chars += len(block.get("text") or block.get("thinking") or "")
+                current.chars += len(block.text or block.thinking or "")
         key = current.key
-        listener.response(key, "turn", billed, context, current.chars, bool(message.get("stop_reason")), relayed)
+        listener.response(key, "turn", billed, context, current.chars, bool(message.stop_reason), relayed)
         if extras:
             for number, (kind, extra) in enumerate(extras):
                 listener.response(f"{key}+{number}", kind, extra, 0, 0, True, relayed)
         for block in blocks:
-            if block["type"] == "tool_use":
-                listener.tool_call(_name(block["id"]), key, _name(block["name"]), block.get("input") or {}, cwd)
-            elif block["type"] == "text":
-                listener.said(key, block["text"] + "")
+            if block.type == "tool_use":
+                listener.tool_call(_name(block.id), key, _name(block.name), block.input or {}, cwd)
+            elif block.type == "text":
+                listener.said(key, block.text + "")
 
     def _response_for(self, record: Relayed, current: _OpenResponse | None, size: int) -> _OpenResponse:
         """The response that a line belongs to.
@@ -136,8 +137,8 @@ class Parser:
         Some relays give every response the same id, so the key holds the prompt's size too. A copy in a resumed
         session or a side question has the same id and size, and so the same key.
         """
-        request = record.get("requestId") or ""
-        message_id = _name(record["message"].get("id") or request or _id(record))
+        request = record.requestId or ""
+        message_id = _name(record.message.id or request or _id(record))
         from_api = len(message_id) >= _SHORTEST_API_ID
         if current and current.message_id == message_id and current.since != "prompt":
             same_request = from_api and request and request == current.request
@@ -149,17 +150,17 @@ class Parser:
         return current
 
     def _user(self, record: Record, listener: Listener) -> None:
-        content = record["message"].get("content") or ""
-        if not isinstance(content, str) and (result := self._results(content, record.get("toolDenialKind"), listener)):
-            outcome = record.get("toolUseResult")
-            if isinstance(outcome, dict) and (run := outcome.get("agentId")):
-                status = _name(str(outcome.get("status") or "completed"))
-                report = "" if status == "async_launched" else _text_of(result.get("content") or "")
+        content = record.message.content or ""
+        if not isinstance(content, str) and (result := self._results(content, record.toolDenialKind, listener)):
+            outcome: Any = record.toolUseResult
+            if run := getattr(outcome, "agentId", None):
+                status = _name(str(outcome.status or "completed"))
+                report = "" if status == "async_launched" else _text_of(result.content or "")
                 if report.startswith("[Subagent hand-back]"):  # the host's frame, which would fill an excerpt
                     report = report.partition("The report follows:\n")[2].lstrip() or report
-                listener.run_update(_name(run), _name(result["tool_use_id"]), status, report)
-        elif not record.get("isMeta") and not record.get("isCompactSummary"):
-            origin = record.get("origin")
+                listener.run_update(_name(run), _name(result.tool_use_id), status, report)
+        elif not record.isMeta and not record.isCompactSummary:
+            origin = record.origin
             from_person = not isinstance(origin, dict) or origin.get("kind") in ("human", None)
             if current := self._open.get(self.agent):
                 current.since = "prompt"
@@ -171,42 +172,42 @@ class Parser:
         """Reports the tool results among the blocks, and returns the last."""
         last = None
         for block in blocks:
-            if block["type"] == "tool_result":
-                last, content = block, block.get("content") or ""
+            if block.type == "tool_result":
+                last, content = block, block.content or ""
                 text = content if type(content) is str else _text_of(content)
-                is_error = bool(block.get("is_error"))
-                listener.tool_result(_name(block["tool_use_id"]), text, is_error, _name(denial) if denial else "")
+                is_error = bool(block.is_error)
+                listener.tool_result(_name(block.tool_use_id), text, is_error, _name(denial) if denial else "")
         if last and (current := self._open.get(self.agent)):
             current.since = "result"
         return last
 
     def _progress(self, record: Record, listener: Listener) -> None:
         """What a parent relays may be all that is left of a subagent whose own file is gone."""
-        relayed = record["data"].get("message")
-        if not isinstance(relayed, dict) or not isinstance(relayed.get("message"), dict):
+        relayed: Any = record.data.message
+        if not hasattr(getattr(relayed, "message", None), "content"):
             return
-        self.agent = _name(record["data"].get("agentId") or UNNAMED_SUBAGENT)
-        if relayed.get("type") == "assistant":
+        self.agent = _name(record.data.agentId or UNNAMED_SUBAGENT)
+        if relayed.type == "assistant":
             self._assistant(relayed, listener, "", True)
-            listener.run_update(self.agent, _name(record.get("parentToolUseID") or ""), "", "")
-        elif isinstance(content := relayed["message"].get("content"), list):
+            listener.run_update(self.agent, _name(record.parentToolUseID or ""), "", "")
+        elif isinstance(content := relayed.message.content, list):
             self._results(content, None, listener)
 
     def _attachment(self, record: Record, attachment: Attachment, listener: Listener) -> None:
-        kind = attachment.get("type")
+        kind = attachment.type
         if kind == "queued_command":
-            typed = attachment.get("commandMode") in ("prompt", None)
-            _spoken(_id(record), _text_of(attachment.get("prompt") or ""), "queued" if typed else "", listener)
+            typed = attachment.commandMode in ("prompt", None)
+            _spoken(_id(record), _text_of(attachment.prompt or ""), "queued" if typed else "", listener)
         elif kind == "hook_additional_context":
-            content = attachment.get("content") or ""
+            content = attachment.content or ""
             text = "\n".join(content) if isinstance(content, list) else content + ""
-            listener.mark(_id(record), _name(f"hook:{attachment.get('hookEvent')}"), text)
+            listener.mark(_id(record), _name(f"hook:{attachment.hookEvent}"), text)
         elif kind == "model_call":  # a compaction's request and its usage are separate records
-            if sent := attachment.get("sent"):
-                self._side_model = _name(sent["model"])
-            if (came := attachment.get("came")) and came.get("usage"):
-                billed, size = billing.bill(self._side_model or "unknown", came["usage"])
-                key, source = came.get("requestId") or _id(record), attachment.get("source") or "side"
+            if sent := attachment.sent:
+                self._side_model = _name(sent.model)
+            if (came := attachment.came) and came.usage:
+                billed, size = billing.bill(self._side_model or "unknown", came.usage)
+                key, source = came.requestId or _id(record), attachment.source or "side"
                 listener.response(_name(key), _name(source), billed, size, 0, True, False)
 
 
@@ -230,15 +231,15 @@ def _text_of(content: Any) -> str:
         return content
     if not isinstance(content, list):
         return str(content)
+    # Blocks inside a field of any type are plain dictionaries with either decoder.
+    blocks = (Fields(block) if type(block) is dict else block for block in content)
     return "\n".join(
-        "[image]" if block.get("type") == "image" else block.get("text") or ""
-        for block in content
-        if isinstance(block, dict)
+        "[image]" if block.type == "image" else block.text or "" for block in blocks if hasattr(block, "type")
     )
 
 
 def _id(record: Relayed) -> str:
-    return _name(record.get("uuid") or f"at:{record.get('timestamp')}")
+    return _name(record.uuid or f"at:{record.timestamp}")
 
 
 def _name(value: str) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import os
 from binascii import crc32
+from io import BufferedReader
 
-from sprag.transcript import discovery
+from sprag.transcript import discovery, fields
 from sprag.transcript.listener import Collector, Listener
 from sprag.transcript.parser import Parser, UnknownRecord
 
@@ -80,15 +80,15 @@ class Reader:
         with open(self.path, "rb") as file:
             file.seek(line_start)
             try:
-                parser.feed(_decode_plainly(file.readline(MAX_LINE)), collector)
+                parser.feed(fields.decode(file.readline(MAX_LINE)), collector)
             except (UnknownRecord, *_NONSENSE):
                 pass
         return collector.events
 
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
         """If `pausing`, yields after each line that it has fed to the parser."""
-        feed, decode = self.parser.feed, self._fast_decode or _decode_plainly
-        with open(self.path, "rb", buffering=_BUFFER) as file:
+        feed, decode = self.parser.feed, self._fast_decode or fields.decode
+        with open(self.path, "rb", buffering=0) as raw, BufferedReader(raw, _BUFFER) as file:
             file.seek(self.offset)
             while line := file.readline(MAX_LINE):
                 if line[-1] != 10 and not _is_whole(line):
@@ -107,7 +107,7 @@ class Reader:
                         record = decode(line if pausing or size < _LONG_LINE else _without_second_copy(line))
                     except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
                         # Half an emoji or an odd field: the standard decoder is more forgiving.
-                        record = _decode_plainly(line)
+                        record = fields.decode(line)
                     feed(record, listener)
                 except UnknownRecord:
                     self.skipped["unknown"] += 1
@@ -115,7 +115,7 @@ class Reader:
                     self.skipped["damaged"] += not line.isspace()
                 if pausing:
                     yield
-            self._fingerprint = _fingerprint(file.raw, self.offset)  # past the buffer, which would fill twice more
+            self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -146,14 +146,10 @@ def _without_second_copy(line: bytes) -> bytes:
     return line
 
 
-def _decode_plainly(line: bytes) -> Any:
-    return json.loads(line.decode("utf-8", "replace").removeprefix("\ufeff"))
-
-
 def _is_whole(line: bytes) -> bool:
     """A last line that lacks only its newline, as after an edit by hand."""
     try:
-        return line.endswith(b"}") and isinstance(_decode_plainly(line), dict)
+        return line.endswith(b"}") and isinstance(fields.decode(line), dict)
     except _NONSENSE:
         return False
 

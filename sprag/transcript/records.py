@@ -1,116 +1,118 @@
-"""The fields of a transcript line that Sprag reads.
+"""The fields of a transcript line that Sprag reads, for msgspec, which skips every other without building it.
 
-msgspec skips every other field without building it, which is most of a line. `json.loads` gives the same
-dictionaries with more keys and unchecked values.
+Needs the `cli` packages. `fields.py` gives the same attributes from the standard decoder.
 """
 
 from collections.abc import Callable
-from typing import Any, Optional, TypedDict, Union
+from typing import Any, Optional, Union
+
+from msgspec import Struct, json
+
+# For a field that its record cannot do without: using it raises, and the line counts as damaged.
+ABSENT: Any = None
 
 
-class Block(TypedDict, total=False):
-    type: str
-    text: str
-    thinking: str
-    id: str
-    name: str
-    input: Any
-    tool_use_id: str
-    content: Any
-    is_error: Optional[bool]
+class Block(Struct, gc=False):
+    type: str = ABSENT
+    text: str = ABSENT
+    thinking: Optional[str] = None
+    id: str = ABSENT
+    name: str = ABSENT
+    input: Any = None
+    tool_use_id: str = ABSENT
+    content: Any = None
+    is_error: Optional[bool] = None
 
 
-class CacheWrites(TypedDict, total=False):
-    ephemeral_5m_input_tokens: Optional[int]
-    ephemeral_1h_input_tokens: Optional[int]
+class CacheWrites(Struct, gc=False):
+    ephemeral_5m_input_tokens: Optional[int] = None
+    ephemeral_1h_input_tokens: Optional[int] = None
 
 
-class ServerTools(TypedDict, total=False):
-    web_search_requests: Optional[int]
+class ServerTools(Struct, gc=False):
+    web_search_requests: Optional[int] = None
 
 
-class Usage(TypedDict, total=False):
+class Usage(Struct, gc=False):
     """Of a response, or of one of its `iterations`, which also has a `type` and may name its own `model`."""
 
-    input_tokens: Optional[int]
-    output_tokens: Optional[int]
-    cache_read_input_tokens: Optional[int]
-    cache_creation_input_tokens: Optional[int]
-    cache_creation: Optional[CacheWrites]
-    server_tool_use: Optional[ServerTools]
-    speed: Optional[str]
-    inference_geo: Optional[str]
-    service_tier: Optional[str]
-    iterations: "Optional[list[Usage]]"
-    type: str
-    model: Optional[str]
+    input_tokens: Optional[int] = None
+    output_tokens: Optional[int] = None
+    cache_read_input_tokens: Optional[int] = None
+    cache_creation_input_tokens: Optional[int] = None
+    cache_creation: Optional[CacheWrites] = None
+    server_tool_use: Optional[ServerTools] = None
+    speed: Optional[str] = None
+    inference_geo: Optional[str] = None
+    service_tier: Optional[str] = None
+    iterations: "Optional[list[Usage]]" = None
+    type: Optional[str] = None
+    model: Optional[str] = None
 
 
-class Message(TypedDict, total=False):
-    id: Optional[str]
-    model: Optional[str]
-    content: Union[str, list[Block], None]
-    stop_reason: Optional[str]
-    usage: Optional[Usage]
+class Message(Struct, gc=False):
+    id: Optional[str] = None
+    model: Optional[str] = None
+    content: Union[str, list[Block], None] = None
+    stop_reason: Optional[str] = None
+    usage: Optional[Usage] = None
 
 
-class AgentResult(TypedDict, total=False):
-    agentId: Optional[str]
-    status: Any
+class AgentResult(Struct, gc=False):
+    agentId: Optional[str] = None
+    status: Any = None
 
 
-class Attachment(TypedDict, total=False):
-    type: str
-    prompt: Any
-    commandMode: Optional[str]
-    content: Any
-    hookEvent: Optional[str]
-    source: Any
-    sent: Any
-    came: Any
+class SideCall(Struct, gc=False):
+    model: str = ABSENT
+    requestId: Optional[str] = None
+    usage: Optional[Usage] = None
 
 
-class Relayed(TypedDict, total=False):
+class Attachment(Struct, gc=False):
+    type: Optional[str] = None
+    prompt: Any = None
+    commandMode: Optional[str] = None
+    content: Any = None
+    hookEvent: Optional[str] = None
+    source: Any = None
+    sent: Optional[SideCall] = None
+    came: Optional[SideCall] = None
+
+
+class Relayed(Struct, gc=False):
     """A subagent's record, repeated inside its parent's `progress` line."""
 
-    type: str
-    uuid: Optional[str]
-    timestamp: Optional[str]
-    requestId: Optional[str]
-    message: Message
+    message: Message = ABSENT
+    requestId: Optional[str] = None
+    type: str = ABSENT
+    uuid: Optional[str] = None
+    timestamp: Optional[str] = None
 
 
-class Progress(TypedDict, total=False):
-    agentId: Optional[str]
-    message: Union[Relayed, str, None]
+class Progress(Struct, gc=False):
+    agentId: Optional[str] = None
+    message: Union[Relayed, str, None] = None
 
 
-class Record(TypedDict, total=False):
+class Record(Relayed, gc=False):
     """Fields stand in the order that the host writes them, because msgspec searches on from its last match."""
 
-    isSidechain: Optional[bool]
-    agentId: Optional[str]
-    message: Message
-    requestId: Optional[str]
-    type: str
-    uuid: Optional[str]
-    timestamp: Optional[str]
-    toolUseResult: Union[AgentResult, str, list[Any], None]
-    cwd: Optional[str]
-    sessionId: Optional[str]
-    data: Progress
-    parentToolUseID: Optional[str]
-    subtype: Optional[str]
-    attributionAgent: Optional[str]
-    isMeta: Optional[bool]
-    isCompactSummary: Optional[bool]
-    origin: Any
-    toolDenialKind: Optional[str]
-    attachment: Attachment
+    isSidechain: Optional[bool] = None
+    agentId: Optional[str] = None
+    toolUseResult: Union[AgentResult, str, list[Any], None] = None
+    cwd: Optional[str] = None
+    sessionId: Optional[str] = None
+    data: Progress = ABSENT
+    parentToolUseID: Optional[str] = None
+    subtype: Optional[str] = None
+    attributionAgent: Optional[str] = None
+    isMeta: Optional[bool] = None
+    isCompactSummary: Optional[bool] = None
+    origin: Any = None
+    toolDenialKind: Optional[str] = None
+    attachment: Attachment = ABSENT
 
 
 def fast_decoder() -> Callable[[bytes], Record]:
-    """Needs the `cli` packages."""
-    import msgspec
-
-    return msgspec.json.Decoder(Record).decode
+    return json.Decoder(Record).decode

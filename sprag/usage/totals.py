@@ -72,9 +72,9 @@ class Usage:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window) -> None:
         self._db, self._prices, self._window = db, prices, window
-        self._slots = self._priced("slot")
+        self._days = self._priced("day")
         self._sums: dict[str, dict[str, Totals]] = {}
-        self.total = _sum(self._slots, lambda row: "").get("", Totals())
+        self.total = _sum(self._days, lambda row: "").get("", Totals())
 
     def by(self, dimension: str) -> dict[str, Totals]:
         """Days and months in order of time, which is local; the rest dearest first."""
@@ -85,9 +85,9 @@ class Usage:
     def _summed(self, dimension: str) -> dict[str, Totals]:
         if dimension in ("day", "month"):
             length = len("2026-12-25" if dimension == "day" else "2026-12")
-            return dict(sorted(_sum(self._slots, lambda row: clock.local_day(row["name"])[:length]).items()))
+            return dict(sorted(_sum(self._days, lambda row: clock.local_day(row["name"])[:length]).items()))
         if dimension == "model":
-            sums = _sum(self._slots, lambda row: row["model"])
+            sums = _sum(self._days, lambda row: row["model"])
         elif dimension == "project":
             projects = queries.session_projects(self._db)
             sums = _sum(self._priced("session"), lambda row: projects.get(row["name"], ""))
@@ -97,12 +97,12 @@ class Usage:
 
     def by_day_and_model(self) -> dict[str, dict[str, Totals]]:
         days: dict[str, dict[str, Totals]] = {}
-        for row, cost in self._slots:
+        for row, cost in self._days:
             days.setdefault(clock.local_day(row["name"]), {}).setdefault(row["model"], Totals()).add(row, cost)
         return dict(sorted(days.items()))
 
     def unpriced_models(self) -> list[str]:
-        return sorted({row["model"] for row, cost in self._slots if cost is None})
+        return sorted({row["model"] for row, cost in self._days if cost is None})
 
     def _priced(self, by: str) -> list[tuple[sqlite3.Row, float | None]]:
         rows = queries.usage(self._db, self._window, by, self._prices.thresholds)

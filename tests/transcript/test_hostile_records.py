@@ -8,6 +8,8 @@ import pytest
 
 from sprag.store import database, extract, write
 from sprag.store.queries import Window
+from sprag.transcript import records as shapes_module
+from sprag.transcript.fields import NAMES
 from sprag.usage import prices
 from sprag.usage.totals import DIMENSIONS, Usage
 from tests.support import FIXTURES
@@ -97,3 +99,8 @@ def test_odd_bytes_never_stop_a_scan_wherever_the_file_is_cut(box, seed):
     assert dumps[0] == dumps[1]
     assert json.loads(cursor)["offset"] == len(data)
     assert Usage(db, prices.load(), Window()).total.responses > 0
+
+
+def test_both_decoders_know_the_same_fields():
+    shapes = [shape for shape in vars(shapes_module).values() if hasattr(shape, "__struct_fields__")]
+    assert {name for shape in shapes for name in shape.__struct_fields__} == set(NAMES)

@@ -1,6 +1,9 @@
 """Every known history gives its known figures."""
 
 import json
+from collections import Counter
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -8,6 +11,7 @@ from sprag.store import queries
 from sprag.usage.prices import TOKEN_FIELDS
 from tests.support import FIXTURES, shared
 from tests.support.history import indexed
+from tests.support.transcripts import Session
 
 CASES = sorted(path.name for path in (FIXTURES / "cases").iterdir())
 RECORDINGS = (
@@ -91,3 +95,15 @@ def test_recording_equals_the_hosts_own_total_but_for_titles(box, name):
         host = sum(state["totalCostUSD"] for state in truth["host"]["last_cost_state_by_session"].values())
         interrupted = 4 * 20e-6  # the host counted 5 output tokens of a stream whose record holds the placeholder 1
         assert report["cost_usd"] == pytest.approx(host - title_cost - interrupted, abs=1e-8)
+
+
+@pytest.mark.parametrize("zone", ["America/New_York", "Asia/Kathmandu", "Australia/Lord_Howe"])
+def test_days_are_local_across_a_change_of_clocks(box, zone):
+    session = Session(box, start=datetime(2026, 10, 1, tzinfo=ZoneInfo("UTC")).timestamp()).prompt("go")
+    expected = Counter()
+    for _ in range(1200):
+        session.wait(2500).say()
+        expected[datetime.fromtimestamp(session.time, ZoneInfo(zone)).date().isoformat()] += 1
+    session.save()
+    days = box.json("report", "--all", env={"TZ": zone})["days"]
+    assert {day: sums["responses"] for day, sums in days.items()} == expected

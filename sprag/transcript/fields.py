@@ -1,0 +1,30 @@
+"""Decodes a line with the standard library into objects that read like those of `records.py`, but unchecked."""
+
+from __future__ import annotations
+
+import json
+from operator import methodcaller
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+NAMES = (
+    "agentId attachment attributionAgent cache_creation cache_creation_input_tokens cache_read_input_tokens came "
+    "commandMode content cwd data ephemeral_1h_input_tokens ephemeral_5m_input_tokens hookEvent id inference_geo "
+    "input input_tokens isCompactSummary isMeta isSidechain is_error iterations message model name origin "
+    "output_tokens parentToolUseID prompt requestId sent server_tool_use service_tier sessionId source speed status "
+    "stop_reason subtype text thinking timestamp toolDenialKind toolUseResult tool_use_id type usage uuid "
+    "web_search_requests "
+).split()
+
+# A dictionary whose known keys are attributes too, None where absent.
+Fields: Any = type(
+    "Fields", (dict,), {"__slots__": (), **{name: property(methodcaller("get", name)) for name in NAMES}}
+)
+
+_decode = json.JSONDecoder(object_hook=Fields).decode
+
+
+def decode(line: bytes) -> Any:
+    return _decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
