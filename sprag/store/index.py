@@ -73,9 +73,10 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     if first_scan:
         forgetting.restore(db)
     batches, sizes = _plan(db, changed, first_scan)
+    changed.clear()  # with the batches packed, memory does not grow with the number of files
     total = sum(sizes)
     decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
-    results = (extract.extract(batch, decode) for batch in batches)
+    results = (extract.extract(extract.unpack(batch), decode) for batch in batches)
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
@@ -97,10 +98,10 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     return outcome
 
 
-def _plan(
-    db: sqlite3.Connection, changed: list[discovery.Found], first_scan: bool
-) -> tuple[list[list[Task]], list[int]]:
+def _plan(db: sqlite3.Connection, changed: list[discovery.Found], first_scan: bool) -> tuple[list[bytes], list[int]]:
     """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
+    from sprag.store.extract import pack
+
     batches: list[list[Task]] = []
     sizes: list[int] = []
     last_reading = "SELECT size, cursor FROM file WHERE path = ?"
@@ -115,4 +116,4 @@ def _plan(
             sizes.append(0)
         batches[-1].append((path, size, modified, before["cursor"] if before else ""))
         sizes[-1] += size - before["size"] if before and before["size"] <= size else size
-    return batches, sizes
+    return [pack(batch) for batch in batches], sizes
