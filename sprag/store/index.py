@@ -8,6 +8,7 @@ import sqlite3
 
 from sprag import files
 from sprag.host import paths
+from sprag.store.pending import Pending
 from sprag.transcript import discovery
 
 TYPE_CHECKING = False
@@ -47,7 +48,7 @@ def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
     known = {
         os.fsdecode(path): (size, time) for path, size, time in db.execute("SELECT path, size, modified FROM file")
     }
-    changed = [found for found in discovery.everything() if known.get(found[0]) != found[1:]]
+    changed = Pending(found for found in discovery.walk() if known.get(found[0]) != found[1:])
     del known
     return _index(db, changed, progress)
 
@@ -60,12 +61,12 @@ def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:
         for path, size, modified in discovery.of_session(transcript_path)
         if not db.execute(unchanged, (os.fsencode(path), size, modified)).fetchone()
     ]
-    return _index(db, changed, None)
+    return _index(db, Pending(changed), None)
 
 
-def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Progress | None) -> Outcome:
+def _index(db: sqlite3.Connection, changed: Pending, progress: Progress | None) -> Outcome:
     outcome = Outcome()
-    if not changed:
+    if not changed.count:
         return outcome
     from sprag.store import extract, forgetting, write
 
@@ -73,7 +74,6 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     if first_scan:
         forgetting.restore(db)
     batches, sizes = _plan(db, changed, first_scan)
-    changed.clear()  # with the batches packed, memory does not grow with the number of files
     total = sum(sizes)
     decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
     results = (extract.extract(extract.unpack(batch), decode) for batch in batches)
@@ -98,22 +98,24 @@ def _index(db: sqlite3.Connection, changed: list[discovery.Found], progress: Pro
     return outcome
 
 
-def _plan(db: sqlite3.Connection, changed: list[discovery.Found], first_scan: bool) -> tuple[list[bytes], list[int]]:
+def _plan(db: sqlite3.Connection, changed: Pending, first_scan: bool) -> tuple[list[bytes], list[int]]:
     """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
     from sprag.store.extract import pack
 
-    batches: list[list[Task]] = []
+    batches: list[bytes] = []
     sizes: list[int] = []
+    tasks: list[Task] = []
     last_reading = "SELECT size, cursor FROM file WHERE path = ?"
-    changed.sort(key=lambda found: (found[2], found[0]))
-    left = sum(found[1] for found in changed)
-    for path, size, modified in changed:
-        left -= size
+    left, unread = changed.bytes, 0
+    for number, (path, size, modified) in enumerate(changed.oldest_first(), 1):
         before = None if first_scan else db.execute(last_reading, (os.fsencode(path),)).fetchone()
+        tasks.append((path, size, modified, before["cursor"] if before else ""))
+        unread += size - before["size"] if before and before["size"] <= size else size
+        left -= size
         # Smaller at both ends, so that the writer starts early and no worker is left to finish alone.
-        if not sizes or sizes[-1] >= min(BATCH_BYTES, max(left // 4, _SMALLEST_BATCH), len(sizes) * _SMALLEST_BATCH):
-            batches.append([])
-            sizes.append(0)
-        batches[-1].append((path, size, modified, before["cursor"] if before else ""))
-        sizes[-1] += size - before["size"] if before and before["size"] <= size else size
-    return [pack(batch) for batch in batches], sizes
+        full = min(BATCH_BYTES, max(left // 4, _SMALLEST_BATCH), (len(sizes) + 1) * _SMALLEST_BATCH)
+        if unread >= full or number == changed.count:
+            batches.append(pack(tasks))
+            sizes.append(unread)
+            tasks, unread = [], 0
+    return batches, sizes

@@ -17,7 +17,11 @@ Found = tuple[str, int, int]  # path, size, modification time in nanoseconds
 
 
 def everything() -> list[Found]:
-    return list(_walk(paths.transcripts_dir(), 0))
+    return list(walk())
+
+
+def walk() -> Iterator[Found]:
+    return _walk(paths.transcripts_dir(), 0)
 
 
 def of_session(transcript_path: str) -> list[Found]:
@@ -68,7 +72,7 @@ def _walk(folder: str, depth: int) -> Iterator[Found]:
 
 def _entries(folder: str) -> list[os.DirEntry[str]]:
     try:
-        return list(os.scandir(folder))
+        return sorted(os.scandir(folder), key=lambda entry: entry.name)  # files of one age then have one order
     except OSError:
         return []
 
