@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from sprag.transcript.discovery import Found
 
-_CHUNK = 64
+_CHUNK = 16
 _ANY_TEXT = ("utf-8", "surrogatepass")
 
 
@@ -29,7 +29,7 @@ class Pending:
         self.count, self.bytes = len(self._sizes), sum(self._sizes)
 
     def oldest_first(self) -> Iterator[Found]:
-        @lru_cache(maxsize=32)
+        @lru_cache(maxsize=512)
         def names(chunk: int) -> list[bytes]:
             return zlib.decompress(self._chunks[chunk]).split(b"\0")
 
