@@ -3,4 +3,4 @@
 Every module in this package is internal and may change in any release.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
