@@ -19,6 +19,7 @@ from pathlib import Path
 
 from benchmarks.measure import SHARED
 from sprag import text
+from sprag.pricing.prices import Prices
 from sprag.routing import backtest, candidates, economics, ledger, rules, threads, tiers
 from sprag.routing.backtest import Market, Replay, Trial
 from sprag.routing.economics import Net
@@ -26,7 +27,6 @@ from sprag.routing.rules import Rule
 from sprag.routing.threads import Episode
 from sprag.store import database, index
 from sprag.store.queries import Window
-from sprag.usage.prices import Prices
 
 TOP = "claude-opus-5-6"
 OLD_HAIKU = {**backtest.USUAL_MODELS, "haiku": "claude-haiku-4-5"}

@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks.measure import BARE_PYTHON, LAUNCHER, ROOT, SHARED, Job, environment, grown_history, npm_package, race
 from sprag import files
-from sprag.statusline import spikes
-from sprag.store import database, statusline_queries
+from sprag.statusline import queries, spikes
+from sprag.store import database
 
 RUNS = 30
 LIVE_BYTES = 50_000_000
@@ -108,7 +108,7 @@ def replay(db: sqlite3.Connection) -> tuple[list[str], dict[str, str]]:
     """The chip after each main-thread response, and the first that showed during each prompt's turn."""
     after_response, in_turn = [], {}
     for (session,) in db.execute("SELECT id FROM session").fetchall():
-        requests = statusline_queries.latest_requests(db, session, 10**6)
+        requests = queries.latest_requests(db, session, 10**6)
         for count, request in enumerate(requests, 1):
             chip = spikes.current(requests[:count], spikes.SURGE_CALLS)  # the lowest that a baseline can make it
             after_response.append(chip[0] if chip else "")

@@ -1,5 +1,17 @@
 """PostToolBatch: in the background, index the session's tail and renew its score."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("PostToolBatch", "upkeep", "harness", "statusline")
+with Hook("PostToolBatch") as hook:
+    with hook.feature("upkeep"):
+        from sprag.app import upkeep
+
+        hook.run(upkeep.post_tool_batch)
+    with hook.feature("harness"):
+        from sprag.harness import hooks as harness
+
+        hook.run(harness.post_tool_batch)
+    with hook.feature("statusline"):
+        from sprag.statusline import hooks as statusline
+
+        hook.run(statusline.post_tool_batch)

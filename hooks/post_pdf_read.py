@@ -1,5 +1,8 @@
 """PostToolUse: turn a PDF that was read into text."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("PostToolUse", "documents")
+with Hook("PostToolUse") as hook, hook.feature("documents"):
+    from sprag.documents import hooks as documents
+
+    hook.run(documents.post_tool_use)

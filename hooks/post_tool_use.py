@@ -1,5 +1,13 @@
 """PostToolUse: a delegated run's start or end, Korean prose written by a shell command."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("PostToolUse", "routing", "korean")
+with Hook("PostToolUse") as hook:
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.post_tool_use)
+    with hook.feature("korean"):
+        from sprag.korean import hooks as korean
+
+        hook.run(korean.post_tool_use)

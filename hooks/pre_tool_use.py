@@ -1,5 +1,17 @@
 """PreToolUse: a rule at its trigger, a subagent's caps, the Korean lint."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("PreToolUse", "ratchet", "routing", "korean")
+with Hook("PreToolUse") as hook:
+    with hook.feature("ratchet"):
+        from sprag.ratchet import hooks as ratchet
+
+        hook.run(ratchet.pre_tool_use)
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.pre_tool_use)
+    with hook.feature("korean"):
+        from sprag.korean import hooks as korean
+
+        hook.run(korean.pre_tool_use)

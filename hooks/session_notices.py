@@ -1,5 +1,25 @@
 """SessionStart: everything but the ratchet rules, which need a hook's whole context allowance."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("SessionStart", "routing", "handoff", "statusline", "harness", "upkeep")
+with Hook("SessionStart") as hook:
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.session_start)
+    with hook.feature("handoff"):
+        from sprag.handoff import hooks as handoff
+
+        hook.run(handoff.session_start)
+    with hook.feature("statusline"):
+        from sprag.statusline import hooks as statusline
+
+        hook.run(statusline.session_start)
+    with hook.feature("harness"):
+        from sprag.harness import hooks as harness
+
+        hook.run(harness.session_start)
+    with hook.feature("upkeep"):
+        from sprag.app import upkeep
+
+        hook.run(upkeep.session_start)

@@ -1,5 +1,21 @@
 """Stop: index, run the five checks, show receipts."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("Stop", "upkeep", "harness", "routing", "statusline")
+with Hook("Stop") as hook:
+    with hook.feature("upkeep"):
+        from sprag.app import upkeep
+
+        hook.run(upkeep.stop)
+    with hook.feature("harness"):
+        from sprag.harness import hooks as harness
+
+        hook.run(harness.stop)
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.stop)
+    with hook.feature("statusline"):
+        from sprag.statusline import hooks as statusline
+
+        hook.run(statusline.stop)

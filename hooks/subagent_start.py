@@ -1,5 +1,13 @@
 """SubagentStart: give a subagent the rules."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("SubagentStart", "ratchet", "routing")
+with Hook("SubagentStart") as hook:
+    with hook.feature("ratchet"):
+        from sprag.ratchet import hooks as ratchet
+
+        hook.run(ratchet.subagent_start)
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.subagent_start)

@@ -1,5 +1,8 @@
 """UserPromptExpansion: answer `/sprag` with no model call."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("UserPromptExpansion", "slash")
+with Hook("UserPromptExpansion") as hook, hook.feature("slash"):
+    from sprag.app import slash
+
+    hook.run(slash.user_prompt_expansion)

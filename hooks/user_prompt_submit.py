@@ -1,5 +1,25 @@
 """UserPromptSubmit: rules added meanwhile, delegation hints, receipts, named documents and warnings."""
 
-from sprag.host.hook import run
+from sprag.host.hook import Hook
 
-run("UserPromptSubmit", "ratchet", "routing", "documents", "statusline", "slash")
+with Hook("UserPromptSubmit") as hook:
+    with hook.feature("ratchet"):
+        from sprag.ratchet import hooks as ratchet
+
+        hook.run(ratchet.user_prompt_submit)
+    with hook.feature("routing"):
+        from sprag.routing import hooks as routing
+
+        hook.run(routing.user_prompt_submit)
+    with hook.feature("documents"):
+        from sprag.documents import hooks as documents
+
+        hook.run(documents.user_prompt_submit)
+    with hook.feature("statusline"):
+        from sprag.statusline import hooks as statusline
+
+        hook.run(statusline.user_prompt_submit)
+    with hook.feature("slash"):
+        from sprag.app import slash
+
+        hook.run(slash.user_prompt_submit)

@@ -11,3 +11,12 @@ class UsageError(SpragError):
     """The command line itself is wrong."""
 
     exit_code = 2
+
+
+class Busy(Exception):
+    """Another process held a lock for longer than this one would wait."""
+
+
+def is_busy(error: BaseException) -> bool:
+    """Whether a lock or the store was in use. Goes by the class's name, so that hooks need not import sqlite3."""
+    return isinstance(error, Busy) or (type(error).__name__ == "OperationalError" and "locked" in str(error))

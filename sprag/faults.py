@@ -7,7 +7,7 @@ import os
 import sys
 import time
 
-from sprag import __version__
+from sprag import __version__, errors
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -16,6 +16,23 @@ if TYPE_CHECKING:
 
 MAX_LOG_BYTES = 512_000
 MAX_ERROR_CHARS = 300
+
+
+class Contained:
+    """`with Contained(where):` logs a fault and goes on. A busy lock or store is no fault: a later run catches up."""
+
+    def __init__(self, where: str) -> None:
+        self._where = where
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
+        if not isinstance(error, Exception):
+            return False
+        if not errors.is_busy(error):
+            log(self._where)
+        return True
 
 
 def log_path() -> str:

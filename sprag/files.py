@@ -7,6 +7,7 @@ import os
 import sys
 import time
 
+from sprag.errors import Busy
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -78,22 +79,22 @@ def stamp(path: str) -> list[int] | None:
 
 
 class Lock:
-    """`with Lock(path, wait=2) as held:` An operating-system lock, so a killed holder leaves nothing stale."""
+    """`with Lock(path, wait=2):` holds the lock or raises `Busy`. The system frees it when its holder is killed."""
 
     def __init__(self, path: str, wait: float = 0) -> None:
         self._path = path
         self._wait = wait
         self._descriptor = -1
 
-    def __enter__(self) -> bool:
+    def __enter__(self) -> None:
         _make_parent(self._path)
         self._descriptor = os.open(self._path, os.O_RDWR | os.O_CREAT, 0o600)
         deadline = time.monotonic() + self._wait
         while not try_lock(self._descriptor):
             if time.monotonic() >= deadline:
-                return False
+                os.close(self._descriptor)
+                raise Busy(os.path.basename(self._path))
             time.sleep(0.02)
-        return True
 
     def __exit__(self, *exception: object) -> None:
         os.close(self._descriptor)

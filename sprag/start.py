@@ -18,7 +18,7 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         # Transcripts can hold half an emoji, which UTF-8 cannot encode.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
-    from sprag import cli
+    from sprag.app import cli
 
     return cli.main(arguments)
 

@@ -40,9 +40,7 @@ def validate(document: tomlkit.TOMLDocument) -> dict[str, Any]:
 
 def apply(changes: Mapping[str, Any]) -> None:
     """Write all the changes or none. A value of None removes the key."""
-    with files.Lock(paths.state("locks", "config"), wait=10) as held:
-        if not held:
-            raise SpragError(t("config.busy"))
+    with files.Lock(paths.state("locks", "config"), wait=10):
         before = _read_bytes()
         document = _parse(before)
         validate(document)

@@ -11,6 +11,7 @@ from itertools import count
 from sprag import __version__, files
 from sprag.documents import child
 from sprag.documents.result import Refusal
+from sprag.errors import Busy
 from sprag.host import project
 
 TYPE_CHECKING = False
@@ -38,14 +39,14 @@ def ensure(source: str, directory: str, seconds: float) -> dict[str, Any]:
     summary, text = child.convert(source, seconds)
     try:
         project.work_folder(directory)
-        with files.Lock(os.path.join(folder, _LOCK), wait=_LOCK_SECONDS) as held:
-            if not held:
-                raise Refusal("busy")
+        with files.Lock(os.path.join(folder, _LOCK), wait=_LOCK_SECONDS):
             index = _index(folder)
             name = _free_name(folder, index, key, source)
             files.write_atomic(os.path.join(folder, name), text, durable=False, mode=status.st_mode & 0o066 | 0o600)
             index[name] = {"source": key, "stamp": stamp, "digest": digest(text), "summary": summary}
             files.write_json(os.path.join(folder, _INDEX), index)
+    except Busy:
+        raise Refusal("busy") from None
     except OSError as error:
         raise Refusal("unwritable", f"{folder}: {error.strerror}") from None
     return {**summary, "output": os.path.join(folder, name), "reused": False}
@@ -62,6 +63,8 @@ def digest_of(path: str) -> str:
     try:
         with open(path, "rb") as file:
             return digest(file.read())
+    except Busy:
+        raise Refusal("busy") from None
     except OSError:
         return ""
 

@@ -6,10 +6,10 @@ import re
 from typing import Any, NamedTuple
 
 from sprag import secrets, text
-from sprag.harness import calls, consent, ledger, runs
+from sprag.calls import failures, runs
+from sprag.harness import calls, consent, ledger
 from sprag.harness.evidence import Run
 from sprag.harness.session import Reading
-from sprag.ratchet import failures
 from sprag.transcript import tools
 from sprag.transcript.events import Event, Mark, Prompt, Response, Said, ToolCall, ToolResult
 

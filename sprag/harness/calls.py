@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from sprag import secrets, text
-from sprag.harness import edits, runs
-from sprag.shell import destructive, kinds
-from sprag.shell.parse import Command, parse
+from sprag.calls import destructive, edits, kinds, runs
+from sprag.calls.parse import Command, parse
 from sprag.transcript import tools
 from sprag.transcript.events import ToolCall
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from sprag.calls.runs import BUILD, TEST
 from sprag.harness import claims, evidence, frame, ledger
 from sprag.harness.calls import shown
 from sprag.harness.ledger import Case, Error, Ledger, Request
-from sprag.harness.runs import BUILD, TEST
 
 RATCHET, EVIDENCE, PLAN_VERIFY, STRUCTURED, SAFE_PATH = NAMES = (
     "ratchet",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import namedtuple
 
-from sprag.harness.runs import BUILD, LINT, TEST
+from sprag.calls.runs import BUILD, LINT, TEST
 
 # `passing`: purpose -> the clause that says it passes. `failing`: the purposes admitted to fail.
 # `done`: the clause that calls the work done. `untested`: it says that something was not run.

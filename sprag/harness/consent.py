@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from sprag.shell import destructive as kinds
-from sprag.shell.destructive import Danger
+from sprag.calls import destructive as kinds
+from sprag.calls.destructive import Danger
 
 _REMOVE = (
     r"\b(?:delet(?:e|ing|ion)|remov(?:e|ing|al)|wip(?:e|ing)|purg(?:e|ing)|eras(?:e|ing)|nuke|prun(?:e|ing)|get rid of"

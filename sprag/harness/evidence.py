@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypedDict
 
+from sprag.calls.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST
 from sprag.harness import claims
-from sprag.harness.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST
 
 CONTRADICTED, NO_RUN, STALE, UNBACKED, UNSAID = "contradicted", "no_run", "stale", "unbacked", "unsaid"
 # What can show that each kind of claim is true: tests that ran were also built.

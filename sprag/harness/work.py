@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from sprag import secrets
-from sprag.harness import calls, checks, consent, edits, frame, ledger, runs
+from sprag.calls import destructive, edits, runs
+from sprag.harness import calls, checks, consent, frame, ledger
 from sprag.harness.calls import Step, shown
 from sprag.harness.evidence import Run
 from sprag.harness.ledger import Ledger, Pending
-from sprag.shell import destructive
 from sprag.store import excerpts
 from sprag.transcript import tools
 from sprag.transcript.events import Event, Mark, Prompt, Said, ToolCall, ToolResult
@@ -227,7 +227,7 @@ class Work:
 
 
 def _never_ran(call: Pending, error: str) -> bool:
-    from sprag.ratchet import failures
+    from sprag.calls import failures
 
     kind = failures.classify(call["tool"], call["target"], error).kind
     return kind in (*failures.NEVER_RAN, failures.MECHANICS)

@@ -1,4 +1,4 @@
-"""Hook input and output. `run` owns decoding, the fault boundary and the shape of the reply."""
+"""Hook input and output. `Hook` owns decoding, the fault boundary and the shape of the reply."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import json
 import os
 import sys
 
-from sprag import clock, messages
+from sprag import clock, faults, messages
 from sprag.host import memory, project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 CONTEXT_CAP = 10_000  # above this the model gets only a preview
@@ -78,34 +79,34 @@ class Answer:
         self.updated_output = updated_output
 
 
-def run(event_name: str, *features: str) -> None:
-    """Answer the payload on stdin with each feature in turn; a fault in one does not silence the others.
+class Hook:
+    """`with Hook(event) as hook:` reads the payload on stdin, and writes the features' answers when the block ends."""
 
-    For the event `PreToolUse`, the feature `korean` is the function `sprag.live.korean.pre_tool_use`.
-    """
-    messages.spell_commands_for_claude()
-    try:
-        payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-    except (ValueError, RecursionError):
-        return
-    if not isinstance(payload, dict):
-        return
-    event = Event(payload)
-    handler_name = "".join(f"_{char.lower()}" if char.isupper() else char for char in event_name)[1:]
-    answers = []
-    for feature in features:
+    def __init__(self, event_name: str) -> None:
+        messages.spell_commands_for_claude()
+        self._event_name = event_name
+        self._answers: list[Answer] = []
         try:
-            answer = getattr(__import__(f"sprag.live.{feature}", fromlist=["_"]), handler_name)(event)
-        except Exception:
-            from sprag import faults
+            payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+        except (ValueError, RecursionError):
+            payload = None
+        self._event = Event(payload) if isinstance(payload, dict) else None
 
-            faults.log(f"{event_name} {feature}")
-            continue
-        if answer:
-            answers.append(answer)
-    if reply := merge(event_name, answers):
-        sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
-        sys.stdout.buffer.flush()
+    def __enter__(self) -> Hook:
+        return self
+
+    def feature(self, name: str) -> faults.Contained:
+        """A block for one feature. A fault in it, even on import, spares the others."""
+        return faults.Contained(f"{self._event_name} {name}")
+
+    def run(self, handler: Callable[[Event], Answer | None]) -> None:
+        if self._event and (answer := handler(self._event)):
+            self._answers.append(answer)
+
+    def __exit__(self, *exception: object) -> None:
+        if reply := merge(self._event_name, self._answers):
+            sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+            sys.stdout.buffer.flush()
 
 
 def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:

@@ -116,8 +116,8 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
     """
     from sprag.messages import t
 
-    with files.Lock(paths.state("locks", "settings"), wait=10) as held:
-        for _ in range(_ATTEMPTS if held else 0):
+    with files.Lock(paths.state("locks", "settings"), wait=10):
+        for _ in range(_ATTEMPTS):
             before = _read_text(path)
             parse(path, before)
             after = change(before)

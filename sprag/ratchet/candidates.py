@@ -6,9 +6,9 @@ import json
 import sqlite3
 
 from sprag import files
+from sprag.calls import causes, failures
 from sprag.host import project
-from sprag.ratchet import causes, failures, relapse, rulefile, rules, sightings, triggers
-from sprag.store import ratchet_queries as queries
+from sprag.ratchet import queries, relapse, rulefile, rules, sightings, triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -191,7 +191,7 @@ def _seek_fixes(db: sqlite3.Connection, rows: list[Row]) -> None:
 
 
 def _remedy(failure: failures.Failure, fix: Fix) -> str | None:
-    from sprag.shell import kinds
+    from sprag.calls import kinds
 
     remedy = ""
     if fix.remedy:

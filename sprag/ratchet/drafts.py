@@ -10,10 +10,10 @@ import re
 import sqlite3
 
 from sprag import secrets, text
-from sprag.ratchet import candidates, causes, diagnostics, failures, triggers
+from sprag.calls import causes, diagnostics, failures, kinds
+from sprag.calls.parse import Command, parse
+from sprag.ratchet import candidates, triggers
 from sprag.ratchet.fixes import Fix
-from sprag.shell import kinds
-from sprag.shell.parse import Command, parse
 from sprag.transcript import tools
 
 _EXAMINED = 8  # the latest occurrences

@@ -91,8 +91,7 @@ def remove(doomed: Sequence[Rule]) -> None:
 
 def undo(only: str | None) -> tuple[str, bytes, bytes]:
     """Take back the latest change, to one file or to any. Returns the file, and its content before and after."""
-    with _lock() as held:
-        _require(held)
+    with _lock():
         for name in reversed(_journal()):
             step = files.read_json(name)
             if not step or (only and os.path.realpath(only) != step["path"]):
@@ -113,8 +112,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
 
 def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = False) -> bytes:
     """The way back is on disk before the change is, so a kill at any moment loses nothing."""
-    with _lock() as held:
-        _require(held)
+    with _lock():
         before = rules.read(file_path)
         after = change(before)
         if after != before:
@@ -130,11 +128,6 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
 def _lock() -> files.Lock:
     paths.make_state("locks")
     return files.Lock(paths.state("locks", "ratchet"), _LOCK_WAIT)
-
-
-def _require(held: bool) -> None:
-    if not held:
-        raise SpragError(t("ratchet.busy"))
 
 
 def _others(document: rulefile.Document, apart_from: Sequence[Rule]) -> list[tuple[str, str]]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from sprag.ratchet import causes, diagnostics, failures, triggers
-from sprag.shell import kinds
-from sprag.shell.parse import Command, parse
+from sprag.calls import causes, diagnostics, failures, kinds
+from sprag.calls.parse import Command, parse
+from sprag.ratchet import triggers
 from sprag.transcript import tools
 
 TYPE_CHECKING = False

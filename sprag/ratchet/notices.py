@@ -6,11 +6,11 @@ import os
 import sqlite3
 
 from sprag import clock, files, text
+from sprag.calls import diagnostics, failures
 from sprag.host import memory, paths, project
 from sprag.messages import t
-from sprag.ratchet import candidates, diagnostics, failures, sightings
+from sprag.ratchet import candidates, queries, sightings
 from sprag.ratchet.candidates import Candidate
-from sprag.store import ratchet_queries as queries
 
 CHIP = "ratchet-chip"
 AT_SESSION_START = 3

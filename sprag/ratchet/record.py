@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sprag.calls import failures
+from sprag.calls.parse import parse
 from sprag.host import project
-from sprag.ratchet import briefing, candidates, failures, relapse, triggers, verdict
+from sprag.ratchet import briefing, candidates, queries, relapse, triggers, verdict
 from sprag.ratchet.rules import Rule
-from sprag.shell.parse import parse
-from sprag.store import ratchet_queries as queries
 
 
 @dataclass

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from sprag.ratchet import diagnostics, failures, triggers
+from sprag.calls import diagnostics, failures
+from sprag.ratchet import triggers
 from sprag.ratchet.rules import Rule, digest
 
 TYPE_CHECKING = False

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from sprag.shell.parse import Command
+    from sprag.calls.parse import Command
 
 _SUBCOMMAND_DEPTH = {
     **dict.fromkeys(("gh", "aws", "gcloud", "az"), 2),
@@ -100,7 +100,7 @@ class Call:
     def _spellings(self) -> list[list[tuple[str, str]]]:
         if self._commands is None:
             if self.tool in tools.SHELL:
-                from sprag.shell.parse import parse
+                from sprag.calls.parse import parse
 
                 self._commands = [_spellings(command) for command in parse(self.target) if command.words]
             else:
@@ -110,7 +110,7 @@ class Call:
 
 def shape(command: Command) -> str:
     """A command without its particulars: `git push`, `npm run build`, `pytest`."""
-    from sprag.shell import kinds
+    from sprag.calls import kinds
 
     words = [
         word for word in kinds.operands(command.arguments) if word.replace("-", "_").replace(":", "_").isidentifier()
@@ -152,7 +152,7 @@ def _spellings(command: Command) -> list[tuple[str, str]]:
     if command.program.startswith("python") and lenient[:1] == ["-m"] and len(lenient) > 1:
         starts.append((lenient[1], 2))
     elif command.program in _SUBCOMMAND_DEPTH and lenient and lenient[0].startswith(("-", "+")):  # git -C x push
-        from sprag.shell import kinds
+        from sprag.calls import kinds
 
         starts += [(command.program, lenient.index(word)) for word in kinds.operands(lenient)[:1]]
     return [(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.routing import actions, rules, wording
+from sprag.calls import actions
+from sprag.routing import rules, wording
 from sprag.routing.rules import Rule
 from sprag.routing.threads import Episode, Session
 

@@ -7,12 +7,12 @@ import sqlite3
 from collections import namedtuple
 
 from sprag import clock
-from sprag.routing import actions, economics, ranks, rules, tiers
+from sprag.calls import actions
+from sprag.pricing.prices import Prices
+from sprag.routing import economics, queries, ranks, rules, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.rules import Rule
 from sprag.routing.threads import CHARS_PER_TOKEN, Episode, Step
-from sprag.store import routing_queries
-from sprag.usage.prices import Prices
 
 # What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
 USUAL_MODELS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6"}
@@ -42,7 +42,7 @@ class Market:
 def todays_market(db: sqlite3.Connection, prices: Prices, now: float) -> Market:
     models = {
         tier: os.environ.get(f"ANTHROPIC_DEFAULT_{tier.upper()}_MODEL")
-        or routing_queries.latest_run_model(db, f"sprag:{tier}-", tier, now - 30 * clock.DAY)
+        or queries.latest_run_model(db, f"sprag:{tier}-", tier, now - 30 * clock.DAY)
         or usual
         for tier, usual in USUAL_MODELS.items()
     }

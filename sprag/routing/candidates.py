@@ -7,13 +7,13 @@ from collections import Counter, namedtuple
 from collections.abc import Callable, Iterator, Sequence
 
 from sprag import text
-from sprag.routing import actions, backtest, economics, ledger, outcomes, rules, tiers
+from sprag.calls import actions, kinds
+from sprag.calls.parse import parse
+from sprag.routing import backtest, economics, ledger, outcomes, rules, tiers
 from sprag.routing.backtest import Market, Stretch, Trial
 from sprag.routing.economics import Net
 from sprag.routing.rules import Rule
 from sprag.routing.threads import Call, Episode
-from sprag.shell import kinds
-from sprag.shell.parse import parse
 from sprag.transcript import tools
 
 FEWEST_SIMILAR = 3

@@ -13,8 +13,8 @@ import math
 from collections import namedtuple
 from collections.abc import Iterable, Sequence
 
+from sprag.pricing.prices import Prices, Rates
 from sprag.routing.threads import Step
-from sprag.usage.prices import Prices, Rates
 
 # A subagent's first prompt: about that of Sprag's agents alone, and the median in real histories.
 BARE_START_TOKENS, USUAL_START_TOKENS = 4_000, 15_000

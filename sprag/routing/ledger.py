@@ -6,13 +6,13 @@ import sqlite3
 from collections import Counter, namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 
-from sprag.routing import actions, attribution, economics, outcomes, ranks, rules
+from sprag.calls import actions
+from sprag.pricing.prices import Prices
+from sprag.routing import attribution, economics, outcomes, queries, ranks, rules
 from sprag.routing.economics import Net
 from sprag.routing.rules import Rule
 from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
-from sprag.store import routing_queries
 from sprag.store.queries import Window
-from sprag.usage.prices import Prices
 
 _REPORT_FRAME_TOKENS = 50
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
@@ -29,7 +29,7 @@ Ending = namedtuple("Ending", "status report")  # what a hook knows before the t
 
 def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]) -> list[Entry]:
     """Oldest first. Only Explore's runs keep their steps."""
-    return _of_sessions(db, routing_queries.sessions_with_runs(db, window), prices, window, all_rules)
+    return _of_sessions(db, queries.sessions_with_runs(db, window), prices, window, all_rules)
 
 
 def credited_or_movable(
@@ -37,8 +37,8 @@ def credited_or_movable(
 ) -> list[Entry]:
     """At least the runs that a rule caused and those of Explore above Haiku. Sessions with neither are not read."""
     first_rule = min((rule.periods[0][0] for rule in all_rules), default=float("inf"))
-    exploring = routing_queries.sessions_above_haiku(db, rules.BUILT_IN_EXPLORE)
-    rows = routing_queries.sessions_with_runs(db, window)
+    exploring = queries.sessions_above_haiku(db, rules.BUILT_IN_EXPLORE)
+    rows = queries.sessions_with_runs(db, window)
     wanted = [row for row in rows if row["ended"] >= first_rule or row["id"] in exploring]
     return _of_sessions(db, wanted, prices, window, all_rules)
 
@@ -63,7 +63,7 @@ def of_session(
     endings: Mapping[str, Ending] | None = None,
 ) -> list[Entry]:
     """`endings` are by launching call."""
-    rows = routing_queries.runs(db, session.id)
+    rows = queries.runs(db, session.id)
     launches = {
         call.id: Launch(call, step, session.episodes.get(step.row["episode"]))
         for steps in session.threads.values()

@@ -5,11 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.ratchet import failures
-from sprag.routing import actions, rules
+from sprag.calls import actions, failures, kinds
+from sprag.calls.parse import parse
+from sprag.routing import rules
 from sprag.routing.threads import Call
-from sprag.shell import kinds
-from sprag.shell.parse import parse
 from sprag.transcript import tools
 
 OK = "ok"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from sprag.usage import models
+from sprag.pricing import models
 
 TIERS = ("haiku", "sonnet", "main")
 _RANKS = {"haiku": 0, "sonnet": 1, "opus": 2, "fable": 3, "mythos": 3}

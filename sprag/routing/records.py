@@ -8,13 +8,12 @@ from typing import Any
 
 from sprag import __version__, config, files
 from sprag.host import memory
-from sprag.routing import attribution, ledger
+from sprag.pricing.prices import Prices
+from sprag.routing import attribution, ledger, queries
 from sprag.routing.economics import Net
 from sprag.routing.health import Health, Match, Run
 from sprag.routing.rules import Rule
 from sprag.routing.threads import Session
-from sprag.store import routing_queries
-from sprag.usage.prices import Prices
 
 _CACHE = "routing-records"
 
@@ -38,7 +37,7 @@ def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rule]
     before = memory.of_user().read(_CACHE) or {}
     basis = f"{__version__} {prices.collected} {files.stamp(config.path())}"
     after: dict[str, Any] = {}
-    for row in routing_queries.sessions_since(db, min(rule.periods[0][0] for rule in all_rules)):
+    for row in queries.sessions_since(db, min(rule.periods[0][0] for rule in all_rules)):
         # What became of a rule after a session ended changes nothing in it.
         held = [
             (rule.number, rule.agent, start, min(end or row["ended"], row["ended"]))

@@ -6,10 +6,9 @@ import sqlite3
 from collections import Counter
 from collections.abc import Mapping
 
-from sprag.routing import ranks
-from sprag.store import routing_queries
+from sprag.pricing.prices import Prices
+from sprag.routing import queries, ranks
 from sprag.store.queries import Window
-from sprag.usage.prices import Prices
 
 
 class Line:
@@ -25,7 +24,7 @@ class Spending:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, needed: Mapping[str, str]) -> None:
         self._prices = prices
-        rows = [(row, prices.cost(row)) for row in routing_queries.spend_by_task(db, window, prices.thresholds)]
+        rows = [(row, prices.cost(row)) for row in queries.spend_by_task(db, window, prices.thresholds)]
         self.top_model = self._top_model(rows)
         self.unpriced_models = sorted({row["model"] for row, cost in rows if cost is None})
         self.ran = {tier: Line() for tier in ranks.TIERS}
@@ -39,7 +38,7 @@ class Spending:
                 _add(self.movable[needed[row["episode"]]], cost, at_top)
             if row["agent"] or row["episode"]:
                 outputs.setdefault((row["session"], row["agent"] or row["episode"]), Counter())[tier] += row["output"]
-        for task in outputs.keys() - routing_queries.warmups(db):
+        for task in outputs.keys() - queries.warmups(db):
             self.ran[outputs[task].most_common(1)[0][0]].tasks += 1
         for tier in needed.values():
             self.movable[tier].tasks += 1

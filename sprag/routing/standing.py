@@ -7,9 +7,9 @@ from collections import namedtuple
 
 from sprag import clock, files, packages
 from sprag.host import agents, memory, paths, project
+from sprag.pricing.prices import Prices
 from sprag.routing import economics, model_file, published, ranks, records, registry, rules
 from sprag.routing.health import Health
-from sprag.usage.prices import Prices
 
 _LOCK_WAIT = 2
 

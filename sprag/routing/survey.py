@@ -8,11 +8,10 @@ from collections import namedtuple
 
 from sprag import clock
 from sprag.host import memory
-from sprag.routing import backtest, candidates, ledger, ranks, registry, rules, threads
+from sprag.pricing.prices import Prices
+from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, rules, threads
 from sprag.routing.spending import Spending
-from sprag.store import routing_queries
 from sprag.store.queries import Window
-from sprag.usage.prices import Prices
 
 DEFAULT_DAYS = 14
 RESCAN_BYTES = 5 * 1024 * 1024
@@ -49,7 +48,7 @@ def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, us
         for rule in known:
             if rule.state == rules.ON and rule.kind != rules.EXPLORE and (proxy := finder.proxy(rule))[0]:
                 registry.set_proxy(db, rule.number, *proxy)
-        memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": routing_queries.indexed_bytes(db)})
+        memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
     long = finder.long_stretches()
     # A stretch's first response would have been made anyway, and may pay for the whole context's cache.
@@ -69,7 +68,7 @@ def make_due() -> None:
 
 def is_due(db: sqlite3.Connection, now: float) -> bool:
     """Never within an hour of the last scan; then after 5 MiB of new transcript, or after a day with any."""
-    last, size = memory.of_user().read(_LAST_SCAN), routing_queries.indexed_bytes(db)
+    last, size = memory.of_user().read(_LAST_SCAN), queries.indexed_bytes(db)
     if not last or not last["bytes"] or now < last["time"]:
         return size > 0
     age, new = now - last["time"], abs(size - last["bytes"])

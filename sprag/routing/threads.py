@@ -8,8 +8,8 @@ from collections import namedtuple
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from sprag.routing import actions, judge
-from sprag.store import routing_queries
+from sprag.calls import actions
+from sprag.routing import judge, queries
 from sprag.store.queries import Window
 
 CHARS_PER_TOKEN = 4
@@ -60,13 +60,13 @@ class Session:
     def __init__(self, db: sqlite3.Connection, row: sqlite3.Row) -> None:
         self.id: str = row["id"]
         self.project: str = row["project"]
-        self.marks = routing_queries.of_session(db, "mark", self.id)
+        self.marks = queries.of_session(db, "mark", self.id)
         calls: dict[str, list[Call]] = {}
-        for found in routing_queries.of_session(db, "call", self.id):
+        for found in queries.of_session(db, "call", self.id):
             calls.setdefault(found["response"], []).append(_call(found))
         self.threads: dict[str, list[Step]] = {"": []}  # by agent
         self.bills: dict[str, list[sqlite3.Row]] = {}  # by agent, side calls included
-        for response in routing_queries.of_session(db, "response", self.id):
+        for response in queries.of_session(db, "response", self.id):
             self.bills.setdefault(response["agent"], []).append(response)
             if response["kind"] == "turn":
                 self.threads.setdefault(response["agent"], []).append(Step(response, calls.get(response["key"], [])))
@@ -80,13 +80,13 @@ class Session:
             by_episode.setdefault(step.row["episode"], []).append(step)
         self.episodes = {
             found["id"]: Episode(found, self.project, by_episode[found["id"]])
-            for found in routing_queries.of_session(db, "episode", self.id)
+            for found in queries.of_session(db, "episode", self.id)
             if found["id"] in by_episode
         }
 
 
 def episodes(db: sqlite3.Connection, window: Window) -> Iterator[Episode]:
-    for row in routing_queries.sessions_with_requests(db, window):
+    for row in queries.sessions_with_requests(db, window):
         for episode in Session(db, row).episodes.values():
             if window.since <= episode.time < window.until:
                 yield episode

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections import namedtuple
 from collections.abc import Sequence
 
-from sprag.routing import actions, outcomes, ranks
+from sprag.calls import actions
+from sprag.routing import outcomes, ranks
 from sprag.routing.threads import Episode
 
 FEWEST_TO_CALIBRATE = 100

@@ -6,9 +6,8 @@ import sqlite3
 
 from sprag import clock
 from sprag.host import memory
-from sprag.statusline import ACTIVITY, spikes
+from sprag.statusline import ACTIVITY, queries, spikes
 from sprag.statusline.payload import Fields
-from sprag.store import statusline_queries as queries
 
 _BASELINE = "spike-baseline"
 _BASELINE_DAYS, _BASELINE_PROMPTS = 30, 20

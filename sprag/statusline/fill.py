@@ -24,7 +24,7 @@ Fill = namedtuple("Fill", "percent tokens window model_window")
 
 def model_window(model_id: str, layers: Layers, tokens: int = 0) -> int:
     """For when the host has not said. An id that is not understood is taken for a current model."""
-    from sprag.usage import models
+    from sprag.pricing import models
 
     model = models.parse(model_id)
     names = f"{model_id} {compaction.chosen_model(layers)}".lower()  # a transcript drops the mark

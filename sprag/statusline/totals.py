@@ -10,10 +10,9 @@ import time
 
 from sprag import __version__, clock, config
 from sprag.host import memory
-from sprag.statusline import TOTALS
+from sprag.pricing import prices
+from sprag.statusline import TOTALS, queries
 from sprag.statusline.payload import Fields
-from sprag.store import statusline_queries as queries
-from sprag.usage import prices
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from sprag.statusline.payload import LIMITS, TTL_SECONDS, Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sprag.usage.prices import Rates
+    from sprag.pricing.prices import Rates
 
 _CLOCK_SLACK = 2 * clock.MINUTE
 _FADING = {"5m": clock.MINUTE, "1h": 6 * clock.MINUTE}
@@ -116,7 +116,7 @@ class View:
         self.rates = self._next_rates() if self.cache_fading else None
 
     def _next_rates(self) -> Rates | None:
-        from sprag.usage import prices
+        from sprag.pricing import prices
 
         modifiers = "fast" if self._given.raw.get("fast_mode") is True else ""
         return prices.load().rates(self.model, self.now, int(self.recache_tokens or 0), modifiers)

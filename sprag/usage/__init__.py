@@ -1,1 +1,1 @@
-"""What the work cost: prices, reports, spikes and waste."""
+"""Where avoidable money went: waste, spikes and trends."""

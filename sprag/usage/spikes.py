@@ -7,8 +7,8 @@ from bisect import bisect_left
 from collections import namedtuple
 
 from sprag import clock
-from sprag.store import waste_queries
 from sprag.store.queries import FOREVER, Window
+from sprag.usage import queries
 
 LARGE_INPUT = "LARGE_INPUT_PER_REQUEST"
 SHORT_CACHE = "BUCKET_5M_DOMINANT"
@@ -51,7 +51,7 @@ def recent(db: sqlite3.Connection, now: float, projects: list[str] | None = None
 
 def in_window(db: sqlite3.Connection, window: Window, now: float) -> list[Spike]:
     """The spikes among the sessions that overlap a window. An older session is compared with those before it."""
-    since = waste_queries.earliest_start(db, window)
+    since = queries.earliest_start(db, window)
     return [] if since is None else _begun_in(db, since, window.until, now, window.projects)
 
 
@@ -100,7 +100,7 @@ def request_limit(usual: Baseline) -> int:
 def _begun_in(
     db: sqlite3.Connection, since: float, until: float, now: float, projects: list[str] | None
 ) -> list[Spike]:
-    sessions = [Session(*row) for row in waste_queries.session_totals(db, since, until)]
+    sessions = [Session(*row) for row in queries.session_totals(db, since, until)]
     large = [
         session
         for session in sessions
@@ -108,7 +108,7 @@ def _begun_in(
     ]
     if not large:
         return []
-    history = [Session(*row) for row in waste_queries.session_totals(db, 0, since, BASELINE_SESSIONS)] + sessions
+    history = [Session(*row) for row in queries.session_totals(db, 0, since, BASELINE_SESSIONS)] + sessions
     starts = [session.started for session in history]
     baselines: dict[int, Baseline | None] = {}
     found = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag.usage.totals import Totals
+from sprag.pricing.totals import Totals
 
 FEWEST_RESPONSES = 5
 DROP = 0.15

@@ -8,10 +8,9 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 
-from sprag.store import waste_queries
+from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
-from sprag.usage import spikes, waste_context
-from sprag.usage.prices import Prices
+from sprag.usage import queries, spikes, waste_context
 from sprag.usage.waste_ledger import Finding, Ledger
 
 REPEATED = "repeated_failure"
@@ -56,22 +55,22 @@ class Waste:
 
 def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> Waste:
     ledger = Ledger(prices, window)
-    sessions = waste_queries.active_sessions(db, window)
+    sessions = queries.active_sessions(db, window)
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
-    compactions = waste_queries.compactions(db)
-    large = waste_queries.large_results(db, waste_context.OVERSIZED_TOKENS * waste_context.CHARS_PER_TOKEN)
-    repeats = _repeated_failures(waste_queries.failed_calls(db, window))
+    compactions = queries.compactions(db)
+    large = queries.large_results(db, waste_context.OVERSIZED_TOKENS * waste_context.CHARS_PER_TOKEN)
+    repeats = _repeated_failures(queries.failed_calls(db, window))
     for session in sessions:
         turns: list[sqlite3.Row] = []
         carried: dict[str, int] = {}
-        for agent, thread in waste_queries.threads(db, session):
+        for agent, thread in queries.threads(db, session):
             turns += thread
             for stretch in waste_context.stretches(thread, compactions.get((session, agent), [])):
                 rebuilt = waste_context.charge_rebuilds(ledger, session, stretch)
                 carried.update(waste_context.charge_results(ledger, session, stretch, large, rebuilt))
         if session in repeats:
-            _charge_failures(ledger, session, turns, repeats[session], waste_queries.calls_per_response(db, session))
+            _charge_failures(ledger, session, turns, repeats[session], queries.calls_per_response(db, session))
         if session in spiking:
             _charge_spike(ledger, spiking[session], sorted(turns, key=lambda turn: turn["time"]), carried)
     return Waste(ledger, list(spiking.values()))
@@ -81,7 +80,7 @@ def _repeated_failures(calls: list[sqlite3.Row]) -> dict[str, dict[str, list[tup
     """Session -> response -> (signature, tool, error line) of its calls that failed in a way seen before."""
     if not calls:
         return {}
-    from sprag.ratchet import failures
+    from sprag.calls import failures
 
     known: dict[tuple[str, str, str, str | None], failures.Failure] = {}
     seen: dict[tuple[str, ...], set[str]] = {}

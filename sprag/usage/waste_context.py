@@ -11,7 +11,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from sprag import clock
-from sprag.usage.prices import Rates
+from sprag.pricing.prices import Rates
 from sprag.usage.waste_ledger import Finding, Ledger
 
 PAUSE, SWITCH, CHANGED, UNCACHED = "cache_pause", "model_switch", "cache_invalidated", "cache_off"

@@ -5,8 +5,8 @@ from __future__ import annotations
 import sqlite3
 
 from sprag import clock
+from sprag.pricing.prices import Prices, Rates
 from sprag.store.queries import SLOT_SECONDS, Window
-from sprag.usage.prices import Prices, Rates
 
 
 class Finding:

@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 
 from sprag.documents import mentions, session
-from sprag.live.documents import EXTENSIONS
+from sprag.documents.hooks import EXTENSIONS
 from tests.documents.builders import SCAN, docx, lines, paragraph, pdf
 from tests.support import ROOT
 
@@ -147,9 +147,9 @@ import sys
 sys.path.append(sys.argv[1])
 from sprag.host.hook import Event
 before = set(sys.modules)
-from sprag.live import documents
+from sprag.documents import hooks as documents
 event = Event({"prompt": "hi", "tool_calls": [{"tool_name": "Read", "tool_input": {"file_path": "a.py"}}, 1]})
 print(documents.user_prompt_submit(event), documents.post_tool_batch(event), *sorted(set(sys.modules) - before))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", program, ROOT], capture_output=True, encoding="utf-8")
-    assert done.stdout == "None None sprag.live sprag.live.documents\n"
+    assert done.stdout == "None None sprag.documents sprag.documents.hooks\n"

@@ -8,7 +8,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from sprag.host import installation, settings
+from sprag.host import settings
+from sprag.statusline import installation
 from tests.support import ROOT
 
 names = st.sampled_from(["model", "env", "statusLine", "한글", 'a"}{,', "\\"]) | st.text(max_size=4)

@@ -188,14 +188,23 @@ def test_reading_prose_in_the_shell_gets_no_answer(box):
         ("pre_tool_use", "Write", {"file_path": "a.md", "content": "Café — plain"}, []),
         ("pre_tool_use", "Bash", {"command": f"echo {BAD}"}, []),
         ("post_tool_use", "Bash", {"command": "make test 2>&1 >/dev/null"}, []),
-        ("pre_tool_use", "Write", {"file_path": "a.py", "content": BAD}, ["sprag.korean", "sprag.korean.scope"]),
+        (
+            "pre_tool_use",
+            "Write",
+            {"file_path": "a.py", "content": BAD},
+            ["sprag.korean.scope"],
+        ),
     ],
 )
 def test_the_rules_load_only_for_korean_in_scope(handler, tool, tool_input, loaded):
     script = (
         f"import json, sys; sys.path.append({str(ROOT)!r}); from sprag.host.hook import Event;"
-        f"from sprag.live import korean; korean.{handler}(Event(json.load(sys.stdin)));"
-        "print(json.dumps(sorted(name for name in sys.modules if name.startswith(('sprag.korean', 'sprag.shell')))))"
+        f"from sprag.korean import hooks as korean; korean.{handler}(Event(json.load(sys.stdin)));"
+        "print(json.dumps(sorted(name for name in sys.modules if name.startswith(('sprag.korean', 'sprag.calls')))))"
     )
     payload = json.dumps({"tool_name": tool, "tool_input": tool_input}).encode()
-    assert json.loads(subprocess.check_output([sys.executable, "-I", "-S", "-c", script], input=payload)) == loaded
+    assert json.loads(subprocess.check_output([sys.executable, "-I", "-S", "-c", script], input=payload)) == [
+        "sprag.korean",
+        "sprag.korean.hooks",
+        *loaded,
+    ]

@@ -1,6 +1,7 @@
 import pytest
 
-from sprag.ratchet import failures, notices
+from sprag.calls import failures
+from sprag.ratchet import notices
 from sprag.store import database, forgetting
 from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, fail, push, rule_file
 from tests.support.sandbox import NOW

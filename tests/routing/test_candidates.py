@@ -1,11 +1,11 @@
 import pytest
 
-from sprag.live import routing
+from sprag.pricing.prices import Prices
 from sprag.routing import backtest, candidates, economics, registry, survey, threads
+from sprag.routing import hooks as routing
 from sprag.routing.rules import Rule
 from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
-from sprag.usage.prices import Prices
 from tests.routing import histories
 from tests.routing.histories import BIG_JOB, RUN_TESTS, session
 from tests.support.sandbox import NOW

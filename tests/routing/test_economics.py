@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sprag.pricing.prices import Prices
 from sprag.routing import economics, health
 from sprag.routing.economics import Job, Parent, Target, Work
-from sprag.usage.prices import Prices
 from tests.support.sandbox import NOW
 
 # Opus 5.5 with a 100k context, a one-hour cache and ten later calls.

@@ -151,4 +151,4 @@ def test_an_english_prompt_loads_neither_korean_nor_the_shell_parser():
         [sys.executable, "-S", "-c", code], cwd=ROOT, capture_output=True, check=True
     ).stdout.split()
     assert b"sprag.routing.judge.english" in loaded
-    assert not {b"sprag.routing.judge.korean", b"sprag.shell.parse", b"typing", b"dataclasses"} & set(loaded)
+    assert not {b"sprag.routing.judge.korean", b"sprag.calls.parse", b"typing", b"dataclasses"} & set(loaded)

@@ -1,6 +1,7 @@
 import pytest
 
-from sprag.routing import actions, outcomes
+from sprag.calls import actions
+from sprag.routing import outcomes
 from sprag.routing.threads import Call
 
 

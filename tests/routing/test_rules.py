@@ -1,8 +1,8 @@
 import pytest
 
 from sprag.host import agents
+from sprag.pricing.prices import Prices
 from sprag.routing import registry, rules, standing, wording
-from sprag.usage.prices import Prices
 from tests.routing import histories
 from tests.support import ROOT
 from tests.support.sandbox import NOW

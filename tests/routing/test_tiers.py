@@ -1,6 +1,7 @@
 import pytest
 
-from sprag.routing import actions, backtest, threads, tiers
+from sprag.calls import actions
+from sprag.routing import backtest, threads, tiers
 from sprag.store.queries import Window
 from tests.routing import histories
 from tests.routing.histories import RUN_TESTS, session

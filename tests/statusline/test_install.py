@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from sprag.host import installation
+from sprag.statusline import installation
 from tests.statusline.support import payload
 from tests.support.host import copy_bundle
 

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from sprag.host import memory
-from sprag.statusline import totals
-from sprag.store import database, forgetting, index, statusline_queries
+from sprag.pricing import prices
+from sprag.pricing.totals import Usage
+from sprag.statusline import queries, totals
+from sprag.store import database, forgetting, index
 from sprag.store.queries import Window
-from sprag.usage import prices
-from sprag.usage.totals import Usage
 from tests.statusline.support import draw, of_session, payload, segment
 from tests.support import FIXTURES
 from tests.support.history import busy_session
@@ -19,8 +19,8 @@ DECEMBER = 1796083200
 
 def test_adding_rows_agrees_with_the_report_and_reads_only_the_new_ones(box, monkeypatch):
     monkeypatch.setattr(totals, "UNSETTLED_ROWS", 5)
-    spans, real = [], statusline_queries.usage_of_rows
-    monkeypatch.setattr(statusline_queries, "usage_of_rows", lambda *given: spans.append(given[1]) or real(*given))
+    spans, real = [], queries.usage_of_rows
+    monkeypatch.setattr(queries, "usage_of_rows", lambda *given: spans.append(given[1]) or real(*given))
     rng, db = random.Random(5), database.connect()
     Session(box, start=DECEMBER - 3600).prompt("last month").say().save()
     for number in range(8):

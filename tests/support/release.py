@@ -12,10 +12,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from sprag import __version__, cli, clock
-from sprag.commands import COMMANDS
+from sprag import __version__, clock
+from sprag.app import cli
+from sprag.app.commands import COMMANDS
+from sprag.app.demo import story
 from sprag.config.defaults import DEFAULTS, NOTICES
-from sprag.demo import story
 from tests.support import FIXTURES, ROOT
 from tests.support.sandbox import NOW, Sandbox, wait_until_idle
 

@@ -6,12 +6,12 @@ import random
 
 import pytest
 
+from sprag.pricing import prices
+from sprag.pricing.totals import DIMENSIONS, Usage
 from sprag.store import database, extract, write
 from sprag.store.queries import Window
 from sprag.transcript import records as shapes_module
 from sprag.transcript.fields import NAMES
-from sprag.usage import prices
-from sprag.usage.totals import DIMENSIONS, Usage
 from tests.support import FIXTURES
 from tests.support.history import busy_session, dump
 

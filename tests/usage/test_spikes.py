@@ -1,8 +1,8 @@
 import pytest
 
-from sprag.commands import waste as command
+from sprag.pricing import prices
 from sprag.store import database
-from sprag.usage import prices, spikes
+from sprag.usage import command, spikes
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sprag.pricing import prices
+from sprag.pricing.totals import Usage
 from sprag.store import database, index
 from sprag.store.queries import Window
-from sprag.usage import prices, waste
-from sprag.usage.totals import Usage
+from sprag.usage import waste
 from tests.support import shared
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session

@@ -6,6 +6,7 @@ MESSAGES = {
     "unknown_command_close": "there is no command `{command}`. Did you mean `{sprag} {close}`?",
     "hooks_are_built_in": "The plugin registers its own hooks, so there is nothing to add or remove.",
     "system_error": "{cause}. Correct that, then run the command again.",
+    "busy": "another Sprag process still holds the lock `{lock}`. Run the command again when it has finished.",
     "folder_gone": "the current folder no longer exists. Change to another, then run the command again.",
     "store_error": "cannot use history.db: {cause}. Run `{sprag} doctor` for the remedy.",
     "fault": "unexpected fault ({cause}). Details are in {log}; `{sprag} doctor` prints a report for a bug ticket.",

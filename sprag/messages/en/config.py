@@ -3,5 +3,4 @@ MESSAGES = {
     "invalid": "{path} is not valid ({cause}).\nThe file was left as it was. Correct it, then run the command again.",
     "not_utf8": "line {line} is not UTF-8; save the file as UTF-8",
     "unknown_key": "{field}: no such setting",
-    "busy": "another Sprag is editing the configuration. Nothing was changed; try again.",
 }

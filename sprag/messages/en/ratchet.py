@@ -51,7 +51,6 @@ MESSAGES = {
     "unplaceable": "this would change how other lines of {path} read, so it was left as it is.\n"
     "Look there for a stray comment mark or code fence, or make the change by hand.",
     "read_only": "{path} is read-only. Nothing was changed.",
-    "busy": "another Sprag command is still changing the rules. Nothing was changed; try again.",
     "changed_meanwhile": "{path} changed meanwhile, so nothing was done. Check `{sprag} ratchet list` and try again.",
     "nothing_to_undo": "there is no change to undo.",
     "undo_conflict": "the same lines of {path} were edited since, so it was left as it is.\n"

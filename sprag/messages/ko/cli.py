@@ -6,6 +6,7 @@ MESSAGES = {
     "unknown_command_close": "`{command}` 명령은 없습니다. `{sprag} {close}` 명령을 찾으셨나요?",
     "hooks_are_built_in": "훅은 플러그인이 직접 등록하므로 추가하거나 제거할 것이 없습니다.",
     "system_error": "{cause}. 원인을 해결한 뒤 다시 실행하세요.",
+    "busy": "다른 Sprag 프로세스가 아직 `{lock}` 잠금을 잡고 있습니다. 그 작업이 끝난 뒤 다시 실행하세요.",
     "folder_gone": "현재 폴더가 없어졌습니다. 다른 폴더로 이동한 뒤 다시 실행하세요.",
     "store_error": "history.db를 쓸 수 없습니다: {cause}. 해결 방법은 `{sprag} doctor`로 확인하세요.",
     "fault": "예상하지 못한 오류입니다({cause}). 자세한 내용은 {log}에 있고, 버그 신고용 보고서는 `{sprag} doctor`로 만듭니다.",

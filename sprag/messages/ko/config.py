@@ -3,5 +3,4 @@ MESSAGES = {
     "invalid": "{path} 파일이 올바르지 않습니다({cause}).\n파일은 그대로 두었습니다. 고친 뒤 다시 실행하세요.",
     "not_utf8": "{line}행이 UTF-8이 아닙니다. UTF-8로 저장하세요",
     "unknown_key": "{field}: 없는 설정입니다",
-    "busy": "다른 Sprag가 설정을 고치고 있습니다. 바뀐 것은 없으니 다시 실행하세요.",
 }

@@ -51,7 +51,6 @@ MESSAGES = {
     "unplaceable": "{path}의 다른 줄까지 뜻이 달라지므로 파일을 그대로 두었습니다.\n"
     "짝이 맞지 않는 주석 기호나 코드 블록이 있는지 확인하거나 직접 고치십시오.",
     "read_only": "{path} 파일은 읽기 전용입니다. 바뀐 내용은 없습니다.",
-    "busy": "다른 Sprag 명령이 규칙을 바꾸고 있습니다. 바뀐 내용은 없으니 다시 실행하십시오.",
     "changed_meanwhile": "그사이 {path} 파일이 바뀌어 중단했습니다. `{sprag} ratchet list`로 확인하고 다시 실행하십시오.",
     "nothing_to_undo": "되돌릴 변경이 없습니다.",
     "undo_conflict": "그 뒤에 {path}의 같은 줄이 수정되어 파일을 그대로 두었습니다.\n"

@@ -75,8 +75,8 @@ def _is_argument(piece: str, before: str, free: bool, program: str) -> bool:
 
 
 def _act(line: str) -> str:
-    from sprag.shell import kinds
-    from sprag.shell.parse import parse
+    from sprag.calls import kinds
+    from sprag.calls.parse import parse
 
     acts = set()
     for command in parse(line):

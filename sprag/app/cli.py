@@ -1,0 +1,141 @@
+"""The command line: finds the command, parses its arguments, and is the one error boundary."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from sprag import __version__, messages
+from sprag.app import aliases
+from sprag.app.commands import COMMANDS
+from sprag.errors import Busy, SpragError, UsageError
+from sprag.messages import t
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from types import ModuleType
+
+INTERRUPTED = 130
+
+
+def main(arguments: list[str]) -> int:
+    if aliases.is_lingering_hook(arguments):
+        return 0
+    try:
+        code = _dispatch_with_recovery(arguments)
+        sys.stdout.flush()
+    except SpragError as error:
+        return _fail(str(error), error.exit_code)
+    except Busy as error:
+        return _fail(t("cli.busy", lock=str(error)), 1)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # `sprag report | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except Exception as error:
+        return _fail(_explain_fault(error, arguments[0] if arguments and arguments[0] in COMMANDS else "sprag"), 1)
+    return code
+
+
+def load(command: str) -> ModuleType:
+    return __import__(COMMANDS[command].module, fromlist=["_"])
+
+
+def build_parser(command: str) -> ArgumentParser:
+    from sprag.terminal.parser import Parser
+
+    parser = Parser(prog=t("cli.prog", command=command), description=t(f"{COMMANDS[command].area}.help"))
+    load(command).configure(parser)
+    return parser
+
+
+def _dispatch_with_recovery(arguments: list[str]) -> int:
+    """Damage to the store can surface in any query, so it is met here, once."""
+    try:
+        return _dispatch(arguments)
+    except SpragError:
+        raise
+    except Exception as error:
+        from sprag.store import recovery
+
+        if not recovery.is_damage(error):
+            raise
+    if report := recovery.rebuild():
+        print(report, file=sys.stderr)
+    return _dispatch(arguments)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments[:1] == ["help"]:
+        arguments = [*arguments[1:], "--help"]
+    if arguments in (["--help"], ["-h"]):
+        print(_help())
+        return 0
+    if arguments in (["--version"], ["version"]):
+        print(f"sprag {__version__}")
+        return 0
+    if arguments in (["--install-hook"], ["--uninstall-hook"]):
+        print(t("cli.hooks_are_built_in"))
+        return 0
+    in_demo = "--demo" in arguments
+    arguments = [argument for argument in arguments if argument != "--demo"]
+    command, *rest = aliases.rewrite(arguments, "overview" if in_demo or messages.in_claude() else "report")
+    if command not in COMMANDS:
+        raise UsageError(_unknown(command))
+    if in_demo:
+        from sprag.app import demo
+
+        demo.enter(command)
+        print(t("demo.banner"), file=sys.stderr, flush=True)
+    # A command that runs many times a minute can answer its usual arguments without importing argparse.
+    shortcut = getattr(load(command), "run_quickly", None)
+    if shortcut and (code := shortcut(rest)) is not None:
+        return int(code)
+    from sprag.terminal.context import Context
+
+    try:
+        args = build_parser(command).parse_args(rest)
+    except SystemExit:  # argparse has printed --help
+        return 0
+    return int(load(command).run(args, Context()))
+
+
+def _help() -> str:
+    from sprag.terminal import table
+
+    rows = [(name, t(f"{command.area}.help")) for name, command in COMMANDS.items()]
+    return t("cli.help", commands="\n".join("  " + line for line in table.render((), rows, "ll", 200).split("\n")))
+
+
+def _unknown(command: str) -> str:
+    from difflib import get_close_matches
+
+    from sprag import text
+
+    close = get_close_matches(command, COMMANDS, n=1)
+    if close:
+        return t("cli.unknown_command_close", command=text.plain(command), close=close[0])
+    return t("cli.unknown_command", command=text.plain(command))
+
+
+def _explain_fault(error: Exception, where: str) -> str:
+    import sqlite3
+
+    from sprag import faults, secrets, text
+    from sprag.host import paths
+
+    faults.log(where)
+    if isinstance(error, OSError) and error.strerror:
+        place = f" ({text.plain(paths.tilde(str(error.filename)))})" if error.filename else ""
+        return t("cli.system_error", cause=error.strerror + place)
+    cause = text.clip(text.plain(secrets.mask(str(error))), 200)
+    if isinstance(error, sqlite3.DatabaseError):
+        return t("cli.store_error", cause=cause)
+    return t("cli.fault", cause=f"{type(error).__name__}: {cause}", log=paths.tilde(faults.log_path()))
+
+
+def _fail(message: str, code: int) -> int:
+    print(f"sprag: {message}", file=sys.stderr)
+    return code

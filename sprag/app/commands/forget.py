@@ -1,0 +1,71 @@
+"""`sprag forget`: remove history from the store for good."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from argparse import ArgumentParser, Namespace
+
+from sprag import clock, faults, text
+from sprag.errors import SpragError, UsageError
+from sprag.host import memory, paths
+from sprag.messages import t
+from sprag.ratchet import hooks as ratchet
+from sprag.routing import hooks as routing
+from sprag.store import forgetting, queries, recovery
+from sprag.store.queries import Window
+from sprag.terminal import history
+from sprag.terminal.context import Context
+from sprag.terminal.parser import add_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("-p", "--project", metavar="NAME", help=t("forget.project"))
+    parser.add_argument("--before", type=history.local_date, metavar="DATE", help=t("forget.before"))
+    parser.add_argument("--dry-run", action="store_true", help=t("forget.dry_run"))
+    add_json(parser)
+
+
+def run(args: Namespace, context: Context) -> int:
+    if args.project == "" or not (args.project or args.before):  # an unset "$NAME" must not mean every project
+        raise UsageError(t("forget.what"))
+    if not args.dry_run and not paths.state_is_writable():  # the store would be a copy in memory
+        raise SpragError(t("forget.read_only", path=paths.tilde(paths.state())))
+    db = history.open_store(context)
+    project = _one_project(history.find_projects(args.project, context, db, exact=True)) if args.project else None
+    # Never the future: that would silently drop all work to come.
+    before = min(history.midnight(args.before), context.now) if args.before else context.now
+    window = Window(0, before, [project] if project else None)
+    sessions, requests = queries.count_sessions(db, window), queries.count_requests(db, window)
+    what = t(
+        "forget.extent",
+        requests=t("report.requests", n=requests),
+        sessions=t("report.sessions", n=sessions),
+        place=text.plain(paths.tilde(project)) if project else t("forget.every_project"),
+        time=clock.local_minute(before),
+    )
+    if not args.dry_run:
+        if context.interactive and context.choose(t("forget.confirm", what=what), ("yes", "no")) != "yes":
+            raise SpragError(t("forget.kept"))
+        known = queries.session_projects(db)
+        forgetting.forget(db, project, before)
+        for session in known.keys() - queries.session_projects(db).keys():
+            shutil.rmtree(os.path.dirname(memory.of_session(session).path("any")), ignore_errors=True)
+        with faults.Contained("after_forget ratchet"):
+            ratchet.after_forget(db, context.now)
+        with faults.Contained("after_forget routing"):
+            routing.after_forget(db, context.now)
+        forgetting.erase_freed_space(db)
+    if args.json:
+        context.json({"session_count": sessions, "requests": requests, "dry_run": args.dry_run})
+    else:
+        context.say(t("forget.would" if args.dry_run else "forget.done", what=what))
+    for copy in recovery.set_aside_copies():
+        context.warn(t("forget.copy", path=paths.tilde(copy)))
+    return 0
+
+
+def _one_project(matches: list[str]) -> str:
+    if len(matches) > 1:
+        raise SpragError(t("forget.ambiguous", projects="\n  ".join(map(text.plain, matches))))
+    return matches[0]

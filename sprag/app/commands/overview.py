@@ -1,0 +1,147 @@
+"""Bare `/sprag`: one screen of what the work cost, what keeps failing, what could be cheaper, and what to do next."""
+
+from __future__ import annotations
+
+import sqlite3
+import sys
+from argparse import ArgumentParser, Namespace
+
+from sprag import clock, config, text
+from sprag.app.commands import report
+from sprag.host import paths, project
+from sprag.messages import t
+from sprag.pricing import models, prices
+from sprag.pricing.totals import Usage
+from sprag.ratchet import candidates, notices, rules
+from sprag.routing import labels, registry, standing, survey
+from sprag.routing import queries as routing_queries
+from sprag.routing.candidates import Candidate as Route
+from sprag.routing.commands import survey as route_scan_survey
+from sprag.statusline import installation
+from sprag.store import database, queries
+from sprag.store.queries import Window
+from sprag.terminal import costs, history
+from sprag.terminal.context import Context
+from sprag.terminal.parser import add_json
+from sprag.transcript import discovery
+
+SHOWN = 3
+_SLOW_FIRST_SCAN = 200_000_000  # bytes
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_json(parser)
+
+
+def run(args: Namespace, context: Context) -> int:
+    if not args.json:
+        _announce_first_scan(context)
+    db, table = history.open_store(context), prices.load()
+    latest = queries.latest_activity(db)
+    window = Window(history.start_of_days(report.DEFAULT_DAYS, context.now))
+    if latest is not None and latest < window.since:
+        window = Window()
+    usage = Usage(db, table, window)
+    if latest is None and not args.json:
+        context.say(history.nothing_found(db, window, context.now, "report"))
+        return 0
+    sections = _Sections(context, quiet=args.json)
+    sections.show("cost", _cost_lines(db, usage, window, context.now))
+    here = project.key(context.project)
+    failures = sorted(candidates.open_candidates(db), key=lambda each: here not in each.projects)
+    in_force = len(rules.in_scope(context.project))
+    sections.show("failures", _failure_lines(db, failures, in_force))
+    routes = _routes(db, table, context.now, latest)
+    saved = standing.renew(db, table, context.now).saved
+    lines = [route_scan_survey.headline(route) for route in routes[:SHOWN]] or [t("overview.no_routes")]
+    sections.show("routes", [*lines, *([t("route_scan.saved_short", low=labels.estimate(saved.low))] if saved else [])])
+    command, reason = _next_step(context, failures, routes)
+    sections.show("next", [t("cli.prog", command=command), reason], whole=True)
+    if args.json:
+        context.json(
+            {
+                "since": window.since or None,
+                "cost_usd": round(usage.total.priced_usd, 9),
+                "requests": queries.count_requests(db, window),
+                "unpriced_models": usage.unpriced_models(),
+                "rules": in_force,
+                "failure_candidates": [each.id for each in failures],
+                "route_candidates": [f"R{each.number}" for each in routes],
+                "saved_usd": route_scan_survey.usd(saved and saved.low),
+                "next": command,
+            }
+        )
+    else:
+        context.say("\n".join(filter(None, [config.problem(), t("overview.footer")])))
+    return 0
+
+
+class _Sections:
+    """Each is printed as soon as it is known, so that `/sprag` can show the first while a later one takes its time."""
+
+    def __init__(self, context: Context, quiet: bool) -> None:
+        self._context, self._quiet = context, quiet
+        self._titles = {name: t(f"overview.{name}") for name in ("cost", "failures", "routes", "next")}
+        self._indent = max(map(text.width, self._titles.values())) + 2
+
+    def show(self, name: str, lines: list[str], whole: bool = False) -> None:
+        if self._quiet:
+            return
+        title = self._titles[name]
+        for line in lines:
+            shown = line if whole else text.clip(line, self._context.columns - self._indent)
+            self._context.say(title + " " * (self._indent - text.width(title)) + shown)
+            title = ""
+        self._context.say()
+        sys.stdout.flush()
+
+
+def _announce_first_scan(context: Context) -> None:
+    db = database.peek()
+    unread = sum(size for _, size, _ in discovery.everything()) - (routing_queries.indexed_bytes(db) if db else 0)
+    if unread > _SLOW_FIRST_SCAN and not sys.stderr.isatty():
+        context.warn(t("overview.reading", megabytes=unread // 10**6, folder=paths.tilde(paths.transcripts_dir())))
+
+
+def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float) -> list[str]:
+    period = t("overview.recent", days=report.DEFAULT_DAYS) if window.since else t("history.all_time")
+    first = [t("overview.spent", cost=costs.cost_cell(usage.total), period=period)]
+    if today := usage.by("day").get(clock.local_day(now)):
+        first.append(t("overview.today", cost=costs.cost_cell(today)))
+    first.append(t("report.requests", n=queries.count_requests(db, window)))
+    first.append(t("report.hit", rate=text.percent(usage.total.hit_rate)))
+    dearest = list(usage.by("model").items())[:SHOWN]
+    lines = [
+        " · ".join(first),
+        " · ".join(f"{text.plain(models.label(m))} {costs.cost_cell(sums)}" for m, sums in dearest),
+    ]
+    if unpriced := usage.unpriced_models():
+        lines.append(t("overview.unpriced", n=len(unpriced)))
+    return lines
+
+
+def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
+    lines = [f"{each.id}  {len(each.occurrences)}×  {notices.summary(db, each)}" for each in failures[:SHOWN]]
+    more = [t("overview.more", n=len(failures) - SHOWN)] if len(failures) > SHOWN else []
+    last = " · ".join([*more, *([t("overview.rules", n=in_force)] if in_force else [])])
+    return [*(lines or [t("overview.no_failures")]), *([last] if last else [])]
+
+
+def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: float | None) -> list[Route]:
+    usual = survey.usual_window(now)
+    if latest is not None and latest < usual.since:
+        return list(survey.take(db, table, Window(), now).proposed)
+    if survey.is_due(db, now):
+        survey.take(db, table, usual, now, usual=True)
+    return registry.current_candidates(db)
+
+
+def _next_step(context: Context, failures: list[candidates.Candidate], routes: list[Route]) -> tuple[str, str]:
+    if failures:
+        scope = "global" if len(failures[0].projects) > 1 else "project"
+        return f"ratchet promote {failures[0].id} --{scope}", t("overview.why_promote", id=failures[0].id)
+    if routes:
+        return "route-scan", t("overview.why_route", id=routes[0].number)
+    if config.notice_on("statusline") and installation.state(context.directory).statusline in ("absent", "foreign"):
+        return "install", t("overview.why_install")
+    return "waste", t("overview.why_waste")

@@ -1,0 +1,165 @@
+"""`sprag report`: cost, tokens and cache use."""
+
+from __future__ import annotations
+
+import sqlite3
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from sprag import __version__, clock, text
+from sprag.host import paths, project
+from sprag.messages import t
+from sprag.pricing.prices import Prices
+from sprag.pricing.totals import DIMENSIONS, Totals, Usage
+from sprag.store import queries
+from sprag.store.queries import Window
+from sprag.terminal import history
+from sprag.terminal.context import Context
+from sprag.terminal.costs import cost_cell, gaps, price_basis
+from sprag.terminal.parser import add_json
+from sprag.usage import spikes, trend
+
+DEFAULT_DAYS = 30
+MAX_ROWS = 25  # of projects, sessions or agents in a table; JSON and CSV have them all
+_WIDE = 78
+_FORMULA_SIGNS = ("=", "+", "-", "@")
+
+
+def configure(parser: ArgumentParser) -> None:
+    history.add_window(parser, DEFAULT_DAYS)
+    parser.add_argument("--by", choices=DIMENSIONS, action="append", help=t("report.by"))
+    parser.add_argument("-f", "--format", choices=("table", "json", "csv"), default="table", help=t("report.format"))
+    add_json(parser)
+    parser.add_argument("--html", nargs="?", const="", metavar="FILE", help=t("report.html"))
+    parser.add_argument("--threshold", type=_share, default=0.7, metavar="SHARE", help=t("report.threshold"))
+
+
+def run(args: Namespace, context: Context) -> int:
+    prices = history.load_prices()
+    db = history.open_store(context)
+    window = history.window(args, context, db)
+    if args.html is not None:
+        from sprag.app.commands import report_html
+
+        return report_html.write(args, context, db, prices, window)
+    usage = Usage(db, prices, window)
+    if args.json or args.format == "json":
+        context.json(_as_json(db, usage, window, prices, args.by or []))
+    elif args.format == "csv":
+        _write_csv(usage, args.by or ["day"])
+        for note in gaps(db, usage):
+            context.warn(note)
+    elif not usage.total.responses:
+        context.say("\n".join([history.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
+    else:
+        context.say(t("report.title", period=history.describe(window, context.now)))
+        context.say(headline(db, usage, window))
+        for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
+            context.say()
+            _show_table(context, db, dimension, usage.by(dimension))
+        notes = [*_remarks(usage, args.threshold), _spike_notice(db, window, context.now), *gaps(db, usage)]
+        context.say("\n".join(["", *filter(None, notes), price_basis(prices)]))
+    return 0
+
+
+def headline(db: sqlite3.Connection, usage: Usage, window: Window) -> str:
+    total = usage.total
+    parts = [
+        cost_cell(total),
+        t("report.requests", n=queries.count_requests(db, window)),
+        t("report.sessions", n=queries.count_sessions(db, window)),
+        t("report.hit", rate=text.percent(total.hit_rate)),
+    ]
+    if total.one_hour_share is not None:
+        shares = {"hour": text.percent(total.one_hour_share), "minutes": text.percent(1 - total.one_hour_share)}
+        parts.append(t("report.ttl", **shares))
+    return " · ".join(parts)
+
+
+def _remarks(usage: Usage, threshold: float) -> list[str]:
+    total, remarks = usage.total, []
+    if total.hit_rate is not None and total.hit_rate < threshold and total.responses >= trend.FEWEST_RESPONSES:
+        remarks.append(t("report.low_hit", rate=text.percent(total.hit_rate), threshold=text.percent(threshold)))
+    if total.unfinished:
+        remarks.append(t("report.lower_bound", n=total.unfinished))
+    return remarks
+
+
+def _spike_notice(db: sqlite3.Connection, window: Window, now: float) -> str:
+    if window.until < now or not spikes.recent(db, now, window.projects):
+        return ""
+    from sprag.usage import command as waste
+
+    return waste.spike_notice(db, now, window.projects)
+
+
+def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: dict[str, Totals]) -> None:
+    names = list(sums) if dimension in ("day", "month", "model") else list(sums)[:MAX_ROWS]
+    drops = trend.hit_rate_drops(sums) if dimension == "day" else []
+    columns = ["cost", "input", "output", "read", "write", "hit", "hour"]
+    shown = columns if context.columns >= _WIDE else ["cost", "output", "hit"]
+    rows = []
+    for name in names:
+        totals = sums[name]
+        counts = map(text.count, (totals.input, totals.output, totals.cache_read, totals.cache_write))
+        hit = ("▼ " if name in drops else "") + text.percent(totals.hit_rate)
+        cells = dict(zip(columns, [cost_cell(totals), *counts, hit, text.percent(totals.one_hour_share)]))
+        rows.append([_label(db, dimension, name), *(cells[column] for column in shown)])
+    context.table([t(f"report.column_{column}") for column in (dimension, *shown)], rows, "l" + "r" * len(shown))
+    if len(sums) > len(names):
+        rest = sum(totals.priced_usd for totals in list(sums.values())[len(names) :])
+        context.say(t("report.more", n=len(sums) - len(names), cost=text.money(rest)))
+    if drops:
+        context.say(t("report.drop"))
+
+
+def _label(db: sqlite3.Connection, dimension: str, name: str) -> str:
+    if dimension == "project":
+        return "…" + name[-39:] if len(paths.tilde(name)) > 40 else paths.tilde(name) or "—"
+    if dimension == "session" and (row := queries.session(db, name)):
+        return f"{name[:8]} {clock.local_day(row['started'])} {project.name(row['project'])}"
+    return name
+
+
+def _as_json(
+    db: sqlite3.Connection, usage: Usage, window: Window, prices: Prices, dimensions: list[str]
+) -> dict[str, object]:
+    breakdowns = {
+        f"{dimension}s": {name: totals.as_json() for name, totals in usage.by(dimension).items()}
+        for dimension in dict.fromkeys(["model", "day", "month", *dimensions])
+    }
+    return {
+        "version": __version__,
+        "since": window.since or None,
+        "until": None if window.until == queries.FOREVER else window.until,
+        "prices_collected": prices.collected,
+        **usage.total.as_json(),
+        "cost_usd": round(usage.total.priced_usd, 9),
+        "requests": queries.count_requests(db, window),
+        "session_count": queries.count_sessions(db, window),
+        "responses_without_final_usage": usage.total.unfinished,
+        "unpriced_models": usage.unpriced_models(),
+        "skipped_lines": queries.skipped_lines(db),
+        **breakdowns,
+    }
+
+
+def _write_csv(usage: Usage, dimensions: list[str]) -> None:
+    import csv
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["by", "name", *Totals().as_json()])
+    for dimension in dimensions:
+        for name, totals in usage.by(dimension).items():
+            cell = text.plain(name)
+            inert = "'" + cell if cell.startswith(_FORMULA_SIGNS) else cell  # or a spreadsheet would run it
+            writer.writerow([dimension, inert, *totals.as_json().values()])
+
+
+def _share(word: str) -> float:
+    try:
+        if 0 <= float(word) <= 1:
+            return float(word)
+    except ValueError:
+        pass
+    raise ArgumentTypeError(t("report.bad_share", value=text.plain(word)))

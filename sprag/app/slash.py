@@ -1,0 +1,104 @@
+"""Answers `/sprag …` with no model call. The command runs detached, so a slow one goes on after the answer."""
+
+from __future__ import annotations
+
+import os
+
+from sprag.errors import Busy
+from sprag.host.hook import Answer, Event
+
+ANSWER_WITHIN = 4.0
+MAX_ANSWER_CHARS = 12_000
+_WAITING = "slash-waiting"
+
+
+def user_prompt_expansion(event: Event) -> Answer | None:
+    if event.text("command_name") not in ("sprag:sprag", "sprag"):
+        return None
+    from sprag import faults, text
+    from sprag.messages import t
+
+    try:
+        answer = "\n\n".join(filter(None, (_finished_meanwhile(event), _answer(event))))
+    except Exception as error:  # silence would send the command to the model
+        faults.log("slash")
+        answer = t("slash.failed", cause=text.clip(text.plain(str(error)), 200))
+    return Answer(block=answer or t("slash.done"))
+
+
+def user_prompt_submit(event: Event) -> Answer | None:
+    if event.memory.has(_WAITING) and not event.text("prompt").startswith("/sprag"):
+        return Answer(message=_finished_meanwhile(event))
+    return None
+
+
+def split(arguments: str) -> list[str]:
+    """Words as a person means them: quotes group, but `don't`, `$x` and a backslash are only text."""
+    import re
+
+    word = r"""(--?[\w-]+=)?(?:"((?:\\"|[^"])*)"|'((?:[^']|'(?=\S))*)'|“([^”]*)”)(?=\s|$)|(\S+)"""
+    return [
+        flag + double.replace('\\"', '"') + single + curly + bare
+        for flag, double, single, curly, bare in re.findall(word, arguments.replace("\0", ""))
+    ]
+
+
+def _answer(event: Event) -> str:
+    import subprocess
+    import tempfile
+
+    from sprag import files, messages
+    from sprag.host import background, paths
+
+    arguments = event.text("command_args").strip()
+    try:
+        descriptor, output = tempfile.mkstemp(".txt", "answer-", paths.make_state("answers"))
+    except OSError:  # a read-only home must not silence `doctor`
+        descriptor, output = tempfile.mkstemp(".txt", "sprag-answer-")
+    files.try_lock(descriptor)  # the command inherits the lock, which so lasts exactly as long as it runs
+    environment = {messages.SURFACE_VARIABLE: "claude", "CLAUDE_CODE_SESSION_ID": event.session_id}
+    folder = event.cwd if os.path.isdir(event.cwd) else os.getcwd()
+    process = background.detach(background.sprag_command(*split(arguments)), environment, folder, descriptor)
+    os.close(descriptor)
+    try:
+        process.wait(ANSWER_WITHIN)
+    except subprocess.TimeoutExpired:
+        event.memory.write(_WAITING, [*(event.memory.read(_WAITING) or []), output])
+        return f"{_read(output)}\n{messages.t('slash.still_running')}".strip()
+    return _collect(output)
+
+
+def _finished_meanwhile(event: Event) -> str:
+    from sprag import files
+    from sprag.messages import t
+
+    running, answers = [], []
+    for output in event.memory.read(_WAITING) or []:
+        try:
+            with files.Lock(output):
+                pass
+        except Busy:
+            running.append(output)
+        else:
+            answers.append(t("slash.finished", answer=_collect(output) or t("slash.done")))
+    if running:
+        event.memory.write(_WAITING, running)
+    else:
+        event.memory.forget(_WAITING)
+    return "\n\n".join(answers)
+
+
+def _collect(output: str) -> str:
+    from sprag import files
+    from sprag.messages import t
+
+    answer = _read(output)
+    files.remove(output)
+    if len(answer) > MAX_ANSWER_CHARS:
+        return answer[:MAX_ANSWER_CHARS].rpartition("\n")[0] + "\n" + t("slash.cut")
+    return answer
+
+
+def _read(output: str) -> str:
+    with open(output, encoding="utf-8", errors="replace") as file:
+        return file.read(2 * MAX_ANSWER_CHARS).rstrip()

@@ -1,0 +1,129 @@
+"""Sees through what stands in front of a program: keywords, variables, and wrappers that only run it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sprag.calls.parse import Command
+
+_KEYWORDS = frozenset(("if", "then", "else", "elif", "fi", "while", "until", "do", "done", "esac", "!", "{", "}"))
+_HEADERS = frozenset(("for", "case", "select", "function"))
+_SHELLS = frozenset(("sh", "bash", "zsh", "dash", "ksh"))
+
+# Wrapper -> its options that take a value.
+_WRAPPERS = {
+    "sudo": "-u -g -h -p -C -D --user",
+    "doas": "-u",
+    "env": "-u -C --unset --chdir",
+    "time": "-f -o",
+    "timeout": "-k -s --signal --kill-after",
+    "gtimeout": "-k -s",
+    "nice": "-n",
+    "ionice": "-c -n",
+    "nohup": "",
+    "setsid": "",
+    "caffeinate": "-t",
+    "stdbuf": "-i -o -e",
+    "command": "",
+    "builtin": "",
+    "exec": "-a",
+    "xargs": "-I -n -P -L -d -E -s -a",
+    "watch": "-n",
+    "xvfb-run": "-s -n",
+    "cross-env": "",
+    "dotenv": "-e",
+    "npx": "-p --package",
+    "bunx": "-p",
+    "pnpx": "",
+    "uvx": "--from --with -p --python",
+    "uv run": "--with --python -p --project --directory --extra --group --package --env-file",
+    "poetry run": "",
+    "pipenv run": "",
+    "pipx run": "--spec",
+    "pdm run": "",
+    "rye run": "",
+    "conda run": "-n -p --name",
+    "bundle exec": "",
+    "pnpm exec": "",
+    "pnpm dlx": "",
+    "npm exec": "-p --package -w",
+    "yarn exec": "",
+    "yarn dlx": "",
+    "bun x": "",
+    "composer exec": "",
+    "asdf exec": "",
+    "rbenv exec": "",
+    "pyenv exec": "",
+    "opam exec": "",
+    "stack exec": "",
+    "mamba run": "-n -p --name",
+    "micromamba run": "-n -p --name",
+    "carton exec": "",
+    "ddev exec": "-s -d",
+    "fvm": "",
+    "xcrun": "--sdk -sdk",
+    "winpty": "",
+}
+# Wrapper -> the words after which the program stands, whatever comes before them.
+_WRAPPERS_UP_TO = {
+    **dict.fromkeys(("mise exec", "mise x", "op run", "doppler run", "aws-vault exec", "devbox run"), ("--",)),
+    **dict.fromkeys(("nix develop", "nix shell"), ("-c", "--command")),
+}
+_MOST_WRAPPER_WORDS = 12
+
+
+def program_name(word: str) -> str:
+    name = word.rpartition("/")[2]
+    return name[:-4] if name.endswith((".exe", ".cmd", ".bat")) else name
+
+
+def unwrap(command: Command) -> str:
+    """Strip a command down to its program, in place. Returns the script if it is `sh -c SCRIPT` or `eval`."""
+    words, at = command.words, 0
+    while at < len(words):
+        word = words[at]
+        name, equals, _ = word.partition("=")
+        if equals and name.isidentifier():
+            command.env.append(word)
+            at += 1
+        elif word in _KEYWORDS and not command.quoted[at]:
+            at += 1
+        elif word in _HEADERS and not command.quoted[at]:
+            at = len(words)
+        elif (after := _skip_wrapper(command, at)) > at:
+            at = after
+        else:
+            break
+    del words[:at], command.quoted[:at]
+    if command.program == "eval":
+        return " ".join(words[1:])
+    if command.program in _SHELLS:
+        for position, word in enumerate(words[1:-1], 1):
+            if word.startswith("-") and not word.startswith("--") and word.endswith("c"):
+                return words[position + 1]
+        if len(words) == 1:
+            return command.stdin
+    return ""
+
+
+def _skip_wrapper(command: Command, start: int) -> int:
+    """Where the wrapped program begins, or `start` if no wrapper stands there."""
+    words = command.words
+    program = program_name(words[start])
+    name = f"{program} {words[start + 1]}" if program not in _WRAPPERS and start + 1 < len(words) else program
+    if name in _WRAPPERS_UP_TO:
+        for at in range(start + 2, min(start + _MOST_WRAPPER_WORDS, len(words) - 1)):
+            if words[at] in _WRAPPERS_UP_TO[name]:
+                command.wrappers.append(name)
+                return at + 1
+    if name not in _WRAPPERS or (name == "command" and words[start + 1 : start + 2] in (["-v"], ["-V"])):
+        return start
+    at = start + 1 + name.count(" ")
+    while at < len(words) and words[at].startswith("-"):
+        at += 2 if words[at] in _WRAPPERS[name].split() else 1
+    if name in ("timeout", "gtimeout"):
+        at += 1  # the duration
+    if at >= len(words):
+        return start  # a bare `env` is a command of its own
+    command.wrappers.append(name)
+    return at

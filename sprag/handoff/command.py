@@ -1,0 +1,72 @@
+"""`sprag handoff`: write what a fresh session needs, from the transcript and git. No model is called."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from sprag import text
+from sprag.errors import SpragError
+from sprag.handoff import LATEST, notes, page, repository
+from sprag.host import memory, paths, project
+from sprag.messages import t
+from sprag.terminal import sessions
+from sprag.terminal.context import Context
+from sprag.terminal.parser import add_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    sessions.add_options(parser)
+    parser.add_argument("--print", action="store_true", help=t("handoff.help_print"))
+    add_json(parser)
+
+
+def run(args: Namespace, context: Context) -> int:
+    path = sessions.transcript(args, context)
+    found = notes.read(path)
+    if not found.requests and args.transcript is None and args.session is None:
+        path = sessions.latest(context.project)  # a session opened only to ask for the handoff
+        found = notes.read(path)
+    session_id = sessions.id_of(path) if path else ""
+    checkout = repository.read(context.directory)
+    folder = checkout.folder if checkout else context.project
+    content = page.render(page.Facts(found, checkout, _caps(session_id, context), folder, session_id, context.now))
+    result = {"output": None, "tokens": page.tokens(content), "session": session_id or None, "resume_prompt": None}
+    if args.print:
+        context.json({**result, "text": content}) if args.json else context.say(content.rstrip())
+        return 0
+    try:
+        output, prompt = page.save(content, folder, context.now)
+    except OSError as error:
+        raise SpragError(
+            t("handoff.unwritable", folder=text.plain(paths.tilde(folder)), cause=error.strerror)
+        ) from None
+    _leave_word(output, session_id, context)
+    if args.json:
+        context.json({**result, "output": output, "resume_prompt": prompt})
+        return 0
+    shown = text.plain(os.path.relpath(output) if output.startswith(context.cwd + os.sep) else paths.tilde(output))
+    context.say(t("handoff.written", path=shown, tokens=text.count(page.tokens(content))))
+    context.say(t("handoff.how_to_resume", prompt=prompt) if path else t("handoff.only_git"))
+    return 0
+
+
+def _leave_word(output: str, session_id: str, context: Context) -> None:
+    try:
+        word = {"path": output, "session": session_id, "time": context.now}
+        memory.of_project(project.key(context.project)).write(LATEST, word)
+    except OSError:
+        context.warn(t("handoff.not_announced"))
+
+
+def _caps(session_id: str, context: Context) -> list[page.Cap]:
+    """The caps as the statusline last saw them; only it is told of them."""
+    from sprag.statusline.payload import LIMITS
+
+    seen = memory.of_session(session_id).read(LIMITS) if session_id else None
+    names = {"five_hour": "5H", "seven_day": "7D", "spend_limit": t("handoff.spend_limit")}
+    return [
+        page.Cap(name, limit["used_percentage"], limit["resets_at"])
+        for key, name in names.items()
+        if isinstance(seen, dict) and (limit := seen.get(key)) and (limit["resets_at"] or 0) > context.now
+    ]

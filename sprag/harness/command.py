@@ -1,0 +1,197 @@
+"""`sprag harness`: score a session, keep the block in CLAUDE.md, and switch the checks and the gate."""
+
+from __future__ import annotations
+
+import os
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from typing import Any
+
+from sprag import clock, config, files, text
+from sprag.harness import CHIP, block, checks, ledger, session, wording
+from sprag.host import memory, paths, project
+from sprag.messages import t
+from sprag.terminal import sessions
+from sprag.terminal.context import Context
+from sprag.terminal.parser import add_json, add_scope
+
+_MARKS = {checks.PASS: "✓", checks.FAIL: "✗", checks.NOT_APPLICABLE: "–"}
+_FAILURES_SHOWN = 3
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.epilog = t("harness.epilog")
+    _configure_check(parser)
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+
+    def action(name: str, summary: str) -> ArgumentParser:
+        return actions.add_parser(name, help=summary, description=summary, argument_default=SUPPRESS)
+
+    _configure_check(action("check", t("harness.help_check")))
+    init, uninit = action("init", t("harness.help_init")), action("uninit", t("harness.help_uninit"))
+    add_scope(init)
+    add_scope(uninit)
+    init.add_argument("--force", action="store_true", help=SUPPRESS)  # the JavaScript Sprag needed it to refresh
+    uninit.add_argument("--purge-ratchet", action="store_true", help=t("harness.help_purge"))
+    for name, summary in (("on", t("harness.help_on")), ("off", t("harness.help_off"))):
+        action(name, summary).add_argument("check", nargs="?", choices=checks.NAMES, default=None)
+    action("gate", t("harness.help_gate")).add_argument("state", nargs="?", choices=("on", "off"), default=None)
+
+
+def _configure_check(parser: ArgumentParser) -> None:
+    sessions.add_options(parser)
+    add_json(parser)
+
+
+def run(args: Namespace, context: Context) -> int:
+    actions = {"init": _init, "uninit": _uninit, "on": _switch, "off": _switch, "gate": _gate}
+    return actions.get(args.action, _check)(args, context)
+
+
+def _check(args: Namespace, context: Context) -> int:
+    path = sessions.transcript(args, context)
+    session_id = sessions.id_of(path) if path else ""
+    book = session.resume(path, session_id).advance() if path else ledger.empty()
+    # A session from another project answers to that project's rules.
+    named = (args.transcript or args.session) and os.path.isdir(book["root"])
+    verdicts, rules = session.judge(book, project.root(book["root"]) if named else context.project)
+    if args.json:
+        found = {name: _as_json(name, verdict, rules) for name, verdict in verdicts.items()}
+        context.json({"score": checks.score(verdicts), "session": session_id or None, "rules": rules, "checks": found})
+    else:
+        _show(verdicts, rules, book, session_id, context)
+    return 1 if checks.failed(verdicts) else 0
+
+
+def _as_json(name: str, verdict: checks.Verdict, rules: dict[str, int]) -> dict[str, Any]:
+    failures = [
+        {"request": case["request"], "time": case["time"], "cause": case["cause"], "text": wording.failure(case)}
+        for case in verdict.failures
+    ]
+    return {
+        "status": verdict.status,
+        "detail": wording.detail(name, verdict, rules),
+        "passed": len(verdict.cases) - len(failures),
+        "total": len(verdict.cases),
+        "off": verdict.off,
+        "failures": failures,
+    }
+
+
+def _show(
+    verdicts: dict[str, checks.Verdict], rules: dict[str, int], book: ledger.Ledger, session_id: str, context: Context
+) -> None:
+    if session_id:
+        name = text.plain(session_id[:8] if len(session_id) == 36 else session_id)
+        context.say(t("harness.title", score=checks.score(verdicts), session=name, n=book["request"]["number"]))
+    else:
+        context.say(t("harness.title_empty"))
+    context.say()
+    for name, verdict in verdicts.items():
+        context.say(f"{_MARKS[verdict.status]} {name:<11}  {verdict.status:<4}  {wording.detail(name, verdict, rules)}")
+        failures = verdict.failures if verdict.status == checks.FAIL else []
+        if len(failures) > _FAILURES_SHOWN:
+            context.say("    " + t("harness.earlier", n=len(failures) - _FAILURES_SHOWN))
+        for case in failures[-_FAILURES_SHOWN:]:
+            when = clock.local_minute(case["time"]).removeprefix(clock.local_day(context.now) + " ")
+            place = t("harness.place", when=when, request=case["request"], prompt=case["prompt"])
+            context.say("    " + text.clip(place, max(40, context.columns - 4)))
+            context.say("      " + wording.failure(case))
+    notes = _notes(verdicts, context)
+    if notes:
+        context.say("\n" + "\n".join(notes))
+
+
+def _notes(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
+    failed, notes = checks.failed(verdicts), []
+    if not config.get("harness.enabled"):
+        notes.append(t("harness.is_off"))
+    elif marked := block.switched_off_by(context.project, context.directory):
+        notes.append(t("harness.marked_off", path=_shown(marked)))
+    elif {checks.EVIDENCE, checks.PLAN_VERIFY}.intersection(failed) and not config.get("harness.gate"):
+        notes.append(t("harness.try_gate"))
+    has_block = any(block.is_present(block.path(scope, context.project)) for scope in ("project", "global"))
+    if {checks.STRUCTURED, checks.SAFE_PATH}.intersection(failed) and not has_block:
+        notes.append(t("harness.try_init"))
+    return notes
+
+
+def _init(args: Namespace, context: Context) -> int:
+    from sprag.ratchet import rules
+
+    scope, location = _place(args, context)
+    _tell(block.add(location, context.now), location, context)
+    if not os.path.exists(rule_file := rules.path(scope, context.project)):
+        rules.ensure_file(rule_file)
+        context.say(t("harness.rule_file_made", path=_shown(rule_file)))
+    return 0
+
+
+def _uninit(args: Namespace, context: Context) -> int:
+    from sprag.ratchet import rules
+
+    scope, location = _place(args, context)
+    _tell(block.remove(location, context.now), location, context)
+    if "purge_ratchet" in args and os.path.isfile(rule_file := rules.path(scope, context.project)):
+        with open(rule_file, "rb") as file:
+            backup = block.back_up(rule_file, file.read(), context.now)
+        files.remove(rule_file)
+        context.say(t("harness.purged", path=_shown(rule_file), backup=_shown(backup)))
+    return 0
+
+
+def _place(args: Namespace, context: Context) -> tuple[str, str]:
+    scope = getattr(args, "scope", None) or "project"
+    # In a worktree, the CLAUDE.md that is loaded is the worktree's own.
+    in_checkout = os.path.isfile(os.path.join(context.directory, ".git"))
+    return scope, block.path(scope, context.directory if in_checkout else context.project)
+
+
+def _tell(change: block.Change, location: str, context: Context) -> None:
+    context.say(t(f"harness.block_{change.outcome}", path=_shown(location)))
+    if change.backup:
+        context.say(t("harness.backup", path=_shown(change.backup)))
+
+
+def _switch(args: Namespace, context: Context) -> int:
+    from sprag.config import edit
+
+    on = args.action == "on"
+    if args.check:
+        off = [name for name in config.get("harness.off") if name != args.check] + ([] if on else [args.check])
+        edit.update({"harness.off": off})
+        context.say(t("harness.check_on" if on else "harness.check_off", check=args.check))
+    else:
+        edit.update({"harness.enabled": on})
+        context.say(t("harness.is_on" if on else "harness.is_off"))
+    if context.session_id:
+        _renew_chip(context)
+    if on and (marked := block.switched_off_by(context.project, context.directory)):
+        context.say(t("harness.marked_off", path=_shown(marked)))
+    return 0
+
+
+def _renew_chip(context: Context) -> None:
+    """So that the statusline follows a switch at once, not at the next tool call."""
+    from sprag.transcript import discovery
+
+    path = discovery.find_session(context.session_id)
+    if not config.get("harness.enabled") or block.switched_off_by(context.project, context.directory):
+        memory.of_session(context.session_id).forget(CHIP)
+    else:
+        book = session.resume(path, context.session_id).advance() if path else ledger.empty()
+        session.publish(book, context.session_id, context.project, context.now)
+
+
+def _gate(args: Namespace, context: Context) -> int:
+    if args.state:
+        from sprag.config import edit
+
+        edit.update({"harness.gate": args.state == "on"})
+    context.say(t("harness.gate_on" if config.get("harness.gate") else "harness.gate_off"))
+    if config.get("harness.gate") and not config.get("harness.enabled"):
+        context.say(t("harness.is_off"))
+    return 0
+
+
+def _shown(path: str) -> str:
+    return text.plain(paths.tilde(path))

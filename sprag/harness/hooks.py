@@ -1,0 +1,116 @@
+"""The five checks during a session: the live score, a word at Stop, and the gate."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from sprag import config
+from sprag.harness import CHIP
+from sprag.host.hook import Answer, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sprag.harness.ledger import Case, Ledger
+
+_TRANSCRIPT_LAG = 2.0
+_BATCH_WAIT, _STOP_WAIT = 20.0, 3.0
+_SEND_BACK = (
+    "Sprag gate: {problems} Run the test, build or program that shows whether the work holds, then report what it "
+    "printed. If it fails or cannot be run, say so plainly. This check will not stop you again for this request."
+)
+
+
+def session_start(event: Event) -> None:
+    if not _shown(event):
+        event.memory.forget(CHIP)
+    elif event.text("source") in ("startup", "clear"):
+        event.memory.write(CHIP, {"score": 5, "failed": [], "time": event.now})
+
+
+def post_tool_batch(event: Event) -> None:
+    """Runs in the background, so it can wait for the batch's results to reach the transcript."""
+    if event.agent_id:
+        return  # a subagent's work counts when it reports
+    if not _shown(event):
+        event.memory.forget(CHIP)
+        return
+    batch = event.payload.get("tool_calls")
+    last = batch[-1] if isinstance(batch, list) and batch else None
+    awaited = last.get("tool_use_id") if isinstance(last, dict) else None
+    deadline = time.monotonic() + _TRANSCRIPT_LAG
+    while book := _renew(event, _BATCH_WAIT, show=True):
+        if not awaited or awaited in book["answered"] or time.monotonic() > deadline:
+            return
+        time.sleep(0.1)
+
+
+def stop(event: Event) -> Answer | None:
+    shown = _shown(event)
+    gate = config.get("harness.enabled") and config.get("harness.gate")
+    if not shown:
+        event.memory.forget(CHIP)
+    book = _renew(event, _STOP_WAIT, shown) if shown or gate else None
+    if not book or (event.payload.get("background_tasks") and _awaits_result(book)):
+        return None
+    from sprag.harness import checks, wording
+    from sprag.messages import t
+
+    request, problems = book["request"], _problems(book)
+    if not problems:
+        return None
+    # Two locks against a loop: the host's flag, and a mark that can be claimed once for each request.
+    if gate and not event.payload.get("stop_hook_active") and event.memory.claim(f"harness-gate-{request['id']}"):
+        told = " ".join(wording.failure(case, "en") for case in problems.values())
+        return Answer(block=_SEND_BACK.format(problems=told))
+    if checks.EVIDENCE not in problems and _admits(request["closing"]):
+        return None  # the agent has just said so itself
+    if shown and config.notice_on("harness") and event.memory.claim(f"harness-told-{request['id']}"):
+        return Answer(message=t("harness.notice", problem=wording.failure(next(iter(problems.values())))))
+    return None
+
+
+def _shown(event: Event) -> bool:
+    if not config.get("harness.enabled"):
+        return False
+    from sprag.harness import block
+
+    return not block.switched_off_by(event.project, event.directory)
+
+
+def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
+    """Read what is new and publish the score. None if there is no transcript."""
+    if not os.path.isfile(event.transcript_path):
+        return None
+    from sprag.harness import session
+
+    with session.lock(event.session_id, wait):
+        reading = session.resume(event.transcript_path, event.session_id)
+        book = reading.advance()
+        if closing := event.text("last_assistant_message"):
+            reading.close_with(closing, event.now)
+        session.save(reading, event.session_id)
+        if show:
+            session.publish(book, event.session_id, event.project, event.now)
+    return book
+
+
+def _problems(book: Ledger) -> dict[str, Case]:
+    from sprag.harness import checks
+
+    watched = {checks.EVIDENCE, checks.PLAN_VERIFY}.difference(config.get("harness.off"))
+    return {name: case for name, case in checks.of_request(book).items() if name in watched and case["cause"]}
+
+
+def _awaits_result(book: Ledger) -> bool:
+    """With work still going on in the background, a stop that claims nothing is only a pause."""
+    from sprag.harness import claims
+
+    said = claims.read(book["request"]["closing"])
+    return not said.done and not said.passing
+
+
+def _admits(message: str) -> bool:
+    from sprag.harness import claims
+
+    return bool(claims.read(message).untested)

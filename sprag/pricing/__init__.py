@@ -1,0 +1,1 @@
+"""What a call cost, whether a cache was lost, and whether a context was reset."""

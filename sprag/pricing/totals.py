@@ -1,0 +1,123 @@
+"""Sums of tokens and cost, by day, month, model, project, session or agent."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from sprag import clock
+from sprag.pricing.prices import TOKEN_FIELDS, Prices
+from sprag.store import queries
+from sprag.store.queries import Window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+DIMENSIONS = ("day", "month", "model", "project", "session", "agent")
+
+
+class Totals:
+    def __init__(self) -> None:
+        self.input = self.output = self.cache_read = self.cache_write_5m = self.cache_write_1h = 0
+        self.responses = 0
+        self.unfinished = 0  # responses whose output count may be a placeholder
+        self.priced_usd = 0.0
+        self.unpriced_responses = 0
+
+    def add(self, row: sqlite3.Row, cost: float | None) -> None:
+        self.input += row["input"]
+        self.output += row["output"]
+        self.cache_read += row["cache_read"]
+        self.cache_write_5m += row["cache_write_5m"]
+        self.cache_write_1h += row["cache_write_1h"]
+        self.responses += row["responses"]
+        self.unfinished += row["unfinished"]
+        if cost is None:
+            self.unpriced_responses += row["responses"]
+        else:
+            self.priced_usd += cost
+
+    @property
+    def cost_usd(self) -> float | None:
+        """Of the priced models; None if there are only unpriced ones."""
+        return None if self.responses and self.unpriced_responses == self.responses else self.priced_usd
+
+    @property
+    def cache_write(self) -> int:
+        return self.cache_write_5m + self.cache_write_1h
+
+    @property
+    def hit_rate(self) -> float | None:
+        prompt = self.input + self.cache_read + self.cache_write
+        return self.cache_read / prompt if prompt else None
+
+    @property
+    def one_hour_share(self) -> float | None:
+        return self.cache_write_1h / self.cache_write if self.cache_write else None
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            **{field: getattr(self, field) for field in TOKEN_FIELDS},
+            "responses": self.responses,
+            "unpriced_responses": self.unpriced_responses,
+            "cost_usd": _rounded(self.cost_usd, 9),
+            "cache_hit_rate": _rounded(self.hit_rate, 4),
+            "one_hour_write_share": _rounded(self.one_hour_share, 4),
+        }
+
+
+class Usage:
+    """The spending in a window."""
+
+    def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window) -> None:
+        self._db, self._prices, self._window = db, prices, window
+        self._days = self._priced("day")
+        self._sums: dict[str, dict[str, Totals]] = {}
+        self.total = _sum(self._days, lambda row: "").get("", Totals())
+
+    def by(self, dimension: str) -> dict[str, Totals]:
+        """Days and months in order of time, which is local; the rest dearest first."""
+        if dimension not in self._sums:
+            self._sums[dimension] = self._summed(dimension)
+        return self._sums[dimension]
+
+    def _summed(self, dimension: str) -> dict[str, Totals]:
+        if dimension in ("day", "month"):
+            length = len("2026-12-25" if dimension == "day" else "2026-12")
+            return dict(sorted(_sum(self._days, lambda row: clock.local_day(row["name"])[:length]).items()))
+        if dimension == "model":
+            sums = _sum(self._days, lambda row: row["model"])
+        elif dimension == "project":
+            projects = queries.session_projects(self._db)
+            sums = _sum(self._priced("session"), lambda row: projects.get(row["name"], ""))
+        else:
+            sums = _sum(self._priced(dimension), lambda row: row["name"])
+        return dict(sorted(sums.items(), key=lambda item: (-item[1].priced_usd, item[0])))
+
+    def by_day_and_model(self) -> dict[str, dict[str, Totals]]:
+        days: dict[str, dict[str, Totals]] = {}
+        for row, cost in self._days:
+            days.setdefault(clock.local_day(row["name"]), {}).setdefault(row["model"], Totals()).add(row, cost)
+        return dict(sorted(days.items()))
+
+    def unpriced_models(self) -> list[str]:
+        return sorted({row["model"] for row, cost in self._days if cost is None})
+
+    def _priced(self, by: str) -> list[tuple[sqlite3.Row, float | None]]:
+        rows = queries.usage(self._db, self._window, by, self._prices.thresholds)
+        return [(row, self._prices.cost(row)) for row in rows]
+
+
+def _sum(rows: Iterable[tuple[sqlite3.Row, float | None]], name_of: Callable[[sqlite3.Row], str]) -> dict[str, Totals]:
+    sums: dict[str, Totals] = {}
+    for row, cost in rows:
+        name = name_of(row)
+        if name not in sums:
+            sums[name] = Totals()
+        sums[name].add(row, cost)
+    return sums
+
+
+def _rounded(value: float | None, digits: int) -> float | None:
+    return None if value is None else round(value, digits)

@@ -1,0 +1,99 @@
+"""`ratchet candidates` and `dismiss`."""
+
+from __future__ import annotations
+
+import sqlite3
+from argparse import Namespace
+from typing import Any
+
+from sprag.host import project
+from sprag.messages import t
+from sprag.ratchet import candidates, notices
+from sprag.ratchet import queries as ratchet_queries
+from sprag.ratchet.candidates import Candidate
+from sprag.ratchet.commands import choice
+from sprag.ratchet.drafts import Draft
+from sprag.store import queries
+from sprag.terminal import history
+from sprag.terminal.context import Context
+
+SHOWN = 8
+
+
+def list_candidates(args: Namespace, context: Context) -> int:
+    db = history.open_store(context)
+    found = candidates.find(db)
+    found = [each for each in found if each.dismissed] if args.dismissed else candidates.still_open(db, found)
+    if args.project:
+        wanted = set(history.find_projects(args.project, context, db))
+        found = [each for each in found if wanted.intersection(each.projects)]
+    if args.days:
+        found = [each for each in found if each.time >= history.start_of_days(args.days, context.now)]
+    here = project.key(context.project)
+    found.sort(key=lambda each: (here not in each.projects, context.now - each.time > notices.STALE_AFTER))
+    notices.renew_chips(db)
+    if args.json:
+        context.json({"candidates": [as_json(db, each) for each in found]})
+    elif not found and queries.latest_activity(db) is None:
+        context.say(history.nothing_found(db, queries.Window(), context.now, "ratchet candidates"))
+    elif not found:
+        context.say(t("ratchet.none_dismissed" if args.dismissed else "ratchet.no_candidates"))
+    else:
+        shown = found if args.all else found[:SHOWN]
+        context.say("\n\n".join(describe(db, each, 2) for each in shown) + "\n")
+        if len(found) > len(shown):
+            context.say(t("ratchet.more_candidates", n=len(found) - len(shown)))
+        context.say(t("ratchet.dismissed_hint" if args.dismissed else "ratchet.candidates_hint", id=found[0].id))
+    return 0
+
+
+def dismiss(args: Namespace, context: Context) -> int:
+    db = history.open_store(context)
+    named = [choice.candidate_named(db, word) for word in args.ids]
+    for candidate in named:
+        ratchet_queries.set_dismissed(db, candidate.number, not args.undo)
+    notices.renew_chips(db)
+    ids = [candidate.id for candidate in named]
+    if args.json:
+        context.json({"restored" if args.undo else "dismissed": ids})
+    else:
+        context.say(t("ratchet.restored" if args.undo else "ratchet.dismissed", ids=" ".join(ids)))
+    return 0
+
+
+def describe(db: sqlite3.Connection, candidate: Candidate, places: int) -> str:
+    """With the first place and the latest ones, `places` in all."""
+    draft, occurrences = Draft(db, candidate), candidate.occurrences
+    named = [occurrences[0], *occurrences[1:][1 - places :]]
+    lines = [
+        t("ratchet.candidate", id=candidate.id, what=draft.what, times=len(occurrences), n=len(candidate.sessions)),
+        t("ratchet.candidate_error", error=draft.error),
+        *(t("ratchet.candidate_seen", place=notices.place(occurrence[0])) for occurrence in named),
+        t("ratchet.candidate_draft", draft=draft.text),
+        t("ratchet.candidate_promote", command=_promote_command(candidate)),
+    ]
+    return "\n".join(lines)
+
+
+def as_json(db: sqlite3.Connection, candidate: Candidate) -> dict[str, Any]:
+    draft = Draft(db, candidate)
+    return {
+        "id": candidate.id,
+        "tool_use_ids": [row["call"] for row in candidate.failures],
+        "sessions": candidate.sessions,
+        "projects": candidate.projects,
+        "occurrences": len(candidate.occurrences),
+        "first_seen": candidate.failures[0]["time"],
+        "last_seen": candidate.time,
+        "call": draft.what,
+        "error": draft.error,
+        "draft": draft.text,
+        "on": draft.on,
+        "unless": draft.unless,
+        "command": _promote_command(candidate),
+    }
+
+
+def _promote_command(candidate: Candidate) -> str:
+    scope = "global" if len(candidate.projects) > 1 else "project"
+    return t("cli.prog", command=f"ratchet promote {candidate.id} --{scope}")

@@ -1,0 +1,74 @@
+"""Which scope, rule or candidate a ratchet command means."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import sqlite3
+from argparse import Namespace
+from collections.abc import Sequence
+
+from sprag import text
+from sprag.errors import SpragError
+from sprag.host import paths
+from sprag.messages import t
+from sprag.ratchet import candidates, rules
+from sprag.ratchet.rules import Rule
+from sprag.terminal.context import Context
+
+
+def scope_of(args: Namespace, context: Context, words: Sequence[str]) -> str:
+    """The scope that was named, else the one that the user picks. `words` repeat the command for the hint."""
+    scope = args.scope or context.choose(t("ratchet.which_scope"), rules.SCOPES)
+    if not scope:
+        raise SpragError(t("ratchet.needs_scope", command=" ".join(map(_quoted, [args.subcommand, *words]))))
+    return str(scope)
+
+
+def trigger_words(args: Namespace) -> list[str]:
+    options = [("--on", args.on or ()), ("--unless", args.unless or ()), ("--text", [args.text] if args.text else ())]
+    return [word for flag, values in options for value in values for word in (flag, value)] + ["--anyway"] * args.anyway
+
+
+def rules_numbered(args: Namespace, context: Context, numbers: Sequence[int], words: Sequence[str]) -> list[Rule]:
+    """A scope is needed only where both files have rules."""
+    filled = [scope for scope in rules.scopes(context.project) if rules.load(scope, context.project)]
+    if args.scope or len(filled) < 2:
+        scope = args.scope or (filled or rules.scopes(context.project))[0]
+    else:
+        scope = scope_of(args, context, words)
+    listed = rules.load(scope, context.project)
+    for number in numbers:
+        if not 0 < number <= len(listed):
+            raise SpragError(
+                t("ratchet.no_rule", number=number, n=len(listed), path=shown(rules.path(scope, context.project)))
+            )
+    return [listed[number - 1] for number in sorted(set(numbers))]
+
+
+def is_candidate_id(word: str) -> bool:
+    return bool(re.fullmatch(r"[Ff#]?[0-9]{1,9}", word))
+
+
+def candidate_named(db: sqlite3.Connection, word: str) -> candidates.Candidate:
+    number = int(word.lstrip("Ff#")) if is_candidate_id(word) else 0
+    found = next((each for each in candidates.find(db) if each.number == number), None)
+    if found is None:
+        raise SpragError(t("ratchet.no_candidate", id=text.plain(word)))
+    return found
+
+
+def shown(path: str) -> str:
+    return text.plain(paths.tilde(path))
+
+
+def label(rule: Rule) -> str:
+    return t("ratchet.rule_project" if rule.scope == "project" else "ratchet.rule_global", number=rule.number)
+
+
+def _quoted(word: str) -> str:
+    """So that both a shell and `/sprag` read it back as one word."""
+    word = text.plain(word)
+    if shlex.quote(word) == word or re.search(r'["`$\\!]', word):
+        return shlex.quote(word)
+    return f'"{word}"'

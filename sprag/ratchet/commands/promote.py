@@ -1,0 +1,161 @@
+"""`ratchet promote` and `pull`: new rules."""
+
+from __future__ import annotations
+
+import sqlite3
+from argparse import Namespace
+from typing import Any
+
+from sprag import secrets, text
+from sprag.calls import failures
+from sprag.errors import SpragError, UsageError
+from sprag.host import project
+from sprag.messages import t
+from sprag.ratchet import candidates, edits, levels, notices, record, rulefile, rules, triggers
+from sprag.ratchet.commands import choice
+from sprag.ratchet.commands.choice import label, shown
+from sprag.ratchet.drafts import Draft
+from sprag.ratchet.presets import PRESETS
+from sprag.ratchet.rules import Rule
+from sprag.terminal import history
+from sprag.terminal.context import Context
+
+_FIXES_EXAMINED = 20
+
+
+def promote(args: Namespace, context: Context) -> int:
+    from_candidate = all(map(choice.is_candidate_id, args.words))
+    if len(args.words) > 1 if from_candidate else args.text:
+        raise UsageError(t("ratchet.one_at_a_time"))
+    # A plain rule needs no history, so it can be added while the store is being built or is in trouble.
+    db = history.open_store(context) if from_candidate or args.on else None
+    candidate = choice.candidate_named(db, args.words[0]) if db and from_candidate else None
+    details: dict[str, Any] = {}
+    if db and candidate:
+        draft = Draft(db, candidate)
+        wording = edits.clean(args.text) if args.text else draft.text
+        details = {"on": draft.on, "unless": draft.unless, "signature": candidate.signatures, "fix": draft.fix}
+    else:
+        wording = edits.clean(" ".join(args.words))
+    details = with_options(details, args)
+    level = ["--level", args.level] if args.level != "note" else []
+    repeated = [candidate.id if candidate else wording, *choice.trigger_words(args), *level]
+    scope = choice.scope_of(args, context, repeated + ["--dry-run"] * args.dry_run)
+    root = _home_of(candidate, context) if candidate and scope == "project" else context.project
+    if scope not in rules.scopes(root):
+        raise SpragError(t("ratchet.home_is_global"))
+
+    rule = preview(wording, details, scope, root)
+    in_force = [*rules.load(scope, root), *(rules.load("global", root) if scope == "project" else ())]
+    same_cause = (each for each in in_force if set(each.signatures) & set(rule.signatures))
+    if existing := edits.duplicate(wording, in_force) or next(same_cause, None):
+        raise _duplicate(existing)
+    replay = record.track_records(db, [rule], root)[0] if db else record.Record(rule)
+    check_level(db, replay, args.anyway)
+    if not args.dry_run:
+        rule, added = edits.add(scope, root, [(wording, details)], context.now)[0]
+        if not added:
+            raise _duplicate(rule)
+        if db:
+            notices.renew_chips(db)
+    if args.json:
+        context.json({"rule": record.describe(rule), "replay": replay_json(replay), "written": not args.dry_run})
+        return 0
+    heading = "ratchet.would_add" if args.dry_run else "ratchet.added"
+    context.say(t(heading, rule=label(rule), path=shown(rule.path), text=text.plain(rule.text)))
+    say_trigger(context, replay)
+    if candidate and scope == "project" and len(candidate.projects) > 1:
+        others = ", ".join(text.plain(project.name(key)) for key in candidate.projects if key != project.key(root))
+        context.say(t("ratchet.also_elsewhere", projects=others))
+    if not args.dry_run:
+        context.say(t("ratchet.added_hint"))
+    return 0
+
+
+def pull(args: Namespace, context: Context) -> int:
+    scope = args.scope or "global"
+    if args.dry_run:
+        known = rules.in_scope(context.project) if scope == "project" else rules.load(scope, context.project)
+        new = [preset for preset in PRESETS if not edits.duplicate(preset, known)]
+    else:
+        outcome = edits.add(scope, context.project, [(preset, {}) for preset in PRESETS], context.now)
+        new = [rule.text for rule, added in outcome if added]
+    path = rules.path(scope, context.project)
+    if args.json:
+        context.json({"added": new, "file": path, "written": not args.dry_run})
+    elif new:
+        context.say(t("ratchet.would_pull" if args.dry_run else "ratchet.pulled", n=len(new), path=shown(path)))
+        context.say("\n".join(f"  - {preset}" for preset in new))
+    else:
+        context.say(t("ratchet.nothing_to_pull"))
+    return 0
+
+
+def with_options(details: dict[str, Any], args: Namespace) -> dict[str, Any]:
+    """A rule's details after `--on`, `--unless` and a level. An empty value clears; defaults are not written."""
+    details = dict(details)
+    for name, values in (("on", args.on), ("unless", args.unless)):
+        if values is not None:
+            details[name] = [secrets.mask(value) for value in values if value]
+    if args.level:
+        details["level"] = "" if args.level == "note" else args.level
+    if not details.get("on") and any(args.unless or ()):
+        raise SpragError(t("ratchet.unless_needs_trigger"))
+    return {name: value for name, value in details.items() if value}
+
+
+def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> Rule:
+    """The rule as it would be read back."""
+    document = rulefile.Document(rulefile.Document(b"").added(wording, details))
+    return Rule(document.entries[0], scope, len(rules.load(scope, root)) + 1, rules.path(scope, root))
+
+
+def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bool) -> None:
+    """Refuse a level that could do nothing, or that would also stop the way that works."""
+    rule = replay.rule
+    if rule.level != "note" and not rule.on:
+        raise SpragError(t("ratchet.level_needs_trigger", level=rule.level))
+    if rule.level != "block" or anyway:
+        return
+    if levels.stops_own_fix(rule):
+        raise SpragError(t("ratchet.would_block_fix", fix=text.clip(text.plain(rule.fix), 120)))
+    for call in replay.fired_failed[-_FIXES_EXAMINED:] if db and not rule.fix else ():
+        assert db is not None
+        tool, failure, fix, _ = candidates.examine(db, call)
+        if not fix or not fix.command or fix.coded or failure.kind != failures.MISTAKE:
+            continue
+        if triggers.Call(tool, fix.line).only(fix.command).fires(rule.on, rule.unless):
+            raise SpragError(t("ratchet.would_block_fix", fix=text.clip(text.plain(fix.line), 120)))
+
+
+def say_trigger(context: Context, replay: record.Record) -> None:
+    if replay.rule.on:
+        context.say(trigger_line(replay.rule))
+        context.say(t("ratchet.replay", n=replay.fired, failed=len(replay.fired_failed)))
+    elif not replay.tracked:
+        context.say(t("ratchet.no_trigger_hint"))
+
+
+def trigger_line(rule: Rule) -> str:
+    on, unless = (text.plain(", ".join(globs)) for globs in (rule.on, [f"'{glob}'" for glob in rule.unless]))
+    return t("ratchet.trigger_unless", on=on, unless=unless) if unless else t("ratchet.trigger", on=on)
+
+
+def replay_json(replay: record.Record) -> dict[str, int] | None:
+    return {"fired": replay.fired, "failed": len(replay.fired_failed)} if replay.rule.on else None
+
+
+def _home_of(candidate: candidates.Candidate, context: Context) -> str:
+    """The project where the failure happened: this one, else the latest; but first one that still lacks the rule."""
+    roots = [project.root(folder) for folder in map(project.on_disk, candidate.projects) if folder]
+    if not roots:
+        raise SpragError(t("ratchet.project_gone", id=candidate.id, path=shown(candidate.projects[0])))
+
+    def has_rule(root: str) -> bool:
+        return any(set(rule.signatures) & set(candidate.signatures) for rule in rules.load("project", root))
+
+    return min(roots, key=lambda root: (has_rule(root), root != context.project))
+
+
+def _duplicate(rule: Rule) -> SpragError:
+    return SpragError(t("ratchet.duplicate", rule=label(rule), text=text.clip(text.plain(rule.text), 200)))

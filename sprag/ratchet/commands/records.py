@@ -1,0 +1,142 @@
+"""`ratchet list` and `show`: the rules, and whether they work."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from sprag import clock, text
+from sprag.errors import UsageError
+from sprag.host import project
+from sprag.messages import t
+from sprag.ratchet import briefing, levels, record, rulefile, rules, verdict
+from sprag.ratchet.commands import candidates, choice, promote
+from sprag.ratchet.commands.choice import label, shown
+from sprag.ratchet.record import Record
+from sprag.ratchet.rules import Rule
+from sprag.store import queries
+from sprag.terminal import history
+from sprag.terminal.context import Context
+
+_PLACES_SHOWN = 10
+
+
+def list_rules(args: Namespace, context: Context) -> int:
+    scopes = [args.scope] if args.scope else rules.scopes(context.project)
+    files = [(scope, context.project) for scope in scopes]
+    here = records_of([rule for file in files for rule in rules.load(*file)], context)
+    records = list(here)
+    if args.all and "project" in (args.scope or rules.SCOPES):
+        known = filter(None, map(project.on_disk, queries.projects(history.open_store(context))))
+        for root in (root for root in known if root != context.project and "project" in rules.scopes(root)):
+            files.append(("project", root))
+            records += records_of(rules.load("project", root), context, root)
+    if args.json:
+        context.json({"rules": [each.as_json() for each in records]})
+        return 0
+    if not records:
+        context.say(t("ratchet.no_rules"))
+        return 0
+    for scope, root in files:
+        path = rules.path(scope, root)
+        if group := [each for each in records if each.rule.path == path]:
+            title = "ratchet.list_project" if scope == "project" else "ratchet.list_global"
+            context.say(t(title, path=shown(path)))
+            for each in group:
+                context.say(f"{each.rule.number:>3}. {text.plain(each.rule.text)}\n     {_one_line(each)}")
+                if root == context.project and (advice := _advice(each)):
+                    context.say(f"     {advice}")
+            context.say()
+    context.say(t("ratchet.list_total", n=len(here), tokens=sum(briefing.tokens(each.rule) for each in here)))
+    if left_out := briefing.prepare(context.project, context.directory).left_out:
+        context.say(t("ratchet.list_overflow", n=len(left_out), first=label(left_out[0])))
+    return 0
+
+
+def show(args: Namespace, context: Context) -> int:
+    if not choice.is_candidate_id(args.number):
+        raise UsageError(t("ratchet.bad_number", value=text.plain(args.number)))
+    if args.number[0] in "Ff":
+        db = history.open_store(context)
+        candidate = choice.candidate_named(db, args.number)
+        if args.json:
+            context.json(candidates.as_json(db, candidate))
+        else:
+            context.say(candidates.describe(db, candidate, _PLACES_SHOWN))
+        return 0
+    found = records_of(choice.rules_numbered(args, context, [int(args.number.lstrip("#"))], [args.number]), context)[0]
+    if args.json:
+        context.json(found.as_json())
+    else:
+        context.say("\n".join(filter(None, _in_full(found))))
+    return 0
+
+
+def records_of(listed: list[Rule], context: Context, root: str = "") -> list[Record]:
+    if not any(rule.on or rule.signatures for rule in listed):
+        return [Record(rule) for rule in listed]
+    return record.track_records(history.open_store(context), listed, root or context.project)
+
+
+def verdict_text(found: Record) -> str:
+    return t(f"ratchet.verdict_{found.verdict.replace(' ', '_')}") if found.tracked else t("ratchet.verdict_untracked")
+
+
+def _one_line(found: Record) -> str:
+    parts = [found.rule.level, verdict_text(found)]
+    failed_before, chances_before, _ = found.baseline
+    if found.since:
+        parts.append(t("ratchet.brief_since", failed=found.failures, n=len(found.since)))
+    if chances_before:
+        parts.append(t("ratchet.brief_before", failed=failed_before, n=chances_before))
+    if found.blocked:
+        parts.append(t("ratchet.brief_blocked", n=len(found.blocked)))
+    return " · ".join([*parts, t("ratchet.brief_tokens", n=briefing.tokens(found.rule))])
+
+
+def _in_full(found: Record) -> list[str]:
+    rule = found.rule
+    lines = [
+        t("ratchet.show_head", rule=label(rule), path=shown(rule.path), text=text.plain(rule.text)),
+        t("ratchet.show_level", level=rule.level, meaning=t(f"ratchet.level_{rule.level}")),
+        promote.trigger_line(rule) if rule.on else "",
+        t("ratchet.show_tokens", n=briefing.tokens(rule)),
+    ]
+    if not found.tracked:
+        return [*lines, t("ratchet.no_trigger_hint"), _advice(found)]
+    failed_before, chances_before, left_out = found.baseline
+    relapses = [chance for chance in found.since if chance.failed]
+    earlier, latest = map(text.plain, found.models)
+    return [
+        *lines,
+        t("ratchet.show_before", rate=_rate(failed_before, chances_before)),
+        t("ratchet.show_left_out", n=left_out) if left_out else "",
+        t("ratchet.show_since", rate=_rate(found.failures, len(found.since))),
+        t("ratchet.show_blocked", n=len(found.blocked)),
+        *(
+            t("ratchet.show_relapse", time=clock.local_minute(chance.time), session=text.plain(chance.session[:8]))
+            for chance in relapses[-3:]
+        ),
+        t("ratchet.show_verdict", verdict=verdict_text(found)),
+        t("ratchet.show_models", before=earlier, after=latest) if earlier and latest and earlier != latest else "",
+        t("ratchet.show_not_cause") if found.verdict == verdict.IMPROVED else "",
+        _advice(found),
+    ]
+
+
+def _rate(failed: int, chances: int) -> str:
+    if not chances:
+        return t("ratchet.rate_none")
+    low, high = map(text.percent, verdict.interval(failed, chances))
+    return t("ratchet.rate", failed=failed, n=chances, low=low, high=high)
+
+
+def _advice(found: Record) -> str:
+    rule = found.rule
+    if rulefile.details(rule.entry) is None:
+        return t("ratchet.broken_comment", line=rule.entry.comment_line + 1)
+    if rule.entry.stray_line >= 0:
+        return t("ratchet.stray_comment", line=rule.entry.stray_line + 1)
+    if str(rule.details.get("level", "note")).lower() != rule.level:
+        return t("ratchet.unknown_level", line=rule.entry.comment_line + 1)
+    level = levels.next_level(rule) if found.verdict == verdict.RELAPSED else None
+    return t("ratchet.suggest_level", number=rule.number, level=level, scope=rule.scope) if level else ""

@@ -1,0 +1,1 @@
+"""The commands that draw, install and set up the statusline."""

@@ -1,0 +1,53 @@
+"""`sprag install`: add the statusline to the user's settings, and a `sprag` command for the shell."""
+
+from __future__ import annotations
+
+import os
+from argparse import SUPPRESS, ArgumentParser, Namespace
+
+from sprag import text
+from sprag.host import background, memory, paths, settings
+from sprag.messages import t
+from sprag.statusline import installation, shims
+from sprag.statusline.hooks import OFFERED
+from sprag.terminal.context import Context
+
+
+def configure(parser: ArgumentParser) -> None:
+    earlier = parser.add_mutually_exclusive_group()
+    earlier.add_argument("--replace", dest="stack", action="store_const", const=False, help=t("install.replace"))
+    earlier.add_argument("--stack", dest="stack", action="store_const", const=True, help=t("install.stack"))
+    parser.add_argument("-y", "--yes", "--no-input", action="store_true", help=SUPPRESS)  # it never asks
+
+
+def run(args: Namespace, context: Context) -> int:
+    outcome = installation.install(args.stack)
+    memory.of_user().claim(OFFERED)
+    context.say(t(f"install.{outcome.action}", path=shown(settings.user_path())))
+    if outcome.backup:
+        context.say(t("install.backup", path=shown(outcome.backup)))
+    if hidden_by := installation.state(context.directory).hidden_by:
+        context.say(t("install.hidden", path=shown(hidden_by)))
+    if cause := settings.problems(context.directory).get(settings.user_path()):
+        context.say(t("install.dropped", cause=cause))
+    context.say(_add_command())
+    context.say(t("install.next"))
+    background.start("scan", "--quiet")
+    return 0
+
+
+def shown(path: str) -> str:
+    return text.plain(paths.tilde(path))
+
+
+def _add_command() -> str:
+    path = shims.command_path()
+    try:
+        taken = installation.add_command()
+    except OSError as error:
+        return t("install.command_failed", path=shown(path), reason=error.strerror)
+    if taken:
+        return t("install.command_taken", path=shown(taken))
+    if shims.command_on_path():
+        return t("install.command", path=shown(path))
+    return t("install.command_off_path", path=shown(path), folder=shown(os.path.dirname(path)))

@@ -1,0 +1,26 @@
+"""`sprag uninstall`: undo `sprag install`. History and rules stay."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from sprag.host import paths, settings
+from sprag.messages import t
+from sprag.statusline import installation, shims
+from sprag.statusline.commands.install import shown
+from sprag.terminal.context import Context
+
+
+def configure(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(args: Namespace, context: Context) -> int:
+    outcome = installation.uninstall()
+    context.say(t(f"uninstall.{outcome.action}", path=shown(settings.user_path())))
+    if outcome.backup:
+        context.say(t("install.backup", path=shown(outcome.backup)))
+    if installation.remove_command():
+        context.say(t("uninstall.command", path=shown(shims.command_path())))
+    context.say(t("uninstall.kept", folder=shown(paths.state())))
+    return 0

@@ -1,0 +1,1 @@
+"""What commands share: argument parsing, periods, tables and cost cells."""

@@ -1,0 +1,39 @@
+"""Costs as every screen words them, with their basis and their gaps."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+
+from sprag import config, text
+from sprag.host import paths
+from sprag.messages import t
+from sprag.pricing.prices import Prices
+from sprag.pricing.totals import Totals, Usage
+from sprag.store import queries
+
+
+def cost_cell(totals: Totals) -> str:
+    if totals.cost_usd is None:
+        return t("report.unpriced")
+    return ("≥ " if totals.unpriced_responses else "") + text.money(totals.cost_usd)
+
+
+def price_basis(prices: Prices) -> str:
+    discount = t("report.discount", share=f"{prices.discount * 100:g}%") if prices.discount else ""
+    return t("report.basis", date=prices.collected, discount=discount)
+
+
+def gaps(db: sqlite3.Connection, usage: Usage) -> list[str]:
+    """What the figures leave out."""
+    notes = []
+    if unpriced := usage.unpriced_models():
+        notes.append(t("report.unpriced_models", n=len(unpriced), path=paths.tilde(config.path())))
+        notes.append("  [prices.models]")
+        for model in unpriced:
+            notes.append(f"  {json.dumps(text.plain(model), ensure_ascii=False)} = {t('report.price_form')}")
+    skipped = {cause: count for cause, count in queries.skipped_lines(db).items() if count}
+    if skipped:
+        causes = ", ".join(t(f"report.skipped_{cause}", count=count) for cause, count in skipped.items())
+        notes.append(t("report.skipped", n=sum(skipped.values()), causes=causes))
+    return notes

@@ -1,0 +1,227 @@
+"""`sprag waste`: where avoidable money went, and what to do about it."""
+
+from __future__ import annotations
+
+import sqlite3
+from argparse import ArgumentParser, Namespace
+
+from sprag import __version__, clock, text
+from sprag.host import project
+from sprag.messages import t
+from sprag.pricing.totals import Usage
+from sprag.store import queries
+from sprag.store.queries import Window
+from sprag.terminal import costs, history
+from sprag.terminal.context import Context
+from sprag.terminal.parser import add_json, positive_int
+from sprag.usage import spikes, waste
+from sprag.usage.waste_ledger import Finding
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+DEFAULT_DAYS = 30
+DEFAULT_EXAMPLES = 3
+_INDENT = "   "
+_WIDE = 90
+
+
+def configure(parser: ArgumentParser) -> None:
+    history.add_window(parser, DEFAULT_DAYS)
+    parser.add_argument(
+        "--top", type=positive_int, default=DEFAULT_EXAMPLES, metavar="N", help=t("waste.top", top=DEFAULT_EXAMPLES)
+    )
+    add_json(parser)
+
+
+def run(args: Namespace, context: Context) -> int:
+    prices = history.load_prices()
+    db = history.open_store(context)
+    window = history.window(args, context, db)
+    usage = Usage(db, prices, window)
+    found = waste.find(db, prices, window, context.now)
+    projects = queries.session_projects(db)
+    if args.json:
+        context.json(_as_json(found, usage, window, projects, args.top))
+    elif not usage.total.responses:
+        context.say(history.nothing_found(db, window, context.now, "waste"))
+    else:
+        lines = [t("waste.title", period=history.describe(window, context.now)), _headline(found, usage)]
+        for rank, item in enumerate(found.items, 1):
+            lines += ["", *_item_lines(rank, item, projects, args.top, context.columns)]
+        if found.spikes:
+            lines += ["", *_spike_lines(found, args.top, context.columns)]
+        notes = _wrap(t("waste.estimates"), "", context.columns) if found.items else []
+        context.say("\n".join([*lines, "", *notes, *costs.gaps(db, usage), costs.price_basis(prices)]))
+    return 0
+
+
+def label(cause: str) -> str:
+    """The name of a cause or a spike code, for people."""
+    return t(f"waste.cause_{cause.lower()}")
+
+
+def remedy(cause: str) -> str:
+    return t(f"waste.remedy_{cause.lower()}")
+
+
+def spike_notice(db: sqlite3.Connection, now: float, projects: list[str] | None = None) -> str:
+    """A line for other reports that names the spiking sessions of the last 24 hours; empty if there are none."""
+    found = spikes.recent(db, now, projects)
+    names = [
+        f"{text.plain(spike.session.id[:8])} ({', '.join([_project_name(spike.session.project), *spike.codes[:1]])})"
+        for spike in found[:DEFAULT_EXAMPLES]
+    ]
+    more = ["…"] * (len(found) > len(names))
+    return t("waste.notice", n=len(found), sessions=", ".join(names + more)) if found else ""
+
+
+def _headline(found: waste.Waste, usage: Usage) -> str:
+    spent = usage.total.priced_usd
+    if not found.items:
+        return t("waste.none", spent=costs.cost_cell(usage.total))
+    if not found.usd:
+        return t("waste.all_unpriced")
+    share = "<1%" if found.usd < spent / 100 else text.percent(found.usd / spent)
+    return t("waste.headline", usd=text.money(found.usd), spent=costs.cost_cell(usage.total), share=share)
+
+
+def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int, columns: int) -> list[str]:
+    parts = [f"{rank}. {_amount(item.usd)}  {label(item.cause)}"]
+    if item.cause in spikes.CODES:
+        parts[0] += f" ({item.cause})"
+    else:
+        parts.append(t("waste.cases", n=len(item.findings)))
+    parts.append(t("report.sessions", n=item.sessions))
+    if item.unpriced and item.usd is not None:
+        parts.append(t("waste.partly_unpriced", n=item.unpriced))
+    lines = _wrap(" · ".join(parts), "", columns, _INDENT)
+    shown = item.findings[:top]
+    amounts = [_amount(finding.usd if finding.priced else None) for finding in shown]
+    for finding, amount in zip(shown, amounts):
+        place = _place(finding.session, projects.get(finding.session, ""), finding.time)
+        lines += _case(f"{amount.rjust(max(map(len, amounts)))}  {place}", text.plain(_describe(finding)), columns)
+    return [*lines, *_wrap(f"→ {remedy(item.cause)}", _INDENT, columns, "  ")]
+
+
+def _spike_lines(found: waste.Waste, top: int, columns: int) -> list[str]:
+    lines = [t("waste.spikes", n=len(found.spikes))]
+    for session, codes, _ in found.spikes[:top]:
+        sizes = {"tokens": text.count(session.total_input), "n": session.requests}
+        summary = t("waste.spike", hit=text.percent(session.hit_rate), **sizes)
+        lines += _case(_place(session.id, session.project, session.started), summary, columns)
+        lines += _wrap(", ".join(codes) or t("waste.no_code"), _INDENT * 2, columns)
+    if len(found.spikes) > top:
+        lines.append(_INDENT + t("waste.more", n=len(found.spikes) - top))
+    for code in spikes.CODES:
+        if code not in found.by_cause and any(code in spike.codes for spike in found.spikes[:top]):
+            note = t("waste.uncharged", code=code, label=label(code))
+            lines += _wrap(f"→ {note} {remedy(code)}", _INDENT, columns, "  ")
+    return lines
+
+
+def _case(place: str, detail: str, columns: int) -> list[str]:
+    lines = [f"{place}  {detail}"] if columns >= _WIDE else [place, _INDENT + detail]
+    return [text.clip(_INDENT + line, columns) for line in lines]
+
+
+def _describe(finding: Finding) -> str:
+    facts: dict[str, Any] = dict(finding.facts)
+    for name in ("tokens", "limit"):
+        if name in facts:
+            facts[name] = text.count(facts[name])
+    for name in ("idle", "ttl"):
+        if f"{name}_seconds" in facts:
+            facts[name] = _duration(facts[f"{name}_seconds"])
+    if "target" in facts:
+        target = text.plain(facts["target"])
+        facts["target"] = target if " " in target else "/".join(target.split("/")[-2:])
+    return t(f"waste.detail_{finding.cause.lower()}", **facts)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < clock.HOUR:
+        return t("waste.minutes", count=f"{seconds / clock.MINUTE:.0f}")
+    if seconds < 2 * clock.DAY:
+        return t("waste.hours", count=f"{seconds / clock.HOUR:.1f}".removesuffix(".0"))
+    return t("waste.days", count=f"{seconds / clock.DAY:.0f}")
+
+
+def _place(session: str, key: str, time: float) -> str:
+    return f"{clock.local_minute(time)[5:]} {text.plain(session[:8])} {_project_name(key)}"
+
+
+def _project_name(key: str) -> str:
+    return text.clip(text.plain(project.name(key)), 16)
+
+
+def _amount(usd: float | None) -> str:
+    return t("report.unpriced") if usd is None else f"~{text.money(usd)}"
+
+
+def _wrap(sentence: str, indent: str, columns: int, hanging: str = "") -> list[str]:
+    """By terminal cells, which `textwrap` does not count, and never inside a `command`."""
+    pieces: list[str] = []
+    for word in sentence.split(" "):
+        if pieces and pieces[-1].count("`") % 2:
+            pieces[-1] += f" {word}"
+        else:
+            pieces.append(word)
+    lines = [indent + pieces[0]]
+    for piece in pieces[1:]:
+        if text.width(f"{lines[-1]} {piece}") <= columns:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(indent + hanging + piece)
+    return lines
+
+
+def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[str, str], top: int) -> dict[str, object]:
+    return {
+        "version": __version__,
+        "since": window.since or None,
+        "until": None if window.until == queries.FOREVER else window.until,
+        "cost_usd": round(usage.total.priced_usd, 9),
+        "waste_usd": round(found.usd, 9),
+        "estimated": True,
+        "unpriced_models": usage.unpriced_models(),
+        "items": [
+            {
+                "cause": item.cause,
+                "label": label(item.cause),
+                "amount_usd": None if item.usd is None else round(item.usd, 9),
+                "estimated": True,
+                "remedy": remedy(item.cause),
+                "count": len(item.findings),
+                "unpriced_count": item.unpriced,
+                "session_count": item.sessions,
+                "examples": [_finding_json(finding, projects) for finding in item.findings[:top]],
+            }
+            for item in found.items
+        ],
+        "days": {day: {cause: round(usd, 9) for cause, usd in sums.items()} for day, sums in found.by_day.items()},
+        "spikes": [
+            {
+                "session": session.id,
+                "project": session.project,
+                "started": session.started,
+                "input_tokens": session.total_input,
+                "responses": session.requests,
+                "cache_hit_rate": round(session.hit_rate, 4),
+                "codes": codes,
+                "remedies": {code: remedy(code) for code in codes},
+            }
+            for session, codes, _ in found.spikes
+        ],
+    }
+
+
+def _finding_json(finding: Finding, projects: dict[str, str]) -> dict[str, object]:
+    return {
+        "session": finding.session,
+        "project": projects.get(finding.session),
+        "time": finding.time,
+        "amount_usd": round(finding.usd, 9) if finding.priced else None,
+        **finding.facts,
+    }

@@ -1,0 +1,47 @@
+import pytest
+
+from sprag.app import aliases
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", "report"),
+        ("--days 7 -f json", "report --days 7 -f json"),
+        ("--statusline --icon", "statusline --icon"),
+        ("harness promote 2 --global", "ratchet promote 2 --global"),
+        ("harness promote --project R1", "route-scan promote --project R1"),
+        ("harness list", "ratchet list"),
+        ("harness check", "harness check"),
+    ],
+)
+def test_older_spellings(old, new):
+    assert aliases.rewrite(old.split(), "report") == new.split()
+
+
+@pytest.mark.parametrize("arguments", ["--hook-run", "route-scan --hook", "brief --hook", "korean --hook"])
+def test_a_lingering_hook_says_nothing(box, arguments):
+    done = box.run(*arguments.split(), stdin="{}")
+    assert done.stdout + done.stderr == ""
+
+
+@pytest.mark.parametrize("flag", ["--install-hook", "--uninstall-hook"])
+def test_hook_flags_only_explain(box, flag):
+    assert "registers its own hooks" in box.run(flag).stdout
+    assert list(box.config.iterdir()) == []
+
+
+def test_an_unknown_command_is_bad_usage(box):
+    assert "Did you mean `sprag report`?" in box.run("reprot", code=2).stderr
+    assert "no command `frugon`" in box.run("frugon", code=2).stderr
+
+
+def test_notices_switch_one_by_one(box, snapshot):
+    snapshot.assert_match(box.run("notices", "off", "receipts").stdout, "notices.txt")
+    assert [kind for kind, on in box.json("notices")["notices"].items() if not on] == ["receipts"]
+    assert all(box.json("notices", "on", "all")["notices"].values())
+
+
+def test_a_working_folder_that_was_deleted_is_named_as_the_cause(box):
+    box.prefix = ["sh", "-c", 'mkdir gone && cd gone && rmdir ../gone && exec "$@"', "sh"]
+    assert "current folder" in box.run("report", code=1).stderr

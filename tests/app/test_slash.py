@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from sprag.app import slash
+from sprag.host.hook import Event
+from sprag.store import index
+from tests.support.sandbox import wait_until_idle
+from tests.support.transcripts import Session
+
+
+def answer(box, arguments):
+    reply = box.hook("user_prompt_expansion", "UserPromptExpansion", command_args=arguments)
+    assert reply["decision"] == "block"
+    return reply["reason"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "words"),
+    [
+        ('ratchet promote "don\'t push" --global', ["ratchet", "promote", "don't push", "--global"]),
+        ("a don't b; echo $(x) `y`", ["a", "don't", "b;", "echo", "$(x)", "`y`"]),
+        ("--on='Bash(npm publish*)' C:\\docs\\a.docx", ["--on=Bash(npm publish*)", "C:\\docs\\a.docx"]),
+        ("“두 단어” 'it's fine'", ["두 단어", "it's fine"]),
+        ('"say \\"hi\\"" "open', ['say "hi"', '"open']),
+    ],
+)
+def test_arguments_are_split_without_a_shell(typed, words):
+    assert slash.split(typed) == words
+
+
+def test_a_command_answers_as_it_does_in_a_shell(box):
+    Session(box).prompt("hello").say().save()
+    assert json.loads(answer(box, "report --json")) == box.json("report")
+
+
+def test_an_error_is_an_answer_and_spells_commands_for_claude_code(box):
+    assert "`/sprag help`" in answer(box, "x; touch planted")
+    assert not (box.project / "planted").exists()
+
+
+def test_slow_work_goes_on_and_its_answer_comes_with_the_next_prompt_once(box, monkeypatch):
+    Session(box).prompt("hello").say().save()
+    monkeypatch.setattr(slash, "ANSWER_WITHIN", 0.05)
+    payload = {"session_id": "s", "cwd": str(box.project), "command_name": "sprag:sprag", "command_args": "report"}
+    with index.scan_lock():
+        assert "goes on in the background" in slash.user_prompt_expansion(Event(payload)).block
+        assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
+    wait_until_idle(box.home)
+    assert "1 request" in box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s")["systemMessage"]
+    assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
