@@ -114,6 +114,7 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
 
     `change` gets only text that parses, and is called again if the host saves the file meanwhile.
     """
+    from sprag import backups
     from sprag.messages import t
 
     with files.Lock(paths.state("locks", "settings"), wait=10):
@@ -128,7 +129,7 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
             if before is not None:
                 if not os.access(path, os.W_OK):
                     raise Unusable(path, "install.read_only")
-                backup = _back_up(path, before.encode())
+                backup = backups.numbered(path, before.encode())
             if _read_text(path) != before:
                 continue
             if after is None:
@@ -191,17 +192,3 @@ def _diagnose(body: str, position: int) -> tuple[str, int]:
     if rest.startswith(",") and rest[1:].lstrip().startswith(("}", "]")):
         return "install.trailing_comma", position
     return "install.not_json", position
-
-
-def _back_up(path: str, data: bytes) -> str:
-    """Never over another backup, which may be the user's own; one with the same content serves again."""
-    candidate, number = f"{path}.bak", 1
-    while os.path.lexists(candidate):
-        if os.path.isfile(candidate) and not os.path.samefile(candidate, path):
-            with open(candidate, "rb") as file:
-                if file.read() == data:
-                    return candidate
-        number += 1
-        candidate = f"{path}.bak-{number}"
-    files.write_atomic(candidate, data, mode=0o600)
-    return candidate
