@@ -124,4 +124,4 @@ def test_every_hook_is_registered_for_its_event_and_cannot_block():
             ] = event
     assert set(registered) == {path.stem for path in (ROOT / "hooks").glob("[a-z]*.py")}
     for script, event in registered.items():
-        assert f'with Hook("{event}") as hook:' in (ROOT / "hooks" / f"{script}.py").read_text(encoding="utf-8")
+        assert f'with Hook("{event}") as hook' in (ROOT / "hooks" / f"{script}.py").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 
-from sprag.errors import SpragError
+from sprag.errors import SpragError, is_busy
 from sprag.host import paths
 
 MIGRATIONS = ("001_history.sql", "002_ratchet.sql", "003_routing.sql")  # append only
@@ -117,7 +117,7 @@ def _use_wal(db: sqlite3.Connection, wait: float) -> None:
             db.execute("PRAGMA journal_mode = WAL")
             return
         except sqlite3.OperationalError as error:  # SQLite does not wait for this one lock by itself
-            if "locked" not in str(error) or time.monotonic() > deadline:
+            if not is_busy(error) or time.monotonic() > deadline:
                 raise
             time.sleep(0.01)
 

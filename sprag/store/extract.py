@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import json
-import marshal
 import os
-import zlib
 from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -41,15 +39,6 @@ def best_decoder() -> Callable[[bytes], Any] | None:
     except Exception:
         pass  # `doctor` reports broken packages
     return None
-
-
-def pack(tasks: list[Task]) -> bytes:
-    return zlib.compress(marshal.dumps(tasks), 1)
-
-
-def unpack(batch: bytes) -> list[Task]:
-    tasks: list[Task] = marshal.loads(zlib.decompress(batch))
-    return tasks
 
 
 def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None) -> Rows:

@@ -1,7 +1,7 @@
 """Removes history for good, and keeps it from being indexed again.
 
-A wish is a name and a time: what that name did before that time stays out. The name is a digest of a project or a
-folder, a request's id, or None for everything.
+Each row of the table `forgotten` is an exclusion: a name, and a time before which that name's rows stay out. The name
+is a digest of a project or a folder, a request's id, or None for everything.
 """
 
 from __future__ import annotations
@@ -18,20 +18,20 @@ _JUST_AFTER = 0.0005  # transcripts keep milliseconds
 
 def forget(db: sqlite3.Connection, project: str | None, before: float) -> None:
     """Remove what happened before a time, in one project or in all."""
-    restore(db)  # the spare is about to be rewritten from the store
+    restore(db)  # the copy of the exclusions is about to be rewritten from the store
     with database.transaction(db):
-        wishes = _wishes_for(db, project, before) if project else [(None, before)]
-        db.executemany("INSERT INTO forgotten VALUES (?, ?)", wishes)
+        exclusions = _exclusions_for(db, project, before) if project else [(None, before)]
+        db.executemany("INSERT INTO forgotten VALUES (?, ?)", exclusions)
         enforce(db, [row["id"] for row in db.execute("SELECT id FROM session")])
-    files.write_json(_spare_path(), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
+    files.write_json(_copy_path(), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
 
 
 def restore(db: sqlite3.Connection) -> None:
-    """Give a new store the wishes of the one that was lost."""
-    if wishes := files.read_json(_spare_path()):
+    """Give a new store the exclusions of the one that was lost."""
+    if exclusions := files.read_json(_copy_path()):
         with database.transaction(db):
             known = set(map(tuple, db.execute("SELECT project, before FROM forgotten")))
-            db.executemany("INSERT INTO forgotten VALUES (?, ?)", set(map(tuple, wishes)) - known)
+            db.executemany("INSERT INTO forgotten VALUES (?, ?)", set(map(tuple, exclusions)) - known)
 
 
 def erase_freed_space(db: sqlite3.Connection) -> None:
@@ -42,8 +42,8 @@ def erase_freed_space(db: sqlite3.Connection) -> None:
 
 def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
     """Inside a transaction, remove these sessions' forgotten rows."""
-    wishes = dict(db.execute("SELECT project, before FROM forgotten ORDER BY before"))
-    if not wishes:
+    exclusions = dict(db.execute("SELECT project, before FROM forgotten ORDER BY before"))
+    if not exclusions:
         return
     db.execute("PRAGMA secure_delete = ON")
     for session in set(sessions):
@@ -53,13 +53,13 @@ def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
             continue
         requests = [row[0] for row in db.execute("SELECT id FROM episode WHERE session = ?", (session,))]
         before = max(
-            wishes.get(name, 0) for name in (None, _digest(known["project"]), _digest(known["cwd"]), *requests)
+            exclusions.get(name, 0) for name in (None, _digest(known["project"]), _digest(known["cwd"]), *requests)
         )
         if known["started"] <= before:
             _remove(db, session, before, whole=known["ended"] < before)
 
 
-def _wishes_for(db: sqlite3.Connection, project: str, before: float) -> list[tuple[str | None, float]]:
+def _exclusions_for(db: sqlite3.Connection, project: str, before: float) -> list[tuple[str | None, float]]:
     """The project's name alone would let its rows come back under another.
 
     Once the repository is deleted, its subfolders and worktrees no longer fold into it; and a session that is
@@ -91,7 +91,7 @@ def _remove(db: sqlite3.Connection, session: str, before: float, whole: bool) ->
         db.execute("UPDATE session SET started = ? WHERE id = ?", (before, session))
 
 
-def _spare_path() -> str:
+def _copy_path() -> str:
     return paths.state("forgotten.json")
 
 

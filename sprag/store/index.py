@@ -8,7 +8,6 @@ import sqlite3
 
 from sprag import files
 from sprag.host import paths
-from sprag.store.pending import Pending
 from sprag.transcript import discovery
 
 TYPE_CHECKING = False
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sprag.store.extract import Task
+    from sprag.transcript.discovery import Found
 
     Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
@@ -48,8 +48,7 @@ def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
     known = {
         os.fsdecode(path): (size, time) for path, size, time in db.execute("SELECT path, size, modified FROM file")
     }
-    changed = Pending(found for found in discovery.walk() if known.get(found[0]) != found[1:])
-    del known
+    changed = [found for found in discovery.walk() if known.get(found[0]) != found[1:]]
     return _index(db, changed, progress)
 
 
@@ -61,12 +60,12 @@ def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:
         for path, size, modified in discovery.of_session(transcript_path)
         if not db.execute(unchanged, (os.fsencode(path), size, modified)).fetchone()
     ]
-    return _index(db, Pending(changed), None)
+    return _index(db, changed, None)
 
 
-def _index(db: sqlite3.Connection, changed: Pending, progress: Progress | None) -> Outcome:
+def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | None) -> Outcome:
     outcome = Outcome()
-    if not changed.count:
+    if not changed:
         return outcome
     from sprag.store import extract, forgetting, write
 
@@ -76,7 +75,7 @@ def _index(db: sqlite3.Connection, changed: Pending, progress: Progress | None) 
     batches, sizes = _plan(db, changed, first_scan)
     total = sum(sizes)
     decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
-    results = (extract.extract(extract.unpack(batch), decode) for batch in batches)
+    results = (extract.extract(batch, decode) for batch in batches)
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
@@ -98,24 +97,22 @@ def _index(db: sqlite3.Connection, changed: Pending, progress: Progress | None) 
     return outcome
 
 
-def _plan(db: sqlite3.Connection, changed: Pending, first_scan: bool) -> tuple[list[bytes], list[int]]:
+def _plan(db: sqlite3.Connection, changed: list[Found], first_scan: bool) -> tuple[list[list[Task]], list[int]]:
     """Batches of files and their unread bytes. Oldest first: a response belongs to the first session that has it."""
-    from sprag.store.extract import pack
-
-    batches: list[bytes] = []
+    batches: list[list[Task]] = []
     sizes: list[int] = []
     tasks: list[Task] = []
     last_reading = "SELECT size, cursor FROM file WHERE path = ?"
-    left, unread = changed.bytes, 0
-    for number, (path, size, modified) in enumerate(changed.oldest_first(), 1):
+    left, unread = sum(size for _, size, _ in changed), 0
+    for number, (path, size, modified) in enumerate(sorted(changed, key=lambda found: found[2]), 1):
         before = None if first_scan else db.execute(last_reading, (os.fsencode(path),)).fetchone()
         tasks.append((path, size, modified, before["cursor"] if before else ""))
         unread += size - before["size"] if before and before["size"] <= size else size
         left -= size
         # Smaller at both ends, so that the writer starts early and no worker is left to finish alone.
         full = min(BATCH_BYTES, max(left // 4, _SMALLEST_BATCH), (len(sizes) + 1) * _SMALLEST_BATCH)
-        if unread >= full or number == changed.count:
-            batches.append(pack(tasks))
+        if unread >= full or number == len(changed):
+            batches.append(tasks)
             sizes.append(unread)
             tasks, unread = [], 0
     return batches, sizes

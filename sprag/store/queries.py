@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import sqlite3
 import time
-from collections import namedtuple
+
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,8 +17,12 @@ _MOST_CHARS_A_TOKEN = 6  # an output count too small for its text is a placehold
 FOREVER = 1e12
 SLOT_SECONDS = 900  # every time zone's midnight falls on a quarter of an hour
 
-# From `since` up to, not including, `until`; in these projects (store keys), or in all if None.
-Window = namedtuple("Window", "since until projects", defaults=(0.0, FOREVER, None))
+
+class Window(NamedTuple):
+    since: float = 0.0
+    until: float = FOREVER  # not included
+    projects: list[str] | None = None  # store keys; None is every project
+
 
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
@@ -32,7 +37,8 @@ _GROUPS = {
 def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
     """A WHERE condition and its parameters, for a table with `time` and `session` columns."""
     prefix = f"{table}." if table else ""
-    condition, parameters = f"{prefix}time >= ? AND {prefix}time < ?", [window.since, window.until]
+    condition = f"{prefix}time >= ? AND {prefix}time < ?"
+    parameters: list[Any] = [window.since, window.until]
     if window.projects is not None:
         marks = ", ".join("?" * len(window.projects))
         condition += f" AND {prefix}session IN (SELECT id FROM session WHERE project IN ({marks}))"

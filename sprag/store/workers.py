@@ -18,7 +18,7 @@ from typing import IO
 
 from sprag.host import background, paths
 from sprag.store import extract
-from sprag.store.extract import Rows
+from sprag.store.extract import Rows, Task
 
 MAX_WORKERS = 4  # more would only wait for the one writer
 _BATCHES_AHEAD = 4
@@ -31,12 +31,12 @@ def available() -> int:
     return min(cores, MAX_WORKERS)
 
 
-def extract_all(batches: list[bytes], count: int) -> Generator[Rows, None, None]:
+def extract_all(batches: list[list[Task]], count: int) -> Generator[Rows, None, None]:
     workers = [_Worker(batches[number::count]) for number in range(count)]
     try:
         for number, batch in enumerate(batches):
             # A worker that died, say for lack of memory, leaves its share to this process.
-            yield workers[number % count].next_rows() or extract.extract(extract.unpack(batch), extract.best_decoder())
+            yield workers[number % count].next_rows() or extract.extract(batch, extract.best_decoder())
     finally:
         for worker in workers:
             worker.stop()
@@ -46,11 +46,11 @@ def serve() -> None:
     gc.disable()  # nothing here outlives its batch, and collecting costs a tenth of the time
     decode = extract.best_decoder()
     while request := _receive(sys.stdin.buffer):
-        _send(sys.stdout.buffer, marshal.dumps(extract.extract(extract.unpack(request), decode)))
+        _send(sys.stdout.buffer, marshal.dumps(extract.extract(marshal.loads(request), decode)))
 
 
 class _Worker:
-    def __init__(self, batches: list[bytes]) -> None:
+    def __init__(self, batches: list[list[Task]]) -> None:
         self._process = subprocess.Popen(
             background.python_command("-c", _PROGRAM, paths.PLUGIN_ROOT),
             stdin=subprocess.PIPE,
@@ -71,12 +71,12 @@ class _Worker:
         self._process.kill()
         self._process.wait()
 
-    def _feed(self, batches: list[bytes]) -> None:
+    def _feed(self, batches: list[list[Task]]) -> None:
         assert self._process.stdin
         try:
             with self._process.stdin as pipe:
                 for batch in batches:
-                    _send(pipe, batch)
+                    _send(pipe, marshal.dumps(batch))
         except OSError:
             pass  # the worker is gone, which `_collect` reports
 

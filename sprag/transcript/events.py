@@ -5,14 +5,24 @@ Every event has `time` (epoch seconds), `session`, and `agent` (a subagent's id;
 
 from __future__ import annotations
 
-from collections import namedtuple
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-# What one model billed for one call.
-Bill = namedtuple("Bill", "model input output cache_read cache_write_5m cache_write_1h searches modifiers")
+
+class Bill(NamedTuple):
+    """What one model billed for one call."""
+
+    model: str
+    input: int
+    output: int
+    cache_read: int
+    cache_write_5m: int
+    cache_write_1h: int
+    searches: int
+    modifiers: str
 
 
 class Event:
