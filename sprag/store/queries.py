@@ -87,11 +87,6 @@ def projects(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT project FROM session ORDER BY 1")]
 
 
-def latest_session(db: sqlite3.Connection, project: str) -> str | None:
-    row = db.execute("SELECT id FROM session WHERE project = ? ORDER BY ended DESC LIMIT 1", (project,)).fetchone()
-    return row[0] if row else None
-
-
 def latest_activity(db: sqlite3.Connection) -> float | None:
     latest: float | None = db.execute("SELECT max(ended) FROM session").fetchone()[0]
     return latest
