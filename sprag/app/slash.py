@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from sprag.errors import Busy
-from sprag.host.hook import Answer, Event
+from sprag.host.hook import Answer, Event, is_sprag_command
 
 ANSWER_WITHIN = 4.0
 MAX_ANSWER_CHARS = 12_000
@@ -27,7 +27,7 @@ def user_prompt_expansion(event: Event) -> Answer | None:
 
 
 def user_prompt_submit(event: Event) -> Answer | None:
-    if event.memory.has(_WAITING) and not event.text("prompt").startswith("/sprag"):
+    if event.memory.has(_WAITING) and not is_sprag_command(event.text("prompt")):
         return Answer(message=_finished_meanwhile(event))
     return None
 

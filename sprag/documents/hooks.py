@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sprag.host.hook import Answer, Event
+    from sprag.host.hook import Answer, Event, is_sprag_command
 
 # What the host's Read refuses. A PDF it reads, so that is answered afterwards.
 EXTENSIONS = (
@@ -23,7 +23,7 @@ def user_prompt_submit(event: Event) -> Answer | None:
     if not any(extension in lowered for extension in EXTENSIONS) or not _enabled():
         return None
     # Neither is the user naming a file to the model.
-    if prompt.lstrip().startswith(("/sprag ", "/sprag:", "<task-notification>")):
+    if is_sprag_command(prompt) or prompt.lstrip().startswith("<task-notification>"):
         return None
     from sprag.documents import mentions, session
 

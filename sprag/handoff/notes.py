@@ -10,6 +10,7 @@ from sprag.calls import failures, runs
 from sprag.harness import calls, consent, ledger
 from sprag.harness.evidence import Run
 from sprag.harness.session import Reading
+from sprag.host.hook import is_sprag_command
 from sprag.transcript import tools
 from sprag.transcript.events import Event, Mark, Prompt, Response, Said, ToolCall, ToolResult
 
@@ -81,7 +82,9 @@ class Notes:
             self._result(self._calls.pop(event.call), event)
         elif event.agent:
             return
-        elif isinstance(event, Prompt) and not event.text.startswith(("/sprag", "Stop hook feedback")):
+        elif isinstance(event, Prompt) and not (
+            is_sprag_command(event.text) or event.text.startswith("Stop hook feedback")
+        ):
             self._learn_secrets(event.text)
             self.requests.append(event.text[:_SEARCHED])
             self._unanswered_command = event.kind == "command"

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from typing import NamedTuple
 
-from sprag import files
+from sprag import backups, files
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
@@ -89,16 +88,6 @@ def remove(location: str, now: float) -> Change:
     return Change("removed", backup)
 
 
-def back_up(location: str, content: bytes, now: float) -> str:
-    stem = f"{location}.bak-{time.strftime('%Y%m%d-%H%M%S', time.localtime(now))}"
-    backup, number = stem, 1
-    while os.path.lexists(backup):
-        number += 1
-        backup = f"{stem}-{number}"
-    files.write_atomic(backup, content, mode=os.stat(location).st_mode & 0o777)
-    return backup
-
-
 def _project_files(folder: str) -> list[str]:
     return [os.path.join(folder, *name.split("/")) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")]
 
@@ -153,6 +142,6 @@ def _replace(location: str, before: bytes, after: bytes, now: float) -> str:
     exists = os.path.exists(location)
     if exists and not os.stat(location).st_mode & 0o200:
         raise SpragError(t("harness.read_only", path=paths.tilde(location)))
-    backup = back_up(location, before, now) if exists else ""
+    backup = backups.dated(location, before, now) if exists else ""
     files.write_atomic(location, after)
     return backup

@@ -6,7 +6,7 @@ import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-from sprag import clock, config, files, text
+from sprag import backups, clock, config, files, text
 from sprag.harness import CHIP, block, checks, ledger, session, wording
 from sprag.host import memory, paths, project
 from sprag.messages import t
@@ -133,7 +133,7 @@ def _uninit(args: Namespace, context: Context) -> int:
     _tell(block.remove(location, context.now), location, context)
     if "purge_ratchet" in args and os.path.isfile(rule_file := rules.path(scope, context.project)):
         with open(rule_file, "rb") as file:
-            backup = block.back_up(rule_file, file.read(), context.now)
+            backup = backups.dated(rule_file, file.read(), context.now)
         files.remove(rule_file)
         context.say(t("harness.purged", path=_shown(rule_file), backup=_shown(backup)))
     return 0

@@ -140,6 +140,12 @@ def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:
     return reply
 
 
+def is_sprag_command(prompt: str) -> bool:
+    """Whether a prompt is `/sprag …` or `/sprag:NAME …`, and so no request for work."""
+    first_word = prompt.split(maxsplit=1)[:1]
+    return bool(first_word) and first_word[0].partition(":")[0] == "/sprag"
+
+
 def host_length(text: str) -> int:
     """Length as the host counts it, in UTF-16 units."""
     return len(text.encode("utf-16-le", "replace")) // 2

@@ -9,7 +9,7 @@ from datetime import datetime, timezone
 from difflib import SequenceMatcher
 from typing import Any
 
-from sprag import files, secrets, text
+from sprag import backups, files, secrets, text
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
@@ -100,7 +100,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
             if os.path.isdir(os.path.dirname(step["path"])) and (current := rules.read(step["path"])) != before:
                 restored = before if current == after else _revert(before, after, current)
                 if restored is None:
-                    files.write_atomic(step["path"] + ".bak", before)
+                    backups.latest(step["path"], before)
                     files.remove(name)
                     raise SpragError(t("ratchet.undo_conflict", path=paths.tilde(step["path"])))
                 files.write_atomic(step["path"], restored or rulefile.TEMPLATE.encode())  # an import may name it
@@ -120,7 +120,7 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
                 raise SpragError(t("ratchet.read_only", path=paths.tilde(file_path)))
             _remember(file_path, before, after)
             if backup:
-                files.write_atomic(file_path + ".bak", before, mode=os.stat(file_path).st_mode & 0o666)
+                backups.latest(file_path, before)
             files.write_atomic(file_path, after)
         return after
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag import files
-from sprag.host.hook import Answer, Event
+from sprag.host.hook import Answer, Event, is_sprag_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def subagent_start(event: Event) -> Answer:
 
 
 def user_prompt_submit(event: Event) -> Answer | None:
-    return None if event.text("prompt").startswith("/sprag") else _catch_up(event)
+    return None if is_sprag_command(event.text("prompt")) else _catch_up(event)
 
 
 def pre_tool_use(event: Event) -> Answer | None:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections.abc import Iterable, Sequence
 
-from sprag import files, text
+from sprag import backups, files, text
 from sprag.host import imports, paths, project
 from sprag.routing import published, rules, wording
 from sprag.routing.health import Health
@@ -44,10 +43,7 @@ def write(project_key: str, healths: Sequence[Health], directory: str = "") -> s
             return None
     new, backup = render(healths).encode(), None
     if old and old.strip() and not ours:
-        backup = f"{target}.bak-{time.strftime('%Y%m%d-%H%M%S')}"
-        while os.path.exists(backup):
-            backup += "+"
-        files.write_atomic(backup, old)
+        backup = backups.dated(target, old, time.time())
     if new != (old or b"").replace(b"\r\n", b"\n"):
         files.write_atomic(target, new)
     return backup

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from sprag.host.hook import Answer, Event
+    from sprag.host.hook import Answer, Event, is_sprag_command
 
 OFFERED = "statusline-offered"
 
@@ -37,7 +37,7 @@ def session_start(event: Event) -> Answer | None:
 
 def user_prompt_submit(event: Event) -> Answer | None:
     # `/sprag` is answered without the model, so a warning sent with it would be lost.
-    if not _in_main_thread(event) or event.text("prompt").lstrip().startswith("/sprag"):
+    if not _in_main_thread(event) or is_sprag_command(event.text("prompt")):
         return None
     from sprag.statusline import warnings
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sprag import config
 from sprag.host import memory
-from sprag.host.hook import Answer, Event
+from sprag.host.hook import Answer, Event, is_sprag_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def user_prompt_submit(event: Event) -> Answer | None:
     prompt = event.text("prompt").lstrip()
     if prompt.startswith("<task-notification>"):
         return _receipts(event)
-    if not _has_rules() or prompt.startswith(("/sprag ", "/sprag:")) or prompt == "/sprag":
+    if not _has_rules() or is_sprag_command(prompt):
         return None
     from sprag.routing.hooks import hints
 

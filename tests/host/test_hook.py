@@ -1,0 +1,13 @@
+import pytest
+
+from sprag.host.hook import is_sprag_command
+
+
+@pytest.mark.parametrize("prompt", ["/sprag", "/sprag report", "  /sprag\nreport", "/sprag:sprag waste"])
+def test_a_sprag_command_is_known_in_each_spelling(prompt):
+    assert is_sprag_command(prompt)
+
+
+@pytest.mark.parametrize("prompt", ["", " ", "/spragger x", "/sprag/cli.py is broken", "what does /sprag do?"])
+def test_other_prompts_are_requests(prompt):
+    assert not is_sprag_command(prompt)
