@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import namedtuple
 from collections.abc import Sequence
 
@@ -14,7 +13,6 @@ FEWEST_RUNS = 5
 MOST_RUNS = 50  # the latest are judged, or a long good record would hide a rule that has stopped holding
 FEWEST_FOR_PROXY = 10
 MOST_WRONG = 0.2
-_Z_95 = 1.96
 
 ERRORS, LOSS, REFUSED = "errors", "loss", "refused"  # why a rule is suspended
 
@@ -81,16 +79,6 @@ class Health:
         if not self.runs:
             return "on trial, no runs yet"
         return f"{'on trial, ' if self.runs < FEWEST_RUNS else ''}{self.runs - self.wrong} of {self.runs} runs ok"
-
-
-def interval(wrong: int, count: int) -> tuple[float, float]:
-    """Wilson's 95% interval for a rate."""
-    if not count:
-        return 0.0, 1.0
-    square = _Z_95**2
-    middle = (wrong + square / 2) / (count + square)
-    half = _Z_95 * math.sqrt(wrong * (count - wrong) / count + square / 4) / (count + square)
-    return max(0.0, middle - half), min(1.0, middle + half)
 
 
 def _total(runs: Sequence[Run]) -> Net | None:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sprag.pricing.prices import Prices
-from sprag.routing import economics, health
+from sprag.routing import economics
 from sprag.routing.economics import Job, Parent, Target, Work
 from tests.support.sandbox import NOW
 
@@ -55,11 +55,6 @@ def test_ranges_are_ordered_and_a_failed_run_never_pays(steps, each, context, la
     terms = (parent, job, Target(PRICES, "claude-haiku-5-5", NOW), 2.8, cap)
     assert economics.expected(*terms).low < economics.expected(*terms).high
     assert economics.failure(*terms).low < economics.failure(*terms).high < 0
-
-
-def test_a_clean_record_of_five_still_allows_a_high_error_rate():
-    assert health.interval(0, 5) == pytest.approx((0, 0.4345), abs=1e-4)
-    assert health.interval(20, 100) == pytest.approx((0.1334, 0.2888), abs=1e-4)
 
 
 @pytest.mark.parametrize(

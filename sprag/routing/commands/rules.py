@@ -6,12 +6,12 @@ import sqlite3
 from argparse import Namespace
 from typing import Any
 
-from sprag import config, text
+from sprag import config, rates, text
 from sprag.errors import SpragError, UsageError
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing.prices import Prices
-from sprag.routing import health, labels, published, registry, standing, survey, wording
+from sprag.routing import labels, published, registry, standing, survey, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.commands.survey import rule_json, say, usd
 from sprag.routing.health import Health
@@ -132,7 +132,7 @@ def _show(context: Context, each: Health) -> None:
     wrong, count = each.sample
     errors = t("route_scan.errors_none")
     if count:
-        low, high = map(text.percent, health.interval(wrong, count))
+        low, high = map(text.percent, rates.interval(wrong, count))
         figures = {"rate": text.percent(each.error_rate), "wrong": wrong, "count": count, "low": low, "high": high}
         errors = t(f"route_scan.errors_{each.evidence}", **figures)
     say(context, t("route_scan.rule_runs", n=each.runs, wrong=each.wrong, errors=errors, saved=saved), "   ")
@@ -154,7 +154,7 @@ def _as_json(each: Health) -> dict[str, Any]:
         "wrong_runs": each.wrong,
         "evidence": each.evidence,
         "error_rate": each.error_rate,
-        "error_interval": health.interval(*each.sample) if each.sample[1] else None,
+        "error_interval": rates.interval(*each.sample) if each.sample[1] else None,
         "saved_usd": usd(each.saved.low if each.saved else None),
         "saved_high_usd": usd(each.saved.high if each.saved else None),
         "matched": each.matched,
