@@ -25,7 +25,7 @@ lose one. These spellings also work: `harness promote|list|rm|pull|prune` for th
 
 def render() -> str:
     from sprag.app import cli
-    from sprag.app.commands import COMMANDS
+    from sprag.app.registry import COMMANDS
 
     sections = (line for command in COMMANDS for line in _section(f"sprag {command}", cli.build_parser(command), "", 2))
     return "\n".join([INTRODUCTION, *sections])

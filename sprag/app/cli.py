@@ -7,14 +7,13 @@ import sys
 
 from sprag import __version__, messages
 from sprag.app import aliases
-from sprag.app.commands import COMMANDS
+from sprag.app.registry import COMMANDS, load, summary
 from sprag.errors import Busy, SpragError, UsageError
 from sprag.messages import t
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
-    from types import ModuleType
 
 INTERRUPTED = 130
 
@@ -39,14 +38,10 @@ def main(arguments: list[str]) -> int:
     return code
 
 
-def load(command: str) -> ModuleType:
-    return __import__(COMMANDS[command].module, fromlist=["_"])
-
-
 def build_parser(command: str) -> ArgumentParser:
     from sprag.terminal.parser import Parser
 
-    parser = Parser(prog=t("cli.prog", command=command), description=t(f"{COMMANDS[command].area}.help"))
+    parser = Parser(prog=t("cli.prog", command=command), description=summary(command))
     load(command).configure(parser)
     return parser
 
@@ -85,27 +80,28 @@ def _dispatch(arguments: list[str]) -> int:
     if command not in COMMANDS:
         raise UsageError(_unknown(command))
     if in_demo:
-        from sprag.app import demo
+        from sprag.app.demo import home
 
-        demo.enter(command)
+        home.enter(command)
         print(t("demo.banner"), file=sys.stderr, flush=True)
-    # A command that runs many times a minute can answer its usual arguments without importing argparse.
-    shortcut = getattr(load(command), "run_quickly", None)
-    if shortcut and (code := shortcut(rest)) is not None:
-        return int(code)
+    if command == "statusline":  # runs many times a minute, so its usual arguments are read without argparse
+        from sprag.statusline.commands import statusline
+
+        if (code := statusline.run_quickly(rest)) is not None:
+            return code
     from sprag.terminal.context import Context
 
     try:
         args = build_parser(command).parse_args(rest)
     except SystemExit:  # argparse has printed --help
         return 0
-    return int(load(command).run(args, Context()))
+    return load(command).run(args, Context())
 
 
 def _help() -> str:
     from sprag.terminal import table
 
-    rows = [(name, t(f"{command.area}.help")) for name, command in COMMANDS.items()]
+    rows = [(name, summary(name)) for name in COMMANDS]
     return t("cli.help", commands="\n".join("  " + line for line in table.render((), rows, "ll", 200).split("\n")))
 
 

@@ -4,12 +4,21 @@ from __future__ import annotations
 
 import json
 import re
-from collections import namedtuple
+
+from sprag.typed import NamedTuple
 
 _SPACE = re.compile(r"[ \t\r\n]*")
 _DECODER = json.JSONDecoder()
 
-Member = namedtuple("Member", "key start key_end value_start end")
+
+class Member(NamedTuple):
+    """One key of a JSON object, and the offsets of its parts in the text."""
+
+    key: str
+    start: int
+    key_end: int
+    value_start: int
+    end: int
 
 
 def members(text: str) -> list[Member]:

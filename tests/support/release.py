@@ -14,8 +14,8 @@ from pathlib import Path
 
 from sprag import __version__, clock
 from sprag.app import cli
-from sprag.app.commands import COMMANDS
 from sprag.app.demo import story
+from sprag.app.registry import COMMANDS
 from sprag.config.defaults import DEFAULTS, NOTICES
 from tests.support import FIXTURES, ROOT
 from tests.support.sandbox import NOW, Sandbox, wait_until_idle

@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 
 from sprag import secrets, text
-from sprag.app.doctor import NOTE, OK, PROBLEM, Finding, data, installation
+from sprag.app.doctor import data, installation
+from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
 from sprag.host import paths
 from sprag.messages import t
 from sprag.terminal.context import Context

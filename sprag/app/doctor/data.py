@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from sprag import clock, config, faults
-from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
+from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import prices

@@ -13,7 +13,7 @@ import time
 from collections.abc import Iterator
 
 from sprag import __version__, config, files, packages
-from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
+from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
 from sprag.host import background, paths, settings
 from sprag.messages import t
 from sprag.packages import build
