@@ -7,7 +7,7 @@ import re
 from collections import namedtuple
 from collections.abc import Sequence
 
-from sprag.calls import kinds
+from sprag.calls import kinds, programs
 from sprag.calls.parse import Command, parse
 
 DELETE = "delete"  # folders, volumes, cloud resources
@@ -128,7 +128,7 @@ class _Line:
 
 
 def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> tuple[str, list[str]]:
-    program, arguments = kinds.tool_of(command)
+    program, arguments = programs.tool_of(command)
     bare = [word for word in arguments if not word.startswith("-")]
     if (paths := _removed_trees(command, fed)) is not None:
         # `bin` often holds scripts, but beside `obj` it is .NET's output.
@@ -178,7 +178,7 @@ def _found_by(arguments: list[str]) -> list[str]:
 
 
 def _git(arguments: list[str]) -> tuple[str, list[str]]:
-    verb = next(iter(kinds.operands(arguments)), "")
+    verb = next(iter(programs.operands(arguments)), "")
     rest = arguments[arguments.index(verb) + 1 :] if verb else []
     names = [word for word in rest if not word.startswith("-")]
     letters = {letter for word in rest if re.fullmatch(r"-[a-zA-Z]+", word) for letter in word}
@@ -204,7 +204,7 @@ def _git(arguments: list[str]) -> tuple[str, list[str]]:
 def _by_shape(command: Command, program: str, arguments: list[str]) -> tuple[str, list[str]]:
     if kinds.of_program(command) in (kinds.NEUTRAL, kinds.LOOKUP, kinds.CHECK):
         return "", []
-    words = kinds.operands(arguments)[:12]
+    words = programs.operands(arguments)[:12]
     shape = " ".join([program, *(word[:80].replace(" ", "_") for word in words)])
     for kind, pattern in _SHAPES:
         if match := re.match(rf"(?:{pattern})(?= |$)", shape):

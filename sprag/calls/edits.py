@@ -6,7 +6,7 @@ import posixpath
 import re
 from typing import Any
 
-from sprag.calls import kinds
+from sprag.calls import kinds, programs
 from sprag.calls.parse import Command
 
 # Anything else may change what a program does: sources, configuration, schemas, scripts without a suffix.
@@ -62,7 +62,7 @@ def _code_lines(source: str) -> list[str]:
 def by_command(command: Command) -> list[str]:
     """The files that a shell command writes, as it names them. A formatter's changes mean nothing, and are left out."""
     kind = kinds.of_program(command)
-    program, arguments = kinds.tool_of(command)
+    program, arguments = programs.tool_of(command)
     written = command.written_files
     if kind in (kinds.CHECK, kinds.BUILD) or program == "tee":  # saved output, unless it is named like a source
         written = [path for path in written if program == "tee" and "." in path]
@@ -79,16 +79,9 @@ def by_command(command: Command) -> list[str]:
         return written + (re.findall(r"(?m)^\+\+\+ (?:b/)?(\S+)", command.stdin) or unnamed)
     if program == "mv" and len(arguments) > 1 and re.search(_DRAFT, arguments[-2]):  # awk … > tmp && mv tmp file
         return [*written, arguments[-1]] if re.search(r"\w\.\w+$", arguments[-1]) else written
-    if kind == kinds.RUN and re.search(_SCRIPT_WRITES, script := inline_script(command)):
+    if kind == kinds.RUN and re.search(_SCRIPT_WRITES, script := programs.inline_script(command)):
         return written + re.findall(_QUOTED_PATH, script)[:20]
     return written
-
-
-def inline_script(command: Command) -> str:
-    """The program text of `python -c …`, `node -e …` or `python - <<EOF`."""
-    arguments = command.arguments
-    given = (after for before, after in zip(arguments, arguments[1:]) if before in ("-c", "-e"))
-    return next(given, command.stdin if arguments in ([], ["-"]) else "")
 
 
 def _files_after_script(arguments: list[str]) -> list[str]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from sprag.calls import causes, diagnostics, kinds
+from sprag.calls import causes, diagnostics, kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.ratchet import triggers
 from sprag.transcript import tools
 
 VERSION = 2  # raise it when a change here should reclassify stored history
@@ -125,7 +124,7 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
 def _of_command_line(target: str, output: str) -> Failure:
     commands = [command for command in parse(target) if command.words]
     lines, lowered = diagnostics.telling_lines(output), "\n" + output.lower() + "\n"
-    if any(triggers.shape(command) in _PRINTERS and command.joiner != "|" for command in commands):
+    if any(programs.shape(command) in _PRINTERS and command.joiner != "|" for command in commands):
         lines = _without_file_contents(lines, commands)
     known = diagnostics.known_cause(lines)
     signers = tuple(f"{name}:" for command in commands for name in (command.program, *command.wrappers))
@@ -182,7 +181,7 @@ def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: s
     else:
         subject = diagnostics.subject(cause, phrase, line, lines)
     if cause.name in ("bad-usage", "no-credentials", "no-terminal"):
-        subject = f"{kinds.tool_of(command)[0]} {subject}"
+        subject = f"{programs.tool_of(command)[0]} {subject}"
     if cause.name == "no-credentials" and phrase in ("e401", "e403", "eneedauth"):
         line = next((each for each in lines[lines.index(line) + 1 :] if "code" not in each), line)  # past `code E401`
     in_source = _is_located(line) and _holds(line.lower(), ("error ts", "error cs", "error[e"))
@@ -211,7 +210,7 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
 
 
 def _signature(command: Command, line: str) -> str:
-    program = kinds.tool_of(command)[0]
+    program = programs.tool_of(command)[0]
     said = diagnostics.innermost(line.removeprefix(f"{program}: "))
     if not _holds(line.lower(), (*_PROJECT_BOUND, *causes.ABSENT)):  # or the names say what is missing
         said = diagnostics.without_particulars(said, command.arguments)
@@ -225,8 +224,8 @@ def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
     in_line.update([word.partition(".")[0] for word in in_line if word.endswith(_MANIFESTS)])
 
     def weight(command: Command) -> int:
-        program, *rest = triggers.shape(command).lower().split() or [""]
-        rest += [triggers.script_of(command).lower()]
+        program, *rest = programs.shape(command).lower().split() or [""]
+        rest += [programs.script_of(command).lower()]
         kind = kinds.of_program(command)
         named = 5 * (program in in_line) + 3 * (not in_line.isdisjoint(rest))
         mentioned = (program in in_output) + (not in_output.isdisjoint(rest))

@@ -11,6 +11,15 @@ _REREADS = 4  # `eval $(eval $(…` is read again at each level, which would dou
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", "<&", "&>", ">|", "<>", ">", "<")
 _JOINERS = ("&&", "||", "|&", ";;", ";", "|", "&")
+_SUBCOMMAND_DEPTH = {
+    **dict.fromkeys(("gh", "aws", "gcloud", "az"), 2),
+    **dict.fromkeys(
+        "git npm pnpm yarn bun deno go cargo make just task mise rake rails mix gradle gradlew mvn mvnw dotnet swift "
+        "docker docker-compose podman kubectl helm terraform tofu pulumi pip pip3 uv poetry conda gem bundle composer "
+        "brew apt apt-get dnf systemctl flutter dart pod bazel sbt prisma alembic vercel fly wrangler".split(),
+        1,
+    ),
+}
 
 
 class Command:
@@ -35,6 +44,11 @@ class Command:
     @property
     def arguments(self) -> list[str]:
         return self.words[1:]
+
+    @property
+    def subcommand_depth(self) -> int:
+        """How many words after the program say what it is to do: one for `git push`, two for `gh pr view`."""
+        return _SUBCOMMAND_DEPTH.get(self.program, 0)
 
     @property
     def written_files(self) -> list[str]:

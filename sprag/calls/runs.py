@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sprag.calls import edits, kinds
+from sprag.calls import kinds, programs
 from sprag.calls.parse import Command
 
 TEST, BUILD, LINT, RUN = "test", "build", "lint", "run"
@@ -81,8 +81,8 @@ _ENDS = 6000
 def purpose(command: Command) -> str:
     """TEST, BUILD, LINT, RUN or SUITE; empty for a command that verifies nothing."""
     kind = kinds.of_program(command)
-    program, arguments = kinds.tool_of(command)
-    words = [word for word in kinds.operands(arguments) if word != "run"]
+    program, arguments = programs.tool_of(command)
+    words = [word for word in programs.operands(arguments) if word != "run"]
     if program in ("make", "gmake", "just", "gradle", "gradlew") and {"-n", "--dry-run"}.intersection(arguments):
         return ""
     if kind == kinds.CHECK:
@@ -107,7 +107,7 @@ def purpose(command: Command) -> str:
     if kind == kinds.RUN:
         if any(re.search(r"(?:^|/)ci(?:\.\w+|/run)?$", word) for word in command.words[:2]):
             return SUITE
-        script = edits.inline_script(command)
+        script = programs.inline_script(command)
         only_prints = re.fullmatch(r"""(?:print|console\.log|puts)\(? ?(["'])[^"']*\1\)?;?""", script)
         return "" if only_prints or kinds.is_formatter(command) or "json.tool" in arguments else RUN
     if program in ("curl", "wget", "http", "xh", "grpcurl"):
@@ -131,7 +131,7 @@ def is_ci_report(command: Command) -> bool:
 
 def is_selective(command: Command) -> bool:
     """Whether it names some tests, where it could have run them all."""
-    arguments = kinds.tool_of(command)[1]
+    arguments = programs.tool_of(command)[1]
     return any(
         re.search(r"^(?:-k|-t|-run|--filter|--tests|--grep)$|^-Dtest=|::|\w\.[a-z]{1,4}$", each) for each in arguments
     )

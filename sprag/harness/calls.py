@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from sprag import secrets, text
-from sprag.calls import destructive, edits, kinds, runs
+from sprag.calls import destructive, edits, kinds, programs, runs
 from sprag.calls.parse import Command, parse
 from sprag.transcript import tools
 from sprag.transcript.events import ToolCall
@@ -70,7 +70,7 @@ def steps_of(call: ToolCall, commands: Sequence[Command], root: str, changed: Se
             stashed = command.words[2:3] not in (["pop"], ["apply"], ["list"])
         paths = (edits.in_project(path, folder, root) for path in edits.by_command(command))
         written = [step(EDIT, shown(path, known)) for path in paths if path]
-        does = "" if stashed or (written and edits.inline_script(command)) else _purpose(command, [root, *changed])
+        does = "" if stashed or (written and programs.inline_script(command)) else _purpose(command, [root, *changed])
         if does:
             log = next(iter(command.written_files), "")
             what = shown(" ".join(command.words), known)
@@ -119,7 +119,7 @@ def amends_pushed(commands: Sequence[Command], pushed: bool) -> tuple[list[destr
     """The amends of a commit that was pushed, and whether the newest commit is pushed after this line."""
     found = []
     for command in commands:
-        verb = kinds.operands(command.arguments)[:1] if command.program == "git" else []
+        verb = programs.operands(command.arguments)[:1] if command.program == "git" else []
         if verb == ["commit"] and "--amend" in command.arguments and pushed:
             found.append(destructive.Danger(destructive.AMEND, [], command))
         if verb and verb[0] in ("push", "commit", "checkout", "switch", "merge", "rebase", "reset", "cherry-pick"):

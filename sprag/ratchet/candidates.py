@@ -6,7 +6,7 @@ import json
 import sqlite3
 
 from sprag import files
-from sprag.calls import causes, failures
+from sprag.calls import causes, failures, programs
 from sprag.host import project
 from sprag.ratchet import queries, relapse, rulefile, rules, sightings, triggers
 
@@ -191,14 +191,12 @@ def _seek_fixes(db: sqlite3.Connection, rows: list[Row]) -> None:
 
 
 def _remedy(failure: failures.Failure, fix: Fix) -> str | None:
-    from sprag.calls import kinds
-
     remedy = ""
     if fix.remedy:
         general = failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps
         remedy = rules.digest(fix.remedy) + (_GENERAL if general else "")
     if fix.change and failure.command and failure.cause in causes.NAMING:
-        remedy += _EXACTLY + rules.digest(f"{kinds.tool_of(failure.command)[0]} {failure.cause} {fix.change}")
+        remedy += _EXACTLY + rules.digest(f"{programs.tool_of(failure.command)[0]} {failure.cause} {fix.change}")
     return remedy or None
 
 

@@ -10,7 +10,7 @@ import re
 import sqlite3
 
 from sprag import secrets, text
-from sprag.calls import causes, diagnostics, failures, kinds
+from sprag.calls import causes, diagnostics, failures, kinds, programs
 from sprag.calls.parse import Command, parse
 from sprag.ratchet import candidates, triggers
 from sprag.ratchet.fixes import Fix
@@ -41,7 +41,7 @@ class Draft:
         seen = [candidates.examine(db, call)[:3] for call in latest]
         tool, failure, fix = min(seen, key=lambda each: _vagueness(each[2]))
         self.error = text.clip(text.plain(diagnostics.unlabelled(failure.line)), 200)
-        scripts = {triggers.script_of(each.command) for _, each, _ in seen if each.command}
+        scripts = {programs.script_of(each.command) for _, each, _ in seen if each.command}
         self.what = _inert(_name(tool, failure, len(scripts) == 1))
         self.on = list(dict.fromkeys(filter(None, (_trigger(*each, len(scripts) == 1) for each in seen))))[
             :_MAX_TRIGGERS
@@ -68,9 +68,9 @@ def _reworded(failure: failures.Failure, fix: Fix) -> bool:
 def _name(tool: str, failure: failures.Failure, one_script: bool) -> str:
     if not failure.command:
         return f"{tool} {_named(tool, failure)}".strip()
-    script = triggers.script_of(failure.command) if one_script else ""
+    script = programs.script_of(failure.command) if one_script else ""
     module = "-m " if script and failure.command.arguments[:2] == ["-m", script] else ""
-    return _missing_program(failure) or f"{triggers.shape(failure.command)} {module}{script}".strip()
+    return _missing_program(failure) or f"{programs.shape(failure.command)} {module}{script}".strip()
 
 
 def _missing_program(failure: failures.Failure) -> str:
@@ -93,14 +93,14 @@ def _trigger(tool: str, failure: failures.Failure, fix: Fix | None, one_script: 
         return ""  # any command can meet these
     elif missing := _missing_program(failure):
         trigger = f"{tool}({missing} *)"
-    elif one_script and (script := triggers.script_of(command)):
+    elif one_script and (script := programs.script_of(command)):
         trigger = f"{tool}({command.program} *{script} *)"
     elif failure.cause in ("directory", "no-access") and kinds.of_program(command) == kinds.LOOKUP:
         trigger = f"{tool}({command.program} *{command.words[-1].rstrip('/').rpartition('/')[2]}*)"
     else:
         flags = ["-i"] if failure.cause == "bsd-sed" else fix.dropped if fix else []
         flag = f"* {flags[0]}{'*' if flags[0].endswith('=') else ' *'}" if len(flags) == 1 else " *"
-        trigger = f"{tool}({triggers.shape(command)}{flag})"
+        trigger = f"{tool}({programs.shape(command)}{flag})"
     return trigger if trigger == _inert(trigger) and triggers.is_valid(trigger) else ""
 
 
@@ -113,7 +113,7 @@ def _exceptions(failure: failures.Failure, fix: Fix | None, on: list[str]) -> li
     globs = ['* -i "" *'] if failure.cause == "bsd-sed" else []
     for added in fix.added:
         if added.startswith("-"):
-            flags = filter(None, (added, _SYNONYMS.get((triggers.shape(fix.command), added))))
+            flags = filter(None, (added, _SYNONYMS.get((programs.shape(fix.command), added))))
             globs += [f"* {flag}{'*' if flag.endswith('=') else ' *'}" for flag in flags]
         else:
             globs.append(f"{added}{'*' if added.endswith('=') else ' *'}")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from sprag.calls import causes, diagnostics, failures, kinds
+from sprag.calls import causes, diagnostics, failures, kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.ratchet import triggers
 from sprag.transcript import tools
 
 TYPE_CHECKING = False
@@ -48,7 +47,7 @@ class Fix:
                 *sorted(self.added),
                 *self.corrected,
                 *(f"not {flag}" for flag in self.dropped),
-                *(triggers.shape(step) for _, step in self.steps),
+                *(programs.shape(step) for _, step in self.steps),
             ]
         )
 
@@ -98,7 +97,7 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
 
 def _is_advised(other: Command, failed: Command, failure: failures.Failure) -> bool:
     """Another task of the same program, which the diagnosis names: `npm install` where `npm ci` could not."""
-    program, *task = triggers.shape(other).split()
+    program, *task = programs.shape(other).split()
     return program == failed.program and bool(task) and task[-1] in failure.line.replace("`", " ").split()
 
 
@@ -121,7 +120,7 @@ def _keep_real_cure(fix: Fix, failure: failures.Failure, failed: Command, edited
     fixed, is_check = fix.command, kinds.of_program(failed) == kinds.CHECK
     old, new = _values(failed), _values(fixed)
     fix.corrected = [name for name in old if new.get(name, old[name]) != old[name] and not _selects(name)]
-    kept = set(kinds.operands(failed.arguments)) <= {*fixed.arguments, *map(old.get, fix.corrected)}
+    kept = set(programs.operands(failed.arguments)) <= {*fixed.arguments, *map(old.get, fix.corrected)}
     fix.added = [word for word in fix.added if failure.kind == failures.PROBE or not _selects(word)]
     fix.dropped, fix.steps = [], [step for step in fix.steps if step[1].program != "git"]
     # bash for sh, or an interpreter in front of a script
@@ -171,7 +170,7 @@ def _selects(word: str) -> bool:
 
 
 def _prepares(command: Command, already: list[list[str]]) -> bool:
-    if command.words in already or triggers.shape(command) in _BOOKKEEPING:
+    if command.words in already or programs.shape(command) in _BOOKKEEPING:
         return False
     return command.program in _PREPARING or kinds.of_command(command) in (kinds.CHANGE, kinds.BUILD, kinds.RUN)
 
@@ -184,9 +183,9 @@ def _same_job(failed: Command, other: Command, cause: str) -> bool:
     if other_kind == kinds.LOOKUP and kind != kinds.LOOKUP and (cause != "no-program" or not failed.arguments):
         return False
     wanted, offered = _names(failed.arguments), _names(other.words)
-    program, other_program = kinds.tool_of(failed)[0], kinds.tool_of(other)[0]
+    program, other_program = programs.tool_of(failed)[0], programs.tool_of(other)[0]
     if program == other_program or failed.program == other.program:
-        task, other_task = (triggers.shape(each).partition(" ")[2] for each in (failed, other))
+        task, other_task = (programs.shape(each).partition(" ")[2] for each in (failed, other))
         if task != other_task and failed.program == other.program:  # another task under the right name
             return cause in ("no-task", "bad-usage") and (kind == other_kind or _resembles(wanted, offered))
         whatever_its_files = kind == kinds.CHECK or cause in ("no-program", "managed-python", "bsd-sed", "bad-usage")
@@ -223,6 +222,6 @@ def _additions(failed: Command, fixed: Command, any_wrapper: bool) -> list[str]:
 
     added = [feature for feature in dict.fromkeys(features(fixed)) if feature not in features(failed)]
     moved = fixed.words[0].removeprefix("./") != failed.words[0].removeprefix("./")
-    if moved or triggers.shape(fixed) != triggers.shape(failed):
-        added.append(" ".join([fixed.words[0], *triggers.shape(fixed).split()[1:]]))
+    if moved or programs.shape(fixed) != programs.shape(failed):
+        added.append(" ".join([fixed.words[0], *programs.shape(fixed).split()[1:]]))
     return added

@@ -6,7 +6,7 @@ import os
 import sqlite3
 
 from sprag import clock, files, text
-from sprag.calls import diagnostics, failures
+from sprag.calls import diagnostics, failures, programs
 from sprag.host import memory, paths, project
 from sprag.messages import t
 from sprag.ratchet import candidates, queries, sightings
@@ -28,11 +28,10 @@ def claim(candidate: Candidate) -> bool:
 
 def summary(db: sqlite3.Connection, candidate: Candidate) -> str:
     """`git push: The current branch … has no upstream branch.`"""
-    from sprag.ratchet import triggers
 
     tool, target, error = queries.failed_call(db, candidate.failures[-1]["call"])
     failure = failures.classify(tool, target, error)
-    what = triggers.shape(failure.command) if failure.command else tool
+    what = programs.shape(failure.command) if failure.command else tool
     return text.clip(text.plain(f"{what}: {diagnostics.unlabelled(failure.line).removeprefix(f'{what}: ')}"), 100)
 
 

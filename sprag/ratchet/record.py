@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from sprag.calls import failures
+from sprag.calls import failures, programs
 from sprag.calls.parse import parse
 from sprag.host import project
 from sprag.ratchet import briefing, candidates, queries, relapse, triggers, verdict
@@ -179,9 +179,9 @@ def _corrected_shape(rule: Rule) -> list[str]:
     if not commands or triggers.Call("Bash", rule.fix).fires(rule.on):
         return []
     command = commands[0]
-    keeps_arguments = any(triggers.script_of(command) in trigger for trigger in rule.on)
-    script = f"*{triggers.script_of(command)} " if triggers.script_of(command) and keeps_arguments else ""
-    return [f"Bash({triggers.shape(command)} {script}*)"]
+    keeps_arguments = any(programs.script_of(command) in trigger for trigger in rule.on)
+    script = f"*{programs.script_of(command)} " if programs.script_of(command) and keeps_arguments else ""
+    return [f"Bash({programs.shape(command)} {script}*)"]
 
 
 def _rounded(failed: int, chances: int) -> list[float] | None:

@@ -10,18 +10,7 @@ if TYPE_CHECKING:
 
     from sprag.calls.parse import Command
 
-_SUBCOMMAND_DEPTH = {
-    **dict.fromkeys(("gh", "aws", "gcloud", "az"), 2),
-    **dict.fromkeys(
-        "git npm pnpm yarn bun deno go cargo make just task mise rake rails mix gradle gradlew mvn mvnw dotnet swift "
-        "docker docker-compose podman kubectl helm terraform tofu pulumi pip pip3 uv poetry conda gem bundle composer "
-        "brew apt apt-get dnf systemctl flutter dart pod bazel sbt prisma alembic vercel fly wrangler".split(),
-        1,
-    ),
-}
 _KIN = (tools.SHELL, tools.EDITING, tools.DELEGATING)  # as in permission rules, `Edit(…)` covers Write
-_GROUPS = ("run", "run-script", "compose", "mod", "tool", "pip")
-_INTERPRETERS = ("python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "pwsh")
 
 
 def split(trigger: str) -> tuple[str, str]:
@@ -108,30 +97,6 @@ class Call:
         return self._commands
 
 
-def shape(command: Command) -> str:
-    """A command without its particulars: `git push`, `npm run build`, `pytest`."""
-    from sprag.calls import kinds
-
-    words = [
-        word for word in kinds.operands(command.arguments) if word.replace("-", "_").replace(":", "_").isidentifier()
-    ]
-    depth = _SUBCOMMAND_DEPTH.get(command.program, 0)
-    if depth and words[:1] and words[0] in _GROUPS and command.program not in ("docker", "podman", "go", "cargo"):
-        depth += 1
-    elif command.program in ("docker", "podman", "go") and words[:1] in (["compose"], ["mod"]):
-        depth = 2
-    return " ".join([command.program, *words[:depth]])
-
-
-def script_of(command: Command) -> str:
-    """The file or module that an interpreter runs, if it is one."""
-    if command.program.rstrip("0123456789.") not in _INTERPRETERS:
-        return ""
-    if not {"-c", "-e", "-"}.isdisjoint(command.arguments[:1]):
-        return ""
-    return next((word.rpartition("/")[2] for word in command.arguments if not word.startswith("-")), "")
-
-
 def _any_match(globs: Sequence[str], spellings: list[tuple[str, str]]) -> bool:
     return any(
         glob_matches(glob, strict if glob.startswith("*") else lenient)
@@ -151,10 +116,10 @@ def _spellings(command: Command) -> list[tuple[str, str]]:
     starts = [(front, 0) for front in dict.fromkeys(fronts)]
     if command.program.startswith("python") and lenient[:1] == ["-m"] and len(lenient) > 1:
         starts.append((lenient[1], 2))
-    elif command.program in _SUBCOMMAND_DEPTH and lenient and lenient[0].startswith(("-", "+")):  # git -C x push
-        from sprag.calls import kinds
+    elif command.subcommand_depth and lenient and lenient[0].startswith(("-", "+")):  # git -C x push
+        from sprag.calls import programs
 
-        starts += [(command.program, lenient.index(word)) for word in kinds.operands(lenient)[:1]]
+        starts += [(command.program, lenient.index(word)) for word in programs.operands(lenient)[:1]]
     return [(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]
 
 
