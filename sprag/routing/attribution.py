@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.calls import actions
+from sprag.calls import kinds
 from sprag.routing import rules, wording
 from sprag.routing.rules import Rule
 from sprag.routing.threads import Episode, Session
@@ -26,7 +26,7 @@ def cause(session: Session, episode: Episode, time: float, agent: str, all_rules
     if found := hinted or rules.for_prompt(own, episode.verdict):
         return found[0]
     # A stretch rule also stands in the loaded rules, where it speaks of work inside a request.
-    if any(call.kind not in (actions.DELEGATE, actions.NEUTRAL) for call in episode.calls):
+    if any(call.kind not in (kinds.DELEGATE, kinds.NEUTRAL) for call in episode.calls):
         return next((rule for rule in own if rule.kind == rules.STRETCH), None)
     return None
 

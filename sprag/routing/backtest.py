@@ -7,11 +7,12 @@ import sqlite3
 from collections import namedtuple
 
 from sprag import clock
-from sprag.calls import actions
+from sprag.calls import kinds
 from sprag.pricing.prices import Prices
 from sprag.routing import economics, queries, ranks, rules, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.rules import Rule
+from sprag.routing.stretches import extend_stretch
 from sprag.routing.threads import CHARS_PER_TOKEN, Episode, Step
 
 # What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
@@ -60,8 +61,8 @@ def stretches(episode: Episode) -> list[Stretch]:
     category, count = "", 0
     for step in episode.steps:
         before = category
-        kinds = [call.kind for call in step.calls]
-        category, count = actions.extend_stretch(category, count, kinds) if kinds else ("", 0)
+        done = [call.kind for call in step.calls]
+        category, count = extend_stretch(category, count, done) if done else ("", 0)
         if category:
             earlier = found.pop().steps if category == before else []
             found.append(Stretch(episode, category, [*earlier, step], count))
@@ -122,12 +123,12 @@ class Replay:
 
 
 def _size(step: Step) -> int:
-    return sum(call.kind != actions.NEUTRAL for call in step.calls)
+    return sum(call.kind != kinds.NEUTRAL for call in step.calls)
 
 
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:
     """Tokens of the files read in these steps that the request went on to edit: the parent must read those itself."""
-    edited = {call.target for call in episode.calls if call.kind == actions.EDIT and call.time > steps[-1].time}
+    edited = {call.target for call in episode.calls if call.kind == kinds.EDIT and call.time > steps[-1].time}
     tokens = 0.0
     for step in steps:
         if needed := sum(call.result_chars for call in step.calls if call.target in edited):

@@ -7,12 +7,13 @@ from collections import Counter, namedtuple
 from collections.abc import Callable, Iterator, Sequence
 
 from sprag import text
-from sprag.calls import actions, kinds
+from sprag.calls import kinds
 from sprag.calls.parse import parse
 from sprag.routing import backtest, economics, ledger, outcomes, rules, tiers
 from sprag.routing.backtest import Market, Stretch, Trial
 from sprag.routing.economics import Net
 from sprag.routing.rules import Rule
+from sprag.routing.stretches import CHECKS, LOOKUPS
 from sprag.routing.threads import Call, Episode
 from sprag.transcript import tools
 
@@ -107,7 +108,7 @@ class Finder:
             if tier == "haiku" and len(similar) >= FEWEST_SIMILAR
             for episode in similar
         }
-        for category in (actions.LOOKUPS, actions.CHECKS):
+        for category in (LOOKUPS, CHECKS):
             long = [
                 stretch
                 for stretch in self._stretches
@@ -226,7 +227,7 @@ def _example(rule: Rule, episodes: list[Episode]) -> str:
     if rule.kind == rules.STRETCH:
         own = [stretch for stretch in backtest.stretches(episodes[-1]) if stretch.category == rule.category]
         longest = max(own, key=lambda stretch: stretch.size)
-        calls = [call for step in longest.steps for call in step.calls if call.kind != actions.NEUTRAL]
+        calls = [call for step in longest.steps for call in step.calls if call.kind != kinds.NEUTRAL]
         return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)
     prompts = [text.plain(episode.prompt) for episode in reversed(episodes)]
     return text.clip(next((prompt for prompt in prompts if len(prompt) <= EXAMPLE_CELLS), prompts[0]), EXAMPLE_CELLS)

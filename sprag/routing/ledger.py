@@ -6,7 +6,7 @@ import sqlite3
 from collections import Counter, namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 
-from sprag.calls import actions
+from sprag.calls import kinds
 from sprag.pricing.prices import Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, rules
 from sprag.routing.economics import Net
@@ -69,7 +69,7 @@ def of_session(
         for steps in session.threads.values()
         for step in steps
         for call in step.calls
-        if call.kind == actions.DELEGATE
+        if call.kind == kinds.DELEGATE
     }
     unjoined = [launch for launch in launches.values() if all(row["call"] != launch.call.id for row in rows)]
     found = []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.calls import actions, failures, kinds
+from sprag.calls import failures, kinds
 from sprag.calls.parse import parse
 from sprag.routing import rules
 from sprag.routing.threads import Call
@@ -50,7 +50,7 @@ def is_own_error(call: Call) -> bool:
     if call.tool == "Read" and "exceeds maximum" in (call.error or ""):
         return False
     if call.error and re.search(_MISREAD, call.error):  # the same slip as a Read of a missing file
-        return bool(call.kind == actions.LOOK)
+        return bool(call.kind == kinds.LOOKUP)
     return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 
@@ -71,10 +71,10 @@ def is_hand_back(report: str) -> bool:
 
 def repeated(theirs: Sequence[Call], afterwards: Sequence[Call]) -> list[Call]:
     """The parent's calls that fetched again what the run had fetched, before anything changed."""
-    fetched = {subject for call in theirs if call.kind != actions.EDIT for subject in _subjects(call)}
+    fetched = {subject for call in theirs if call.kind != kinds.EDIT for subject in _subjects(call)}
     again = []
     for call in afterwards:
-        if call.kind == actions.EDIT:
+        if call.kind == kinds.EDIT:
             break
         if not fetched.isdisjoint(_subjects(call)):
             again.append(call)
@@ -83,10 +83,10 @@ def repeated(theirs: Sequence[Call], afterwards: Sequence[Call]) -> list[Call]:
 
 def was_redone(theirs: Sequence[Call], afterwards: Sequence[Call]) -> bool:
     """Whether the parent did most of the run's main work again. Reading a file to edit it, or a spot check, is not."""
-    edited = {call.target for call in afterwards if call.kind == actions.EDIT}
-    if changed := {call.target for call in theirs if call.kind == actions.EDIT}:
+    edited = {call.target for call in afterwards if call.kind == kinds.EDIT}
+    if changed := {call.target for call in theirs if call.kind == kinds.EDIT}:
         return len(changed & edited) * 2 > len(changed)
-    core = [call for call in theirs if call.kind in (actions.CHECK, actions.ACT)] or theirs
+    core = [call for call in theirs if call.kind in (kinds.CHECK, kinds.CHANGE)] or theirs
     done = {subject for call in core for subject in _subjects(call)}
     again = {subject for call in repeated(core, afterwards) if call.target not in edited for subject in _subjects(call)}
     return len(done & again) * 2 > len(done)
@@ -94,7 +94,7 @@ def was_redone(theirs: Sequence[Call], afterwards: Sequence[Call]) -> bool:
 
 def _subjects(call: Call) -> set[str]:
     """What a call ran or read, however it was dressed: `cd app && npm test | tail` ran `npm test`."""
-    if call.kind in (actions.NEUTRAL, actions.DELEGATE):
+    if call.kind in (kinds.NEUTRAL, kinds.DELEGATE):
         return set()
     if call.tool not in tools.SHELL:
         return {call.target}

@@ -8,7 +8,7 @@ from collections import namedtuple
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from sprag.calls import actions
+from sprag.calls import kinds
 from sprag.routing import judge, queries
 from sprag.store.queries import Window
 
@@ -18,7 +18,7 @@ _CALL_FRAME_TOKENS = 50
 _CLEARED = 0.8  # a context that shrinks below this share has lost its older material
 
 Call = namedtuple("Call", "id time tool target kind result_chars denial error")
-_kind = lru_cache(maxsize=4096)(actions.kind)
+_kind = lru_cache(maxsize=4096)(kinds.of_call)
 _judge = lru_cache(maxsize=1024)(judge.judge)
 
 

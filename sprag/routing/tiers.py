@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import namedtuple
 from collections.abc import Sequence
 
-from sprag.calls import actions
+from sprag.calls import kinds
 from sprag.routing import outcomes, ranks
 from sprag.routing.threads import Episode
 
@@ -36,18 +36,18 @@ def of_episode(episode: Episode, limits: Limits) -> str:
     if tier == "main" or episode.verdict.veto:
         return "main"
     if episode.verdict.tier == "main":
-        return tier if len(episode.calls) >= 2 and all(call.kind != actions.EDIT for call in episode.calls) else "main"
+        return tier if len(episode.calls) >= 2 and all(call.kind != kinds.EDIT for call in episode.calls) else "main"
     if not episode.calls and episode.verdict.category not in _NEEDS_NO_TOOLS:
         return "main"  # answered from the model's knowledge or from the conversation
     return max(tier, str(episode.verdict.tier), key=ranks.of_tier)
 
 
 def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:
-    kinds = [call.kind for call in episode.calls]
-    changes = kinds.count(actions.EDIT) + kinds.count(actions.ACT)
-    if actions.DELEGATE in kinds or actions.OUT_OF_REACH in kinds:
+    done = [call.kind for call in episode.calls]
+    changes = done.count(kinds.EDIT) + done.count(kinds.CHANGE)
+    if kinds.DELEGATE in done or kinds.OUT_OF_REACH in done:
         return "main"
-    if changes > SONNET_CHANGES or episode.output > limits.sonnet or len(kinds) > SONNET_CALLS:
+    if changes > SONNET_CHANGES or episode.output > limits.sonnet or len(done) > SONNET_CALLS:
         return "main"
     errors = count_errors and sum(map(outcomes.is_mistake, episode.calls))
     if errors > SONNET_ERRORS:
@@ -58,7 +58,7 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
         return "haiku" if changes <= HAIKU_CHANGES and not is_chain(episode) else "sonnet"
     # More look-ups and checks make a request longer, not harder, and those are the ones that pay.
     terse = episode.output <= limits.haiku * max(len(episode.steps) / HAIKU_STEPS, 1)
-    routine = terse and not changes and len(kinds) <= ROUTINE_CALLS
+    routine = terse and not changes and len(done) <= ROUTINE_CALLS
     return "haiku" if routine and episode.verdict.tier == "haiku" else "sonnet"
 
 
@@ -70,8 +70,8 @@ def is_chain(episode: Episode) -> bool:
     """Whether it edited a file, or acted after seeing what an earlier call returned."""
     informed = False
     for step in episode.steps:
-        kinds = {call.kind for call in step.calls} - {actions.NEUTRAL}
-        if actions.EDIT in kinds or (informed and actions.ACT in kinds):
+        done = {call.kind for call in step.calls} - {kinds.NEUTRAL}
+        if kinds.EDIT in done or (informed and kinds.CHANGE in done):
             return True
-        informed = informed or bool(kinds)
+        informed = informed or bool(done)
     return False

@@ -1,7 +1,7 @@
 import pytest
 
-from sprag.calls import actions
 from sprag.routing import backtest, threads, tiers
+from sprag.routing.stretches import CHECKS, LOOKUPS
 from sprag.store.queries import Window
 from tests.routing import histories
 from tests.routing.histories import RUN_TESTS, session
@@ -60,7 +60,7 @@ def test_stretches_end_at_any_change_and_the_first_check_begins_one(box, indexed
     thread.bash("cd app && npm test | tail").bash("cat out.log").edit("a.py").bash("ls").bash("rm x").say().save()
     (episode,) = threads.episodes(indexed(), Window())
     found = [(stretch.category, stretch.size) for stretch in backtest.stretches(episode)]
-    assert found == [(actions.LOOKUPS, 4), (actions.CHECKS, 2), (actions.LOOKUPS, 1)]
+    assert found == [(LOOKUPS, 4), (CHECKS, 2), (LOOKUPS, 1)]
 
 
 def test_material_is_carried_only_until_a_compaction(box, indexed):

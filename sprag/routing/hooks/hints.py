@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from sprag.calls import actions
 from sprag.host import project
 from sprag.host.hook import Answer, Event
 from sprag.routing import ranks, rules, wording
@@ -75,8 +74,10 @@ def for_batch(event: Event) -> Answer | None:
     calls = event.payload.get("tool_calls")
     if not held or not isinstance(calls, list):
         return None
+    from sprag.routing.stretches import extend_stretch
+
     before = request.get("stretch") or ["", 0]
-    category, count = actions.extend_stretch(before[0], before[1], map(_kind, calls))
+    category, count = extend_stretch(before[0], before[1], map(_kind, calls))
     for rule in held:
         if rule.category == category and count >= rule.after_calls:
             _note_hint(event, [rule])
@@ -124,7 +125,9 @@ def _note_hint(event: Event, hinted: list[Rule]) -> None:
 
 
 def _kind(call: object) -> str:
+    from sprag.calls import kinds
+
     if not isinstance(call, dict) or not isinstance(call.get("tool_input"), dict):
-        return actions.OUT_OF_REACH
+        return kinds.OUT_OF_REACH
     tool = str(call.get("tool_name"))
-    return actions.kind(tool, tools.target(tool, call["tool_input"]))
+    return kinds.of_call(tool, tools.target(tool, call["tool_input"]))
