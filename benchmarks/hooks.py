@@ -18,7 +18,8 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from benchmarks.measure import BARE_PYTHON, LAUNCHER, ROOT, Job, environment, race
-from sprag.ratchet import rulefile, rules
+from sprag.ratchet import rules
+from sprag.ratchet.rules import rulefile
 from tests.support.transcripts import Session
 
 LIMIT = 2.5

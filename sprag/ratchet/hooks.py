@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from sprag.calls.failures import Failure
-    from sprag.ratchet.rules import Rule
+    from sprag.ratchet.rules import RatchetRule
 
 # In the session's memory.
 _LOADED = "ratchet-loaded"  # the rule files' stamps when the model was last told
@@ -26,7 +26,7 @@ def session_start(event: Event) -> Answer:
     from sprag import config
     from sprag.host import memory
     from sprag.messages import t
-    from sprag.ratchet import briefing
+    from sprag.ratchet.rules import briefing
 
     given = briefing.prepare(event.project, event.directory)
     context, messages = [given.text], []
@@ -48,7 +48,7 @@ def session_start(event: Event) -> Answer:
 
 
 def subagent_start(event: Event) -> Answer:
-    from sprag.ratchet import briefing
+    from sprag.ratchet.rules import briefing
 
     return Answer(
         context=briefing.prepare(event.project, event.directory, event.agent_type not in _WITHOUT_CLAUDE_MD).text
@@ -65,7 +65,7 @@ def pre_tool_use(event: Event) -> Answer | None:
     enforced = [rule for rule in rules.in_scope(event.project, holding=('"level"',)) if '"level"' in rule.entry.comment]
     if not enforced:
         return None
-    from sprag.ratchet import triggers
+    from sprag.ratchet.rules import triggers
     from sprag.transcript import tools
 
     call = triggers.Call(event.tool_name, tools.target(event.tool_name, event.tool_input))
@@ -87,7 +87,8 @@ def post_tool_use_failure(event: Event) -> Answer | None:
     if event.payload.get("is_interrupt") is True:
         return None
     from sprag.calls import failures
-    from sprag.ratchet import relapse, rulefile, rules, triggers
+    from sprag.ratchet import relapse, rules
+    from sprag.ratchet.rules import rulefile, triggers
     from sprag.store import excerpts
     from sprag.transcript import tools
 
@@ -99,7 +100,7 @@ def post_tool_use_failure(event: Event) -> Answer | None:
     only_its_own = failure.kind == failures.RED  # a red check breaks no rule but one that was made from it
     in_scope = rules.in_scope(event.project, relapse.digests(failure.signature) if only_its_own else rulefile.MARK)
     if rule := relapse.broken_by(in_scope, triggers.Call(event.tool_name, target), failure, event.now):
-        from sprag.ratchet import levels
+        from sprag.ratchet.rules import levels
 
         return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
     if not failure.signature or not event.tool_use_id:
@@ -108,19 +109,19 @@ def post_tool_use_failure(event: Event) -> Answer | None:
 
 
 def after_scan(db: sqlite3.Connection, now: float) -> None:
-    from sprag.ratchet import notices
+    from sprag.ratchet.repeats import notices
 
     notices.renew(db, now)
 
 
 def after_forget(db: sqlite3.Connection, now: float) -> None:
-    from sprag.ratchet import notices
+    from sprag.ratchet.repeats import notices
 
     notices.purge(db)
 
 
-def _enforce(event: Event, matched: list[Rule]) -> Answer | None:
-    from sprag.ratchet import levels
+def _enforce(event: Event, matched: list[RatchetRule]) -> Answer | None:
+    from sprag.ratchet.rules import levels
 
     if blocking := [rule for rule in matched if rule.level == "block"]:
         return Answer(deny=levels.refusal(blocking))
@@ -134,7 +135,7 @@ def _enforce(event: Event, matched: list[Rule]) -> Answer | None:
     return None
 
 
-def _due_reminders(event: Event, matched: list[Rule]) -> list[Rule]:
+def _due_reminders(event: Event, matched: list[RatchetRule]) -> list[RatchetRule]:
     """A reminder lasts until its batch ends: the model wrote the whole batch before it could read the reason."""
     memory, name, prompt = event.memory, _REMINDING + event.agent_id, event.text("prompt_id")
     reminding = memory.read(name) or {"prompt": prompt, "rules": []}
@@ -150,7 +151,7 @@ def _due_reminders(event: Event, matched: list[Rule]) -> list[Rule]:
     return due
 
 
-def _note_loaded(event: Event) -> list[Rule]:
+def _note_loaded(event: Event) -> list[RatchetRule]:
     """Record the rules that the model has now, and return those that it did not have before."""
     from sprag.ratchet import rules
 
@@ -165,7 +166,7 @@ def _catch_up(event: Event) -> Answer | None:
     """Rules promoted since the session began, for the model; what subagents ran into, for the user."""
     context = ""
     if any(files.stamp(path) != stamp for path, stamp in (event.memory.read(_LOADED) or {}).items()):
-        from sprag.ratchet import briefing
+        from sprag.ratchet.rules import briefing
 
         context = briefing.Briefing(_note_loaded(event), []).text
     news = event.memory.read(_NEWS)
@@ -183,7 +184,7 @@ def _defer(event: Event, name: str) -> str:
     return ""
 
 
-def _relapse_notice(event: Event, rule: Rule) -> str:
+def _relapse_notice(event: Event, rule: RatchetRule) -> str:
     from sprag import config
 
     told = f"ratchet-relapse-told-{rule.key}"
@@ -197,7 +198,7 @@ def _relapse_notice(event: Event, rule: Rule) -> str:
         return ""
     from sprag import text
     from sprag.messages import t
-    from sprag.ratchet import levels
+    from sprag.ratchet.rules import levels
 
     names = {"number": rule.number, "scope": rule.scope}
     notice = t("ratchet.notice_relapse", rule=text.clip(text.plain(rule.text), 100), **names)
@@ -207,7 +208,7 @@ def _relapse_notice(event: Event, rule: Rule) -> str:
 
 def _sighting(event: Event, db: sqlite3.Connection, call: list[str], failure: Failure) -> str:
     from sprag.host import project
-    from sprag.ratchet import candidates
+    from sprag.ratchet.repeats import candidates
 
     key = project.key(event.project)
     seen = candidates.sight(event.tool_use_id, event.session_id, key, event.now, failure, call)
@@ -215,7 +216,7 @@ def _sighting(event: Event, db: sqlite3.Connection, call: list[str], failure: Fa
     if known[1] if known else not candidates.looks_repeated(db, seen):
         return ""  # dismissed, or a first occurrence
     from sprag import config
-    from sprag.ratchet import notices
+    from sprag.ratchet.repeats import notices
 
     if known and (notices.was_told(f"F{known[0]}", seen["outline"]) or not config.notice_on("candidates")):
         notices.show_chip(key, f"F{known[0]}", event.now)
@@ -232,7 +233,7 @@ def _sighting(event: Event, db: sqlite3.Connection, call: list[str], failure: Fa
 
 def _deferred_candidates(event: Event, db: sqlite3.Connection, news: list[str]) -> str:
     from sprag.host import project
-    from sprag.ratchet import candidates, notices
+    from sprag.ratchet.repeats import candidates, notices
 
     found = [each for each in candidates.find(db, project.key(event.project), hurried=True) if each.id in news]
     return "\n".join(
@@ -244,7 +245,7 @@ def _new_candidates(event: Event, db: sqlite3.Connection, named: list[str]) -> s
     """The notice; their ids are added to `named`."""
     from sprag.host import project
     from sprag.messages import t
-    from sprag.ratchet import notices
+    from sprag.ratchet.repeats import notices
 
     new = notices.at_session_start(db, project.key(event.project), event.now)
     if not new:

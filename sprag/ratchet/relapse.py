@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from sprag.calls import diagnostics, failures
-from sprag.ratchet import triggers
-from sprag.ratchet.rules import Rule, digest
+from sprag.ratchet.rules import RatchetRule, digest, triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,12 +12,16 @@ if TYPE_CHECKING:
 _NO_MISTAKE = (*failures.NEVER_RAN, failures.MECHANICS, failures.TRANSIENT, failures.RED)
 
 
-def relapsed_rule(rules: Sequence[Rule], tool: str, target: str, error_text: str, time: float) -> Rule | None:
+def relapsed_rule(
+    rules: Sequence[RatchetRule], tool: str, target: str, error_text: str, time: float
+) -> RatchetRule | None:
     """The first rule, among those in force at that time, that this error breaks."""
     return broken_by(rules, triggers.Call(tool, target), failures.classify(tool, target, error_text), time)
 
 
-def broken_by(rules: Sequence[Rule], call: triggers.Call, failure: failures.Failure, time: float) -> Rule | None:
+def broken_by(
+    rules: Sequence[RatchetRule], call: triggers.Call, failure: failures.Failure, time: float
+) -> RatchetRule | None:
     names = digests(failure.signature)
     for rule in rules:
         comment = rule.entry.comment
@@ -28,7 +31,7 @@ def broken_by(rules: Sequence[Rule], call: triggers.Call, failure: failures.Fail
     return None
 
 
-def breaks(rule: Rule, call: triggers.Call, failure: failures.Failure, names: Sequence[str]) -> bool:
+def breaks(rule: RatchetRule, call: triggers.Call, failure: failures.Failure, names: Sequence[str]) -> bool:
     """A rule made from a failure is broken by that failure; a typed one by any mistake at its trigger."""
     if rule.signatures:
         return any(name in rule.signatures for name in names)

@@ -207,7 +207,7 @@ def test_concurrent_promotions_all_land_once(box):
 
 CHURN = """
 import sys
-from sprag.ratchet import edits
+from sprag.ratchet.rules import edits
 print(flush=True)
 while True:
     edits.remove([edits.add("project", sys.argv[1], [("passing", {"level": "ask"})], 0)[0][0]])

@@ -2,7 +2,7 @@ import pytest
 
 from sprag.host import imports, memory
 from sprag.host.hook import CONTEXT_CAP, host_length
-from sprag.ratchet import briefing
+from sprag.ratchet.rules import briefing
 from tests.ratchet.scenes import DAY, context, decision, fail, hook, listed, promoted, push, write_rules
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session

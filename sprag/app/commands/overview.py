@@ -12,7 +12,8 @@ from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import models, prices
 from sprag.pricing.totals import Usage
-from sprag.ratchet import candidates, notices, rules
+from sprag.ratchet import rules
+from sprag.ratchet.repeats import candidates, notices
 from sprag.routing import labels, registry, standing, survey
 from sprag.routing import queries as routing_queries
 from sprag.routing.candidates import Candidate as Route

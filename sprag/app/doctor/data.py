@@ -14,7 +14,7 @@ from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import prices
-from sprag.ratchet import briefing
+from sprag.ratchet.rules import briefing
 from sprag.store import database, queries, recovery
 from sprag.transcript import discovery
 

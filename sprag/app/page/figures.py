@@ -15,8 +15,9 @@ from sprag.messages import t
 from sprag.pricing import models
 from sprag.pricing.prices import Prices
 from sprag.pricing.totals import Totals, Usage
-from sprag.ratchet import record, rules
-from sprag.ratchet.record import Record
+from sprag.ratchet import rules
+from sprag.ratchet.tracking import record
+from sprag.ratchet.tracking.record import Record
 from sprag.routing import ledger, registry, standing
 from sprag.routing import rules as routes
 from sprag.routing.health import Health, Run

@@ -8,9 +8,10 @@ from sprag.app.page.figures import Figures, model_name
 from sprag.app.page.markup import Html, empty, folded, note, prose, section, shown, tag
 from sprag.host import project
 from sprag.messages import t
-from sprag.ratchet import levels, verdict
 from sprag.ratchet.commands.records import verdict_text
-from sprag.ratchet.record import Chance, Record
+from sprag.ratchet.rules import levels
+from sprag.ratchet.tracking import verdict
+from sprag.ratchet.tracking.record import Chance, Record
 
 OPEN_RULES = 8
 CHANCES_DRAWN = 30

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from sprag import text
 from sprag.messages import t
-from sprag.ratchet import rules, triggers
+from sprag.ratchet import rules
 from sprag.ratchet.commands import candidates, promote, records, upkeep
+from sprag.ratchet.rules import triggers
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from sprag.host import project
 from sprag.messages import t
-from sprag.ratchet import candidates, notices
-from sprag.ratchet import queries as ratchet_queries
-from sprag.ratchet.candidates import Candidate
 from sprag.ratchet.commands import choice
-from sprag.ratchet.drafts import Draft
+from sprag.ratchet.repeats import candidates, notices
+from sprag.ratchet.repeats import queries as ratchet_queries
+from sprag.ratchet.repeats.candidates import Candidate
+from sprag.ratchet.repeats.drafts import Draft
 from sprag.store import queries
 from sprag.terminal import history
 from sprag.terminal.context import Context

@@ -12,8 +12,9 @@ from sprag import text
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
-from sprag.ratchet import candidates, rules
-from sprag.ratchet.rules import Rule
+from sprag.ratchet import rules
+from sprag.ratchet.repeats import candidates
+from sprag.ratchet.rules import RatchetRule
 from sprag.terminal.context import Context
 
 
@@ -30,7 +31,9 @@ def trigger_words(args: Namespace) -> list[str]:
     return [word for flag, values in options for value in values for word in (flag, value)] + ["--anyway"] * args.anyway
 
 
-def rules_numbered(args: Namespace, context: Context, numbers: Sequence[int], words: Sequence[str]) -> list[Rule]:
+def rules_numbered(
+    args: Namespace, context: Context, numbers: Sequence[int], words: Sequence[str]
+) -> list[RatchetRule]:
     """A scope is needed only where both files have rules."""
     filled = [scope for scope in rules.scopes(context.project) if rules.load(scope, context.project)]
     if args.scope or len(filled) < 2:
@@ -62,7 +65,7 @@ def shown(path: str) -> str:
     return text.plain(paths.tilde(path))
 
 
-def label(rule: Rule) -> str:
+def label(rule: RatchetRule) -> str:
     return t("ratchet.rule_project" if rule.scope == "project" else "ratchet.rule_global", number=rule.number)
 
 

@@ -11,12 +11,14 @@ from sprag.calls import failures
 from sprag.errors import SpragError, UsageError
 from sprag.host import project
 from sprag.messages import t
-from sprag.ratchet import candidates, edits, levels, notices, record, rulefile, rules, triggers
+from sprag.ratchet import rules
 from sprag.ratchet.commands import choice
 from sprag.ratchet.commands.choice import label, shown
-from sprag.ratchet.drafts import Draft
-from sprag.ratchet.presets import PRESETS
-from sprag.ratchet.rules import Rule
+from sprag.ratchet.repeats import candidates, notices
+from sprag.ratchet.repeats.drafts import Draft
+from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers
+from sprag.ratchet.rules.presets import PRESETS
+from sprag.ratchet.tracking import record
 from sprag.terminal import history
 from sprag.terminal.context import Context
 
@@ -104,10 +106,10 @@ def with_options(details: dict[str, Any], args: Namespace) -> dict[str, Any]:
     return {name: value for name, value in details.items() if value}
 
 
-def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> Rule:
+def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> RatchetRule:
     """The rule as it would be read back."""
     document = rulefile.Document(rulefile.Document(b"").added(wording, details))
-    return Rule(document.entries[0], scope, len(rules.load(scope, root)) + 1, rules.path(scope, root))
+    return RatchetRule(document.entries[0], scope, len(rules.load(scope, root)) + 1, rules.path(scope, root))
 
 
 def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bool) -> None:
@@ -136,7 +138,7 @@ def say_trigger(context: Context, replay: record.Record) -> None:
         context.say(t("ratchet.no_trigger_hint"))
 
 
-def trigger_line(rule: Rule) -> str:
+def trigger_line(rule: RatchetRule) -> str:
     on, unless = (text.plain(", ".join(globs)) for globs in (rule.on, [f"'{glob}'" for glob in rule.unless]))
     return t("ratchet.trigger_unless", on=on, unless=unless) if unless else t("ratchet.trigger", on=on)
 
@@ -157,5 +159,5 @@ def _home_of(candidate: candidates.Candidate, context: Context) -> str:
     return min(roots, key=lambda root: (has_rule(root), root != context.project))
 
 
-def _duplicate(rule: Rule) -> SpragError:
+def _duplicate(rule: RatchetRule) -> SpragError:
     return SpragError(t("ratchet.duplicate", rule=label(rule), text=text.clip(text.plain(rule.text), 200)))

@@ -8,11 +8,12 @@ from sprag import clock, text
 from sprag.errors import UsageError
 from sprag.host import project
 from sprag.messages import t
-from sprag.ratchet import briefing, levels, record, rulefile, rules, verdict
+from sprag.ratchet import rules
 from sprag.ratchet.commands import candidates, choice, promote
 from sprag.ratchet.commands.choice import label, shown
-from sprag.ratchet.record import Record
-from sprag.ratchet.rules import Rule
+from sprag.ratchet.rules import RatchetRule, briefing, levels, rulefile
+from sprag.ratchet.tracking import record, verdict
+from sprag.ratchet.tracking.record import Record
 from sprag.store import queries
 from sprag.terminal import history
 from sprag.terminal.context import Context
@@ -71,7 +72,7 @@ def show(args: Namespace, context: Context) -> int:
     return 0
 
 
-def records_of(listed: list[Rule], context: Context, root: str = "") -> list[Record]:
+def records_of(listed: list[RatchetRule], context: Context, root: str = "") -> list[Record]:
     if not any(rule.on or rule.signatures for rule in listed):
         return [Record(rule) for rule in listed]
     return record.track_records(history.open_store(context), listed, root or context.project)

@@ -8,10 +8,12 @@ from argparse import Namespace
 from sprag import clock, text
 from sprag.errors import SpragError, UsageError
 from sprag.messages import t
-from sprag.ratchet import edits, queries, record, rulefile, rules
+from sprag.ratchet import rules
 from sprag.ratchet.commands import choice, promote, records
 from sprag.ratchet.commands.choice import label, shown
-from sprag.ratchet.rules import Rule
+from sprag.ratchet.repeats import queries
+from sprag.ratchet.rules import RatchetRule, edits, rulefile
+from sprag.ratchet.tracking import record
 from sprag.store import database
 from sprag.terminal import history
 from sprag.terminal.context import Context
@@ -120,7 +122,7 @@ def prune(args: Namespace, context: Context) -> int:
     return 0
 
 
-def _tagged(rule: Rule, tag: str | None) -> bool:
+def _tagged(rule: RatchetRule, tag: str | None) -> bool:
     """The JavaScript Sprag's `[tag,tag]` at the start of a rule."""
     tags = re.match(r"\[([^\]]*)\]", rule.text)
     return not tag or bool(tags and tag.lower() in map(str.strip, tags[1].lower().split(",")))

@@ -9,8 +9,8 @@ from sprag import clock, files, text
 from sprag.calls import diagnostics, failures, programs
 from sprag.host import memory, paths, project
 from sprag.messages import t
-from sprag.ratchet import candidates, queries, sightings
-from sprag.ratchet.candidates import Candidate
+from sprag.ratchet.repeats import candidates, queries, sightings
+from sprag.ratchet.repeats.candidates import Candidate
 
 CHIP = "ratchet-chip"
 AT_SESSION_START = 3

@@ -13,8 +13,8 @@ from sprag import backups, files, secrets, text
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
-from sprag.ratchet import rulefile, rules
-from sprag.ratchet.rules import Rule
+from sprag.ratchet import rules
+from sprag.ratchet.rules import RatchetRule, rulefile
 
 MAX_RULE_CHARS = 2000
 _LOCK_WAIT = 20.0
@@ -37,19 +37,19 @@ def stamp(now: float) -> str:
     return datetime.fromtimestamp(now, timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def duplicate(wording: str, among: Sequence[Rule]) -> Rule | None:
+def duplicate(wording: str, among: Sequence[RatchetRule]) -> RatchetRule | None:
     wanted = rules.comparable(wording)
     untagged = ((rule, re.sub(r"^\[[\w ,-]*\] ", "", rule.text)) for rule in among)
     return next((rule for rule, bare in untagged if wanted in map(rules.comparable, (bare, rule.text))), None)
 
 
-def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: float) -> list[tuple[Rule, bool]]:
+def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: float) -> list[tuple[RatchetRule, bool]]:
     """Add (text, details) pairs in one step. For each: the rule that now says it, and whether that one is new."""
     file_path = rules.path(scope, root)
     wider = rules.load("global", root) if scope == "project" else []
     fresh: set[str] = set()
 
-    def listed(data: bytes) -> list[Rule]:
+    def listed(data: bytes) -> list[RatchetRule]:
         return [*rules.of_document(rulefile.Document(data), scope, file_path), *wider]
 
     def change(data: bytes) -> bytes:
@@ -65,7 +65,7 @@ def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: f
     return [(rule, wording in fresh) for wording, _ in new if (rule := duplicate(wording, after))]
 
 
-def update(rule: Rule, wording: str | None, details: dict[str, Any] | None) -> Rule:
+def update(rule: RatchetRule, wording: str | None, details: dict[str, Any] | None) -> RatchetRule:
     def change(data: bytes) -> bytes:
         document = rulefile.Document(data)
         body = None if wording is None else f"{rule.date}: {wording}" if rule.date else wording
@@ -77,7 +77,7 @@ def update(rule: Rule, wording: str | None, details: dict[str, Any] | None) -> R
     return rules.of_document(after, rule.scope, rule.path)[rule.number - 1]
 
 
-def remove(doomed: Sequence[Rule]) -> None:
+def remove(doomed: Sequence[RatchetRule]) -> None:
     """Remove rules of one file, leaving `ratchet.md.bak`."""
 
     def change(data: bytes) -> bytes:
@@ -130,7 +130,7 @@ def _lock() -> files.Lock:
     return files.Lock(paths.state("locks", "ratchet"), _LOCK_WAIT)
 
 
-def _others(document: rulefile.Document, apart_from: Sequence[Rule]) -> list[tuple[str, str]]:
+def _others(document: rulefile.Document, apart_from: Sequence[RatchetRule]) -> list[tuple[str, str]]:
     numbers = {rule.number for rule in apart_from}
     return [(entry.body, entry.comment) for number, entry in enumerate(document.entries, 1) if number not in numbers]
 
@@ -141,7 +141,7 @@ def _require_intact(intact: bool, file_path: str) -> None:
         raise SpragError(t("ratchet.unplaceable", path=paths.tilde(file_path)))
 
 
-def _still_there(document: rulefile.Document, rule: Rule) -> rulefile.Entry:
+def _still_there(document: rulefile.Document, rule: RatchetRule) -> rulefile.Entry:
     """Numbers shift when another run edits the file, and the wrong rule must not be hit."""
     entry = document.entries[rule.number - 1] if rule.number <= len(document.entries) else None
     if entry is None or (entry.body, entry.comment) != (rule.entry.body, rule.entry.comment):

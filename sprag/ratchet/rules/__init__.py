@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from sprag.host import paths
-from sprag.ratchet import rulefile
+from sprag.ratchet.rules import rulefile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ LEVELS = ("note", "remind", "ask", "block")
 FILE_NAME = "ratchet.md"
 
 
-class Rule:
+class RatchetRule:
     """Its comment is decoded on first use: a tool call needs few of them, if any."""
 
     __slots__ = ("_details", "entry", "number", "path", "scope")
@@ -99,9 +99,9 @@ def scopes(project_root: str) -> tuple[str, ...]:
     return SCOPES[1:] if same else SCOPES
 
 
-def in_scope(project_root: str, holding: tuple[str, ...] = ()) -> list[Rule]:
+def in_scope(project_root: str, holding: tuple[str, ...] = ()) -> list[RatchetRule]:
     """The rules for a project, never failing. `holding` skips a file in which none of those strings stands."""
-    found: list[Rule] = []
+    found: list[RatchetRule] = []
     for scope in scopes(project_root):
         file_path = path(scope, project_root)
         try:
@@ -113,13 +113,13 @@ def in_scope(project_root: str, holding: tuple[str, ...] = ()) -> list[Rule]:
     return found
 
 
-def load(scope: str, project_root: str) -> list[Rule]:
+def load(scope: str, project_root: str) -> list[RatchetRule]:
     file_path = path(scope, project_root)
     return of_document(rulefile.Document(read(file_path)), scope, file_path)
 
 
-def of_document(document: rulefile.Document, scope: str, file_path: str) -> list[Rule]:
-    return [Rule(entry, scope, number, file_path) for number, entry in enumerate(document.entries, 1)]
+def of_document(document: rulefile.Document, scope: str, file_path: str) -> list[RatchetRule]:
+    return [RatchetRule(entry, scope, number, file_path) for number, entry in enumerate(document.entries, 1)]
 
 
 def read(file_path: str) -> bytes:

@@ -12,8 +12,9 @@ import sqlite3
 from sprag import secrets, text
 from sprag.calls import causes, diagnostics, failures, kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.ratchet import candidates, triggers
-from sprag.ratchet.fixes import Fix
+from sprag.ratchet.repeats import candidates
+from sprag.ratchet.repeats.fixes import Fix
+from sprag.ratchet.rules import triggers
 from sprag.transcript import tools
 
 _EXAMINED = 8  # the latest occurrences

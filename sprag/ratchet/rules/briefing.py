@@ -8,7 +8,7 @@ from sprag import text
 from sprag.host import paths
 from sprag.host.hook import CONTEXT_CAP, host_length
 from sprag.ratchet import rules
-from sprag.ratchet.rules import Rule
+from sprag.ratchet.rules import RatchetRule
 
 OPENING = "Sprag ratchet rules"  # the index keeps this line, which shows that a session had the rules
 DENIAL = "Sprag ratchet stopped this call."
@@ -19,7 +19,7 @@ _RESERVED = 900  # for the note on what was left out, and for other features' li
 class Briefing:
     """`sent` rules are in `text`, `imported` ones come through a CLAUDE.md, and `left_out` ones did not fit."""
 
-    def __init__(self, in_scope: list[Rule], imported: list[Rule]) -> None:
+    def __init__(self, in_scope: list[RatchetRule], imported: list[RatchetRule]) -> None:
         self.imported, self.cap = imported, CONTEXT_CAP
         elsewhere = {id(rule) for rule in imported}
         unique = list({rule.text: rule for rule in reversed(in_scope) if id(rule) not in elsewhere}.values())[::-1]
@@ -46,26 +46,26 @@ def prepare(project_root: str, directory: str, imports_reach: bool = True) -> Br
     return Briefing(in_scope, [rule for rule in in_scope if rule.text in known])
 
 
-def line(rule: Rule) -> str:
+def line(rule: RatchetRule) -> str:
     heading = rule.entry.heading
     return text.plain(f"- ({heading}) {rule.text}" if heading.lower() not in ("", "rules") else f"- {rule.text}")
 
 
-def tokens(rule: Rule) -> int:
+def tokens(rule: RatchetRule) -> int:
     """An estimate: about four ASCII characters to a token, and one token for any other character."""
     written = line(rule)
     plain = len(written.encode("ascii", "ignore"))
     return round(plain / 4) + len(written) - plain + 1
 
 
-def is_enforced(rule: Rule) -> bool:
+def is_enforced(rule: RatchetRule) -> bool:
     return '"level"' in rule.entry.comment and rule.level != "note" and bool(rule.on)
 
 
-def _imported_texts(in_scope: list[Rule], directory: str) -> set[str]:
+def _imported_texts(in_scope: list[RatchetRule], directory: str) -> set[str]:
     """By text rather than by file, since a worktree imports its own copy of the project's rules."""
     from sprag.host import imports
-    from sprag.ratchet import rulefile
+    from sprag.ratchet.rules import rulefile
 
     own = {os.path.realpath(path) for path in {rule.path for rule in in_scope}}
     texts: set[str] = set()

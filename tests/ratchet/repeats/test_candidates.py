@@ -1,7 +1,7 @@
 import pytest
 
 from sprag.calls import failures
-from sprag.ratchet import notices
+from sprag.ratchet.repeats import notices
 from sprag.store import database, forgetting
 from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, fail, push, rule_file
 from tests.support.sandbox import NOW

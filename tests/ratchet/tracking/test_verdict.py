@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from sprag.ratchet import verdict
+from sprag.ratchet.tracking import verdict
 
 TRIALS = 1000
 

@@ -8,14 +8,16 @@ import sqlite3
 from sprag import files
 from sprag.calls import causes, failures, programs
 from sprag.host import project
-from sprag.ratchet import queries, relapse, rulefile, rules, sightings, triggers
+from sprag.ratchet import relapse, rules
+from sprag.ratchet.repeats import queries, sightings
+from sprag.ratchet.rules import rulefile, triggers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-    from sprag.ratchet.fixes import Fix
+    from sprag.ratchet.repeats.fixes import Fix
 
     Row = dict[str, Any]  # of the table `failure`
 
@@ -71,13 +73,13 @@ def open_candidates(db: sqlite3.Connection, project_key: str | None = None) -> l
 
 
 def still_open(db: sqlite3.Connection, found: Iterable[Candidate]) -> list[Candidate]:
-    in_force: dict[str, list[rules.Rule]] = {}
+    in_force: dict[str, list[rules.RatchetRule]] = {}
     return [each for each in found if not each.dismissed and not covering_rule(db, each, in_force)]
 
 
 def covering_rule(
-    db: sqlite3.Connection, candidate: Candidate, in_force: dict[str, list[rules.Rule]]
-) -> rules.Rule | None:
+    db: sqlite3.Connection, candidate: Candidate, in_force: dict[str, list[rules.RatchetRule]]
+) -> rules.RatchetRule | None:
     """The rule that answers a candidate, unless the failure has since come back where that rule does not reach."""
     covering, uncovered = [], []
     for key in candidate.projects:
@@ -150,7 +152,7 @@ def catch_up(db: sqlite3.Connection, latest: int = -1, most: int | None = None) 
 
 def examine(db: sqlite3.Connection, call_id: str) -> tuple[str, failures.Failure, Fix | None, bool]:
     """A failed call's tool, what went wrong, what fixed it, and whether later calls could still change that."""
-    from sprag.ratchet import fixes
+    from sprag.ratchet.repeats import fixes
 
     tool, target, error = queries.failed_call(db, call_id)
     failure = failures.classify(tool, target, error)

@@ -11,8 +11,10 @@ from typing import Any
 from sprag.calls import failures, programs
 from sprag.calls.parse import parse
 from sprag.host import project
-from sprag.ratchet import briefing, candidates, queries, relapse, triggers, verdict
-from sprag.ratchet.rules import Rule
+from sprag.ratchet import relapse
+from sprag.ratchet.repeats import candidates, queries
+from sprag.ratchet.rules import RatchetRule, briefing, triggers
+from sprag.ratchet.tracking import verdict
 
 
 @dataclass
@@ -27,7 +29,7 @@ class Chance:
 
 @dataclass
 class Record:
-    rule: Rule
+    rule: RatchetRule
     before: list[Chance] = field(default_factory=list)
     since: list[Chance] = field(default_factory=list)
     blocked: list[float] = field(default_factory=list)  # when Sprag stopped a call
@@ -73,7 +75,7 @@ class Record:
         }
 
 
-def describe(rule: Rule) -> dict[str, Any]:
+def describe(rule: RatchetRule) -> dict[str, Any]:
     return {
         "number": rule.number,
         "text": rule.text,
@@ -87,7 +89,7 @@ def describe(rule: Rule) -> dict[str, Any]:
     }
 
 
-def track_records(db: sqlite3.Connection, in_scope: Sequence[Rule], project_root: str) -> list[Record]:
+def track_records(db: sqlite3.Connection, in_scope: Sequence[RatchetRule], project_root: str) -> list[Record]:
     """A record for each rule, in order, from one pass over the calls."""
     records = [Record(rule) for rule in in_scope]
     tracked = [record for record in records if record.tracked]
@@ -174,7 +176,7 @@ def _count_calls(
                 tally.count(row, call, fires)
 
 
-def _corrected_shape(rule: Rule) -> list[str]:
+def _corrected_shape(rule: RatchetRule) -> list[str]:
     commands = [command for command in parse(rule.fix) if command.words]
     if not commands or triggers.Call("Bash", rule.fix).fires(rule.on):
         return []

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from tests.ratchet import ecosystems, more_ecosystems
+from tests.ratchet.repeats import ecosystems, more_ecosystems
 from tests.support import FIXTURES, shared
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session

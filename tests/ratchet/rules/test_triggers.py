@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sprag.ratchet import rulefile
-from sprag.ratchet.triggers import Call, glob_matches
+from sprag.ratchet.rules import rulefile
+from sprag.ratchet.rules.triggers import Call, glob_matches
 
 
 @pytest.mark.parametrize(

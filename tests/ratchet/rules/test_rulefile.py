@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sprag.ratchet import rules
-from sprag.ratchet.rulefile import Document
+from sprag.ratchet.rules.rulefile import Document
 
 HAND_WRITTEN = """---
 tags:
