@@ -20,10 +20,10 @@ from pathlib import Path
 from benchmarks.measure import SHARED
 from sprag import text
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, economics, ledger, rules, threads, tiers
+from sprag.routing import backtest, candidates, economics, ledger, routes, threads, tiers
 from sprag.routing.backtest import Market, Replay, Trial
 from sprag.routing.economics import Net
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.threads import Episode
 from sprag.store import database, index
 from sprag.store.queries import Window
@@ -47,7 +47,7 @@ def split(episodes: list[Episode], share: float) -> tuple[list[Episode], list[Ep
     return earlier, [episode for own in sessions.values() if own[0].time >= cut for episode in own]
 
 
-def fit(episodes: list[Episode], market: Market) -> tuple[list[Rule], tiers.Limits]:
+def fit(episodes: list[Episode], market: Market) -> tuple[list[Route], tiers.Limits]:
     """Every rule that `route-scan` would propose, at the scope that it would suggest."""
     finder = candidates.Finder(episodes, market)
     return [each.rule for each in finder.find([], lambda rule, project: False) if not each.objection], finder.limits
@@ -55,7 +55,7 @@ def fit(episodes: list[Episode], market: Market) -> tuple[list[Rule], tiers.Limi
 
 def replay(
     episodes: list[Episode],
-    fitted: list[Rule],
+    fitted: list[Route],
     limits: tiers.Limits,
     market: Market,
     *,
@@ -65,12 +65,12 @@ def replay(
 ) -> list[Trial]:
     run, trials = Replay(market, failing), []
     for episode in episodes:
-        held = rules.in_scope(fitted, episode.project)
-        whole = rules.for_prompt(held, episode.verdict)
+        held = routes.in_scope(fitted, episode.project)
+        whole = routes.for_prompt(held, episode.verdict)
         if whole and (trial := run.request(whole[0], episode, limits)):
             trials.append(trial)
             continue
-        for stretch in [] if rules.keeps_lookups(episode.verdict) else backtest.stretches(episode):
+        for stretch in [] if routes.keeps_lookups(episode.verdict) else backtest.stretches(episode):
             rule = next((rule for rule in held if rule.category == stretch.category), None)
             if rule and hindsight:
                 rule = rule._replace(after_calls=0) if stretch.size >= candidates.SHORTEST_STRETCH else None

@@ -6,37 +6,37 @@ import re
 from collections.abc import Sequence
 
 from sprag.calls import kinds
-from sprag.routing import rules, wording
-from sprag.routing.rules import Rule
+from sprag.routing import routes, wording
+from sprag.routing.routes import Route
 from sprag.routing.threads import Episode, Session
 
 _ASKS_FOR_AN_AGENT = r"(?i)sub-?agent|delegate\b|서브\s?에이전트|위임"
 
 
-def cause(session: Session, episode: Episode, time: float, agent: str, all_rules: Sequence[Rule]) -> Rule | None:
+def cause(session: Session, episode: Episode, time: float, agent: str, all_rules: Sequence[Route]) -> Route | None:
     """The rule behind a launch. A run that the user asked for is the user's doing, whatever rules held."""
-    held = rules.in_force(all_rules, session.project, time)
-    own = [rule for rule in held if agent in (rule.agent, rules.default_agent(*rule[:3]))]
-    if not own or own[0].kind == rules.EXPLORE:
+    held = routes.in_force(all_rules, session.project, time)
+    own = [rule for rule in held if agent in (rule.agent, routes.default_agent(*rule[:3]))]
+    if not own or own[0].kind == routes.EXPLORE:
         return own[0] if own else None
     if agent.removeprefix("sprag:") in episode.prompt or re.search(_ASKS_FOR_AN_AGENT, episode.prompt):
         return None
     hints = _hints(session, episode, time)
     hinted = [rule for number in reversed(hints) for rule in own if rule.number == number]
-    if found := hinted or rules.for_prompt(own, episode.verdict):
+    if found := hinted or routes.for_prompt(own, episode.verdict):
         return found[0]
     # A stretch rule also stands in the loaded rules, where it speaks of work inside a request.
     if any(call.kind not in (kinds.DELEGATE, kinds.NEUTRAL) for call in episode.calls):
-        return next((rule for rule in own if rule.kind == rules.STRETCH), None)
+        return next((rule for rule in own if rule.kind == routes.STRETCH), None)
     return None
 
 
-def matched(session: Session, episode: Episode, all_rules: Sequence[Rule]) -> set[int]:
+def matched(session: Session, episode: Episode, all_rules: Sequence[Route]) -> set[int]:
     """The rules that were hinted in a request. A transcript that keeps no hints is judged by its prompt."""
     if hints := _hints(session, episode, float("inf")):
         return set(hints)
-    held = [rule for rule in rules.in_force(all_rules, session.project, episode.time) if rule.kind == rules.REQUEST]
-    return {rule.number for rule in rules.for_prompt(held, episode.verdict)[:1]} if held else set()
+    held = [rule for rule in routes.in_force(all_rules, session.project, episode.time) if rule.kind == routes.REQUEST]
+    return {rule.number for rule in routes.for_prompt(held, episode.verdict)[:1]} if held else set()
 
 
 def _hints(session: Session, episode: Episode, before: float) -> list[int]:

@@ -9,9 +9,9 @@ from collections import namedtuple
 from sprag import clock
 from sprag.calls import kinds
 from sprag.pricing.prices import Prices
-from sprag.routing import economics, queries, ranks, rules, tiers
+from sprag.routing import economics, queries, ranks, routes, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
 from sprag.routing.threads import CHARS_PER_TOKEN, Episode, Step
 
@@ -79,9 +79,9 @@ class Replay:
         self._market, self._failing = market, failing
         self._kept_out: dict[str, float] = {}  # tokens, by context
 
-    def request(self, rule: Rule, episode: Episode, limits: tiers.Limits) -> Trial | None:
+    def request(self, rule: Route, episode: Episode, limits: tiers.Limits) -> Trial | None:
         """None if the rule would have said nothing. A request beyond the tier or the cap counts as a failed run."""
-        if not rules.matches(rule, episode.verdict):
+        if not routes.matches(rule, episode.verdict):
             return None
         work = economics.work_of(episode.steps)
         fits = ranks.of_tier(tiers.by_conduct(episode, limits)) <= ranks.of_tier(rule.tier)
@@ -93,7 +93,7 @@ class Replay:
         net = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
         return Trial(episode, fits, net) if net else None
 
-    def stretch(self, rule: Rule, stretch: Stretch) -> Trial | None:
+    def stretch(self, rule: Route, stretch: Stretch) -> Trial | None:
         """Calls up to the rule's count stay in the main thread; whatever followed, however little, is handed over."""
         if stretch.category != rule.category or stretch.size < rule.after_calls:
             return None
@@ -108,7 +108,7 @@ class Replay:
         wasted = economics.hint(offer[0]) if offer else 0
         return Trial(stretch.episode, False, Net(-wasted, -wasted)) if offer else None
 
-    def _hand_over(self, rule: Rule, first: Step, last: Step, job: Job, failing: float) -> Net | None:
+    def _hand_over(self, rule: Route, first: Step, last: Step, job: Job, failing: float) -> Net | None:
         offer = self._market.offer(rule.tier, first, last)
         if not offer:
             return None

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator, Sequence
 from sprag import text
 from sprag.calls import kinds
 from sprag.calls.parse import parse
-from sprag.routing import backtest, economics, ledger, outcomes, rules, tiers
+from sprag.routing import backtest, economics, ledger, outcomes, routes, tiers
 from sprag.routing.backtest import Market, Stretch, Trial
 from sprag.routing.economics import Net
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.stretches import CHECKS, LOOKUPS
 from sprag.routing.threads import Call, Episode
 from sprag.transcript import tools
@@ -34,8 +34,8 @@ NOT_CHEAPER, TOO_HARD, TOO_SMALL, UNCERTAIN = "not-cheaper", "too-hard", "too-sm
 Candidate = namedtuple(
     "Candidate", "rule example projects similar matched fitted net spent_usd objection number", defaults=(0,)
 )
-IsSettled = Callable[[Rule, str], bool]  # whether a rule or a dismissal already covers this work in this project
-_Test = Callable[[Rule, set[str]], Candidate]  # a draft, tried in these projects
+IsSettled = Callable[[Route, str], bool]  # whether a rule or a dismissal already covers this work in this project
+_Test = Callable[[Route, set[str]], Candidate]  # a draft, tried in these projects
 
 
 class Finder:
@@ -47,7 +47,7 @@ class Finder:
             stretch
             for episode in episodes
             for stretch in backtest.stretches(episode)
-            if not rules.keeps_lookups(episode.verdict)
+            if not routes.keeps_lookups(episode.verdict)
         ]
 
     def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
@@ -67,9 +67,9 @@ class Finder:
             if self.needed[stretch.episode.id] == "main" and stretch.size >= SHORTEST_STRETCH
         ]
 
-    def proxy(self, rule: Rule) -> tuple[int, int]:
+    def proxy(self, rule: Route) -> tuple[int, int]:
         """Work of a rule's kind and size that the main model did, and how much of it met an error."""
-        if rule.kind == rules.STRETCH:
+        if rule.kind == routes.STRETCH:
             pieces = [
                 (stretch.episode, [call for step in stretch.steps for call in step.calls])
                 for stretch in self._stretches
@@ -79,10 +79,10 @@ class Finder:
             pieces = [
                 (episode, episode.calls)
                 for episode in self._episodes
-                if rules.matches(rule, episode.verdict)
+                if routes.matches(rule, episode.verdict)
                 and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
             ]
-        done = [calls for episode, calls in pieces if rule.project in (episode.project, rules.EVERYWHERE)]
+        done = [calls for episode, calls in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
         return len(done), sum(any(map(outcomes.is_mistake, calls)) for calls in done)
 
     def _similar_requests(self) -> dict[tuple[str, str], list[Episode]]:
@@ -117,13 +117,13 @@ class Finder:
             if similar := [stretch.episode for stretch in long if stretch.episode.id not in whole]:
                 yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
 
-    def _scoped(self, draft: Rule, similar: list[Episode], is_settled: IsSettled, test: _Test) -> Iterator[Candidate]:
+    def _scoped(self, draft: Route, similar: list[Episode], is_settled: IsSettled, test: _Test) -> Iterator[Candidate]:
         """Global if the work recurs in two projects and pays over all; else for the project where it pays most."""
         unsettled = {episode.project for episode in self._episodes if not is_settled(draft, episode.project)}
         seen = Counter(episode.project for episode in similar if episode.project in unsettled)
         options = [project for project, count in seen.most_common() if count >= FEWEST_SIMILAR and project]
         if len(seen) > 1 and sum(seen.values()) >= FEWEST_SIMILAR:
-            options.insert(0, rules.EVERYWHERE)
+            options.insert(0, routes.EVERYWHERE)
         tested = []
         for project in options:
             evidence = [episode for episode in similar if episode.project in ({project} if project else seen)]
@@ -144,12 +144,12 @@ class Finder:
         elif tested:
             yield tested[0]
 
-    def _test_request(self, rule: Rule, projects: set[str]) -> Candidate:
+    def _test_request(self, rule: Route, projects: set[str]) -> Candidate:
         replay = backtest.Replay(self._market)
         episodes = (episode for episode in self._episodes if episode.project in projects)
         return _judged(rule, [replay.request(rule, episode, self.limits) for episode in episodes])
 
-    def _test_stretch(self, rule: Rule, projects: set[str]) -> Candidate:
+    def _test_stretch(self, rule: Route, projects: set[str]) -> Candidate:
         """With the count that pays most, among those after which more calls usually followed."""
         stretches = [stretch for stretch in self._stretches if stretch.episode.project in projects]
         tested = []
@@ -161,7 +161,7 @@ class Finder:
         return max(likely or recurring, key=lambda candidate: candidate.net.low)
 
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
-        draft = Rule(rules.EXPLORE, "haiku", rules.EXPLORE, rules.EVERYWHERE, rules.BUILT_IN_EXPLORE, 0, 0, 0)
+        draft = Route(routes.EXPLORE, "haiku", routes.EXPLORE, routes.EVERYWHERE, routes.BUILT_IN_EXPLORE, 0, 0, 0)
         open_runs = [run for run in runs if not is_settled(draft, run.project)]
         moves = [(run, net) for run in open_runs if (net := self._on_haiku(run))]
         if moves:
@@ -184,19 +184,19 @@ class Finder:
         return None if cheap is None or dear is None else Net(dear - cheap * offer[1], dear - cheap)
 
 
-def request_rule(tier: str, category: str, limits: tiers.Limits) -> Rule:
-    agent = rules.default_agent(rules.REQUEST, tier, category)
+def request_rule(tier: str, category: str, limits: tiers.Limits) -> Route:
+    agent = routes.default_agent(routes.REQUEST, tier, category)
     caps = (tiers.HAIKU_CALLS, limits.haiku) if tier == "haiku" else (tiers.SONNET_CALLS, limits.sonnet)
-    return Rule(rules.REQUEST, tier, category, rules.EVERYWHERE, agent, 0, *caps)
+    return Route(routes.REQUEST, tier, category, routes.EVERYWHERE, agent, 0, *caps)
 
 
-def _stretch_rule(category: str, stretches: list[Stretch]) -> Rule:
-    agent = rules.default_agent(rules.STRETCH, "haiku", category)
-    draft = Rule(rules.STRETCH, "haiku", category, rules.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
+def _stretch_rule(category: str, stretches: list[Stretch]) -> Route:
+    agent = routes.default_agent(routes.STRETCH, "haiku", category)
+    draft = Route(routes.STRETCH, "haiku", category, routes.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
     return _with_room(draft, [economics.work_of(stretch.steps) for stretch in stretches])
 
 
-def _with_room(rule: Rule, works: list[economics.Work]) -> Rule:
+def _with_room(rule: Route, works: list[economics.Work]) -> Route:
     """With its caps raised to what such work has needed."""
     calls = min(_needed([work.calls for work in works], 1), tiers.ROUTINE_CALLS)
     output = min(_needed([work.output for work in works], 500), _MOST_OUTPUT)
@@ -207,7 +207,7 @@ def _needed(amounts: list[int], unit: int) -> int:
     return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
 
 
-def _judged(rule: Rule, tried: list[Trial | None]) -> Candidate:
+def _judged(rule: Route, tried: list[Trial | None]) -> Candidate:
     trials = [trial for trial in tried if trial]
     fitting = [trial for trial in trials if trial.fits]
     net = economics.total(trial.net for trial in trials)
@@ -215,16 +215,16 @@ def _judged(rule: Rule, tried: list[Trial | None]) -> Candidate:
         objection = NOT_CHEAPER
     elif net.low > 0:
         objection = ""
-    elif rule.kind == rules.REQUEST and economics.total(trial.net for trial in fitting).low > 0:
+    elif rule.kind == routes.REQUEST and economics.total(trial.net for trial in fitting).low > 0:
         objection = TOO_HARD
     else:
         objection = UNCERTAIN if net.high > 0 else TOO_SMALL
     return Candidate(rule, "", [], 0, len(trials), len(fitting), net, None, objection)
 
 
-def _example(rule: Rule, episodes: list[Episode]) -> str:
+def _example(rule: Route, episodes: list[Episode]) -> str:
     """The latest prompt that fits on the line; for a stretch, the start of the latest one."""
-    if rule.kind == rules.STRETCH:
+    if rule.kind == routes.STRETCH:
         own = [stretch for stretch in backtest.stretches(episodes[-1]) if stretch.category == rule.category]
         longest = max(own, key=lambda stretch: stretch.size)
         calls = [call for step in longest.steps for call in step.calls if call.kind != kinds.NEUTRAL]

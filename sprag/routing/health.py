@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import namedtuple
 from collections.abc import Sequence
 
-from sprag.routing import economics, outcomes, rules
+from sprag.routing import economics, outcomes, routes
 from sprag.routing.economics import Net
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 
 FEWEST_RUNS = 5
 MOST_RUNS = 50  # the latest are judged, or a long good record would hide a rule that has stopped holding
@@ -23,7 +23,7 @@ Match = namedtuple("Match", "time followed")
 class Health:
     """A rule's record in its current trial, which begins when it is promoted or resumed. `saved` is for all time."""
 
-    def __init__(self, rule: Rule, runs: Sequence[Run], matches: Sequence[Match]) -> None:
+    def __init__(self, rule: Route, runs: Sequence[Run], matches: Sequence[Match]) -> None:
         self.rule = rule
         since = rule.periods[-1][0] if rule.periods else 0
         measured = [run for run in runs if run.time >= since and run.outcome in (outcomes.OK, *outcomes.WRONG)]
@@ -54,7 +54,7 @@ class Health:
     @property
     def status(self) -> str:
         """The proxy can only call for a review: no cheaper model ran in it."""
-        if self.rule.state == rules.SUSPENDED:
+        if self.rule.state == routes.SUSPENDED:
             return "suspended"
         if self.evidence == "measured":
             return "active"

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from sprag import text
 from sprag.messages import t
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 
 NONE = "—"
 
 
-def work(rule: Rule) -> str:
+def work(rule: Route) -> str:
     return t("route_scan.work_built_in" if rule.kind == "explore" else f"route_scan.work_{rule.category}")
 
 
@@ -17,7 +17,7 @@ def outcome(name: str) -> str:
     return t(f"route_scan.outcome_{name.replace('-', '_')}")
 
 
-def suspension(rule: Rule, wrong: int, runs: int) -> str:
+def suspension(rule: Route, wrong: int, runs: int) -> str:
     return t(f"route_scan.because_{rule.reason}", wrong=wrong, runs=runs)
 
 

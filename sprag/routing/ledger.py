@@ -8,9 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from sprag.calls import kinds
 from sprag.pricing.prices import Prices
-from sprag.routing import attribution, economics, outcomes, queries, ranks, rules
+from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
 from sprag.store.queries import Window
 
@@ -27,27 +27,27 @@ Launch = namedtuple("Launch", "call step episode")
 Ending = namedtuple("Ending", "status report")  # what a hook knows before the transcript does
 
 
-def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]) -> list[Entry]:
+def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Route]) -> list[Entry]:
     """Oldest first. Only Explore's runs keep their steps."""
     return _of_sessions(db, queries.sessions_with_runs(db, window), prices, window, all_rules)
 
 
 def credited_or_movable(
-    db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Rule]
+    db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Route]
 ) -> list[Entry]:
     """At least the runs that a rule caused and those of Explore above Haiku. Sessions with neither are not read."""
     first_rule = min((rule.periods[0][0] for rule in all_rules), default=float("inf"))
-    exploring = queries.sessions_above_haiku(db, rules.BUILT_IN_EXPLORE)
+    exploring = queries.sessions_above_haiku(db, routes.BUILT_IN_EXPLORE)
     rows = queries.sessions_with_runs(db, window)
     wanted = [row for row in rows if row["ended"] >= first_rule or row["id"] in exploring]
     return _of_sessions(db, wanted, prices, window, all_rules)
 
 
 def _of_sessions(
-    db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Rule]
+    db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Route]
 ) -> list[Entry]:
     found = [
-        entry if entry.agent == rules.BUILT_IN_EXPLORE else entry._replace(steps=[])
+        entry if entry.agent == routes.BUILT_IN_EXPLORE else entry._replace(steps=[])
         for row in rows
         for entry in of_session(db, Session(db, row), prices, all_rules)
         if window.since <= entry.time < window.until
@@ -59,7 +59,7 @@ def of_session(
     db: sqlite3.Connection,
     session: Session,
     prices: Prices,
-    all_rules: Sequence[Rule],
+    all_rules: Sequence[Route],
     endings: Mapping[str, Ending] | None = None,
 ) -> list[Entry]:
     """`endings` are by launching call."""
@@ -129,12 +129,12 @@ class _Run:
         self._model = outputs.most_common(1)[0][0] if outputs else None
         self._rank = ranks.of_model(prices.resolve(self._model)) if self._model else None
 
-    def entry(self, all_rules: Sequence[Rule]) -> Entry:
+    def entry(self, all_rules: Sequence[Route]) -> Entry:
         launch, row = self._launch, self._row
         agent = row["type"] or (launch.call.target if launch else "")
         episode: Episode | None = launch.episode if launch else None
         rule = attribution.cause(self._session, episode, self._began, agent, all_rules) if episode else None
-        if launch and rule and rule.kind == rules.EXPLORE and not self._was_moved(launch.step.row["model"]):
+        if launch and rule and rule.kind == routes.EXPLORE and not self._was_moved(launch.step.row["model"]):
             rule = None
         outcome = self._outcome(rule)
         spent = _sum(map(self._prices.cost, self._session.bills.get(row["agent"], [])))
@@ -172,7 +172,7 @@ class _Run:
         error = (self._launch.call.error or "") if self._launch else ""
         return error if "API error" in error else self._report or "error" if self._status == "failed" else ""
 
-    def _outcome(self, rule: Rule | None) -> str:
+    def _outcome(self, rule: Route | None) -> str:
         if error := self._api_error():
             return outcomes.of_api_error(error)
         if outcomes.met_cap(self._calls) or self._passed_cap(rule):
@@ -193,7 +193,7 @@ class _Run:
         answered = not self._launch or self._launch.call.result_chars > 0  # older transcripts give no status
         return answered and bool(self._steps) and not self._steps[-1].calls
 
-    def _passed_cap(self, rule: Rule | None) -> bool:
+    def _passed_cap(self, rule: Route | None) -> bool:
         """Where no hook stopped it. The report is not counted: a cap must never cost a run its report."""
         if not rule or not rule.cap_calls:
             return False
@@ -205,7 +205,7 @@ class _Run:
         request = self._launch.step.row["episode"] if self._launch else None
         return [call for step in self._later if step.row["episode"] == request for call in step.calls]
 
-    def _net(self, launch: Launch, rule: Rule | None, outcome: str, spent: float) -> Net | None:
+    def _net(self, launch: Launch, rule: Route | None, outcome: str, spent: float) -> Net | None:
         dispatch: Step = launch.step
         model = dispatch.row["model"]
         rates = self._prices.rates(model, dispatch.time, dispatch.context, dispatch.row["modifiers"])
@@ -217,7 +217,7 @@ class _Run:
         gap = 2 if parent_rank is None or self._rank is None else parent_rank - self._rank
         ratio = economics.token_ratio(gap)
         earned = outcome == outcomes.OK
-        if rule and rule.kind == rules.EXPLORE:  # the run would have been made anyway, on the parent's model
+        if rule and rule.kind == routes.EXPLORE:  # the run would have been made anyway, on the parent's model
             unmoved = (repriced(self._prices, self._steps, model, dispatch.time) or 0) * earned
             return Net(unmoved / ratio - spent, unmoved - spent)
         brief = max(dispatch.output / len(dispatch.calls), (self._row["brief_chars"] or 0) / CHARS_PER_TOKEN)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from sprag.calls import failures, kinds
 from sprag.calls.parse import parse
-from sprag.routing import rules
+from sprag.routing import routes
 from sprag.routing.threads import Call
 from sprag.transcript import tools
 
@@ -61,7 +61,7 @@ def of_api_error(text: str) -> str:
 
 def met_cap(calls: Sequence[Call]) -> bool:
     return any(
-        call.error and rules.CAP_NOTICE in call.error[:200] and not call.error.startswith("Exit") for call in calls
+        call.error and routes.CAP_NOTICE in call.error[:200] and not call.error.startswith("Exit") for call in calls
     )
 
 

@@ -12,13 +12,13 @@ from sprag.pricing.prices import Prices
 from sprag.routing import attribution, ledger, queries
 from sprag.routing.economics import Net
 from sprag.routing.health import Health, Match, Run
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.threads import Session
 
 _CACHE = "routing-records"
 
 
-def of_rules(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rule]) -> list[Health]:
+def of_rules(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[Health]:
     runs: dict[int, list[Run]] = {rule.number: [] for rule in all_rules}
     matches: dict[int, list[Match]] = {rule.number: [] for rule in all_rules}
     for summary in _summaries(db, prices, all_rules) if all_rules else ():
@@ -33,7 +33,7 @@ def forget() -> None:
     memory.of_user().forget(_CACHE)
 
 
-def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rule]) -> list[dict[str, Any]]:
+def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[dict[str, Any]]:
     before = memory.of_user().read(_CACHE) or {}
     basis = f"{__version__} {prices.collected} {files.stamp(config.path())}"
     after: dict[str, Any] = {}
@@ -54,7 +54,7 @@ def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rule]
     return list(after.values())
 
 
-def _summary(db: sqlite3.Connection, session: Session, prices: Prices, all_rules: Sequence[Rule]) -> dict[str, Any]:
+def _summary(db: sqlite3.Connection, session: Session, prices: Prices, all_rules: Sequence[Route]) -> dict[str, Any]:
     caused = {entry.call: entry for entry in ledger.of_session(db, session, prices, all_rules) if entry.rule}
     matches = []
     for episode in session.episodes.values():

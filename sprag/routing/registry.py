@@ -6,29 +6,29 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-from sprag.routing import candidates, records, rules, tiers, wording
+from sprag.routing import candidates, records, routes, tiers, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.economics import Net
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.store import database
 
 _WORK = "kind = ? AND tier = ? AND category = ?"
 
 
-def all_rules(db: sqlite3.Connection) -> list[Rule]:
+def all_rules(db: sqlite3.Connection) -> list[Route]:
     """Removed ones too."""
     rows = db.execute("SELECT * FROM route_rule ORDER BY number")
-    return [Rule(**{**dict(row), "periods": json.loads(row["periods"])}) for row in rows]
+    return [Route(**{**dict(row), "periods": json.loads(row["periods"])}) for row in rows]
 
 
-def add(db: sqlite3.Connection, rule: Rule, now: float) -> Rule:
+def add(db: sqlite3.Connection, rule: Route, now: float) -> Route:
     """Put a rule in force. One for the same work and scope is replaced, and keeps its number."""
     with database.transaction(db):
         old = next((each for each in all_rules(db) if each[:4] == rule[:4]), None)
         periods = old.periods if old else []
-        if not old or old.state != rules.ON or old.agent != rule.agent:
+        if not old or old.state != routes.ON or old.agent != rule.agent:
             periods = [*_closed(periods, now), [now, None]]
-        rule = rule._replace(number=old.number if old else None, state=rules.ON, reason="", periods=periods)
+        rule = rule._replace(number=old.number if old else None, state=routes.ON, reason="", periods=periods)
         rule = rule._replace(number=_save(db, rule))
         db.execute("UPDATE route_candidate SET resolved = 1, current = NULL WHERE number = ?", (rule.candidate,))
     return rule
@@ -38,7 +38,7 @@ def end(db: sqlite3.Connection, number: int, state: str, reason: str, now: float
     """Suspend or remove a rule."""
     with database.transaction(db):
         rule = next(rule for rule in all_rules(db) if rule.number == number)
-        if rule.state != rules.REMOVED:
+        if rule.state != routes.REMOVED:
             _save(db, rule._replace(state=state, reason=reason, periods=_closed(rule.periods, now)))
 
 
@@ -49,7 +49,7 @@ def set_proxy(db: sqlite3.Connection, number: int, seen: int, errors: int) -> No
 def settled(db: sqlite3.Connection) -> candidates.IsSettled:
     """Work that has had a rule, or was dismissed, is not proposed again."""
     covered = {tuple(row) for row in db.execute("SELECT * FROM route_dismissal")} | {rule[:4] for rule in all_rules(db)}
-    return lambda rule, project: (*rule[:3], project) in covered or (*rule[:3], rules.EVERYWHERE) in covered
+    return lambda rule, project: (*rule[:3], project) in covered or (*rule[:3], routes.EVERYWHERE) in covered
 
 
 def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, current: bool) -> list[Candidate]:
@@ -91,24 +91,24 @@ def dismiss(db: sqlite3.Connection, dismissed: Candidate) -> None:
 
 def import_rule(
     db: sqlite3.Connection, tier: str, category: str, project: str | None, now: float, *, suspended: bool = False
-) -> Rule | None:
+) -> Route | None:
     """Add a request rule from elsewhere, on trial; `project` is None for a global one. Then call `standing.renew`.
 
     Returns None for a tier or category that Sprag lacks. A rule that exists already, or did, is left as it is.
     """
     if not is_known(tier, category):
         return None
-    rule = candidates.request_rule(tier, category, tiers.Limits())._replace(project=project or rules.EVERYWHERE)
+    rule = candidates.request_rule(tier, category, tiers.Limits())._replace(project=project or routes.EVERYWHERE)
     if not any(each[:4] == rule[:4] for each in all_rules(db)):
         added = add(db, rule, now)
         if suspended:
-            end(db, added.number, rules.SUSPENDED, "imported", now)
+            end(db, added.number, routes.SUSPENDED, "imported", now)
     return next(each for each in all_rules(db) if each[:4] == rule[:4])
 
 
 def import_dismissal(db: sqlite3.Connection, tier: str, category: str, project: str | None) -> bool:
     """Whether it was new."""
-    values = (rules.REQUEST, tier, category, project or rules.EVERYWHERE)
+    values = (routes.REQUEST, tier, category, project or routes.EVERYWHERE)
     insert = "INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)"
     return is_known(tier, category) and db.execute(insert, values).rowcount > 0
 
@@ -138,7 +138,7 @@ def is_known(tier: str, category: str) -> bool:
 
 def _candidate(row: sqlite3.Row, column: str) -> Candidate:
     detail = json.loads(row[column])
-    detail.update(rule=Rule(**detail["rule"]), net=Net(*detail["net"]), example=row["example"], number=row["number"])
+    detail.update(rule=Route(**detail["rule"]), net=Net(*detail["net"]), example=row["example"], number=row["number"])
     return Candidate(**detail)
 
 
@@ -146,6 +146,6 @@ def _closed(periods: Sequence[Sequence[float | None]], now: float) -> list[list[
     return [[start, now if stop is None else stop] for start, stop in periods]
 
 
-def _save(db: sqlite3.Connection, rule: Rule) -> int | None:
-    statement = f"INSERT OR REPLACE INTO route_rule ({', '.join(Rule._fields)}) VALUES ({', '.join('?' * len(rule))})"
+def _save(db: sqlite3.Connection, rule: Route) -> int | None:
+    statement = f"INSERT OR REPLACE INTO route_rule ({', '.join(Route._fields)}) VALUES ({', '.join('?' * len(rule))})"
     return db.execute(statement, rule._replace(periods=json.dumps(rule.periods))).lastrowid

@@ -8,7 +8,7 @@ from collections import namedtuple
 from sprag import clock, files, packages
 from sprag.host import agents, memory, paths, project
 from sprag.pricing.prices import Prices
-from sprag.routing import economics, model_file, published, ranks, records, registry, rules
+from sprag.routing import economics, model_file, published, ranks, records, registry, routes
 from sprag.routing.health import Health
 
 _LOCK_WAIT = 2
@@ -22,13 +22,13 @@ def renew(db: sqlite3.Connection, prices: Prices, now: float, directory: str = "
     # Without the lock, a slow scan could publish a rule that was removed meanwhile.
     with files.Lock(paths.state("locks", "routing"), _LOCK_WAIT):
         healths = records.of_rules(db, prices, registry.all_rules(db))
-        if breached := [health for health in healths if health.rule.state == rules.ON and health.breach]:
+        if breached := [health for health in healths if health.rule.state == routes.ON and health.breach]:
             for health in breached:
-                registry.end(db, health.rule.number, rules.SUSPENDED, health.breach, now)
+                registry.end(db, health.rule.number, routes.SUSPENDED, health.breach, now)
             healths = records.of_rules(db, prices, registry.all_rules(db))
         nets = [health.saved for health in healths if health.saved]
         saved = economics.total(nets) if nets else None
-        kept = [health for health in healths if health.rule.state != rules.REMOVED]
+        kept = [health for health in healths if health.rule.state != routes.REMOVED]
         for health in kept:
             health.rule = _with_existing_agent(health.rule)
         # A session that is still open must hear that a rule it knows was removed.
@@ -44,9 +44,9 @@ def renew(db: sqlite3.Connection, prices: Prices, now: float, directory: str = "
     return Standing(kept, saved, backups, unwritten)
 
 
-def _with_existing_agent(rule: rules.Rule) -> rules.Rule:
+def _with_existing_agent(rule: routes.Route) -> routes.Route:
     """Sprag's agent stands in for one of the user's that is gone or has moved to another tier."""
-    usual = rules.default_agent(*rule[:3])
+    usual = routes.default_agent(*rule[:3])
     if rule.agent == usual or not packages.activate("cli"):
         return rule
     own = agents.find(project.on_disk(rule.project)).get(rule.agent)
@@ -70,7 +70,7 @@ def _publish(db: sqlite3.Connection, healths: list[Health], saved: economics.Net
         "suspended": [
             {"number": health.rule.number, "project": health.rule.project or None}
             for health in healths
-            if health.rule.state == rules.SUSPENDED
+            if health.rule.state == routes.SUSPENDED
         ],
     }
     user = memory.of_user()

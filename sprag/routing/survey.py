@@ -9,7 +9,7 @@ from collections import namedtuple
 from sprag import clock
 from sprag.host import memory
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, rules, threads
+from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, routes, threads
 from sprag.routing.spending import Spending
 from sprag.store.queries import Window
 
@@ -39,14 +39,14 @@ def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, us
     explore = [
         run
         for run in runs
-        if run.agent == rules.BUILT_IN_EXPLORE and run.model and ranks.of_model(prices.resolve(run.model)) != 0
+        if run.agent == routes.BUILT_IN_EXPLORE and run.model and ranks.of_model(prices.resolve(run.model)) != 0
     ]
     found = finder.find(explore, registry.settled(db))
     worthy = [candidate for candidate in found if not candidate.objection][: candidates.MOST_PROPOSED]
     proposed = registry.number_candidates(db, worthy, current=usual)
     if usual:
         for rule in known:
-            if rule.state == rules.ON and rule.kind != rules.EXPLORE and (proxy := finder.proxy(rule))[0]:
+            if rule.state == routes.ON and rule.kind != routes.EXPLORE and (proxy := finder.proxy(rule))[0]:
                 registry.set_proxy(db, rule.number, *proxy)
         memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]

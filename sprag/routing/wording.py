@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from sprag.routing import rules
-from sprag.routing.rules import Rule
+from sprag.routing import routes
+from sprag.routing.routes import Route
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,12 +36,12 @@ _WORK = {
 CATEGORIES = tuple(_WORK)
 
 
-def text(rule: Rule) -> str:
+def text(rule: Route) -> str:
     """The rule, as a candidate shows it and as the model gets it."""
-    if rule.kind == rules.EXPLORE:
+    if rule.kind == routes.EXPLORE:
         return "A hook moves calls to the built-in Explore agent to Haiku, unless the call names a model."
     work = _WORK[rule.category]
-    if rule.kind == rules.STRETCH:
+    if rule.kind == routes.STRETCH:
         return (
             f"After {rule.after_calls} {work} in a row with more to come, hand the rest to `{rule.agent}`, "
             f"and draw the conclusions yourself. {cap(rule)}"
@@ -49,17 +49,17 @@ def text(rule: Rule) -> str:
     return f"When asked to {work}, hand the request to `{rule.agent}`. {cap(rule)}"
 
 
-def merged(haiku: Rule, sonnet: Rule) -> str:
+def merged(haiku: Route, sonnet: Route) -> str:
     return f"{text(haiku)} If it changes anything or takes dependent steps, use `{sonnet.agent}`. {cap(sonnet)}"
 
 
-def cap(rule: Rule) -> str:
+def cap(rule: Route) -> str:
     return f"Cap: {rule.cap_calls} tool calls, {rule.cap_output:,} output tokens."
 
 
-def grouped(listed: Sequence[Rule]) -> list[tuple[str, list[Rule]]]:
+def grouped(listed: Sequence[Route]) -> list[tuple[str, list[Route]]]:
     """Each line's text and its rules: a category's two tiers make one line."""
-    groups: dict[tuple[str, str], list[Rule]] = {}
+    groups: dict[tuple[str, str], list[Route]] = {}
     for rule in listed:
         groups.setdefault((rule.kind, rule.category), []).append(rule)
     pairs = [sorted(group, key=lambda rule: rule.tier) for group in groups.values()]
@@ -70,12 +70,12 @@ def principles() -> str:
     return "\n".join(f"{number}. {principle}" for number, principle in enumerate(PRINCIPLES, 1))
 
 
-def briefing(listed: Sequence[Rule]) -> str:
+def briefing(listed: Sequence[Route]) -> str:
     lines = "\n".join(f"- {line}" for line, _ in grouped(listed))
     return f"Sprag delegation rules, approved by the user. Principles:\n{principles()}\nRules:\n{lines}"
 
 
-def request_hint(matching: Sequence[Rule], record: str) -> str:
+def request_hint(matching: Sequence[Route], record: str) -> str:
     rule, *dearer = matching
     otherwise = "".join(f" (`{other.agent}` if steps depend on each other)" for other in dearer)
     return (
@@ -84,7 +84,7 @@ def request_hint(matching: Sequence[Rule], record: str) -> str:
     )
 
 
-def stretch_hint(rule: Rule, count: int, record: str) -> str:
+def stretch_hint(rule: Route, count: int, record: str) -> str:
     return (
         f"{_name(rule)} ({rule.category}; {record}): that is {count} in a row, and past requests suggest more. "
         f"If several remain, hand them to `{rule.agent}`, and draw the conclusions yourself. {BRIEF}"
@@ -98,7 +98,7 @@ def hinted_number(line: str) -> int | None:
     return int(words[2]) if is_hint else None
 
 
-def withdrawn(rule: Rule) -> str:
+def withdrawn(rule: Route) -> str:
     return f"{_name(rule)} is no longer in force, so do that work yourself. It said: {text(rule)}"
 
 
@@ -108,10 +108,10 @@ def cap_briefing(calls: int, output: int) -> str:
 
 def cap_denial(calls: int, output: int) -> str:
     return (
-        f"{rules.CAP_NOTICE} ({calls} tool calls or {output:,} output tokens). Make no more calls: report now "
+        f"{routes.CAP_NOTICE} ({calls} tool calls or {output:,} output tokens). Make no more calls: report now "
         "what you found and what is left. Another call ends this run and loses your report."
     )
 
 
-def _name(rule: Rule) -> str:
+def _name(rule: Route) -> str:
     return f"Sprag rule {rule.number}"

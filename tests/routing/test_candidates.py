@@ -3,7 +3,7 @@ import pytest
 from sprag.pricing.prices import Prices
 from sprag.routing import backtest, candidates, economics, registry, survey, threads
 from sprag.routing import hooks as routing
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
 from tests.routing import histories
@@ -117,7 +117,7 @@ def test_a_stretch_rule_waits_until_more_calls_usually_follow(box):
 
 
 def replayed(db):
-    rule = Rule("stretch", "haiku", "lookups", "", "", 2, 30, 8000)
+    rule = Route("stretch", "haiku", "lookups", "", "", 2, 30, 8000)
     market = backtest.Market(Prices(), NOW, backtest.USUAL_MODELS)
     found = [stretch for episode in threads.episodes(db, Window()) for stretch in backtest.stretches(episode)]
     together = backtest.Replay(market)

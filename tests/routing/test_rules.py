@@ -2,7 +2,7 @@ import pytest
 
 from sprag.host import agents
 from sprag.pricing.prices import Prices
-from sprag.routing import registry, rules, standing, wording
+from sprag.routing import registry, routes, standing, wording
 from tests.routing import histories
 from tests.support import ROOT
 from tests.support.sandbox import NOW
@@ -105,8 +105,8 @@ def test_imports_can_be_repeated_and_do_not_revive_a_removed_rule(box, indexed):
     assert [registry.import_dismissal(db, "haiku", "run", str(box.project)) for _ in range(2)] == [True, False]
     assert box.json("route-scan")["candidates"] == []
     assert registry.import_rule(db, "opus", "run", None, NOW) is None
-    registry.end(db, registry.import_rule(db, "haiku", "read", None, NOW).number, rules.REMOVED, "", NOW)
-    assert registry.import_rule(db, "haiku", "read", None, NOW).state == rules.REMOVED
+    registry.end(db, registry.import_rule(db, "haiku", "read", None, NOW).number, routes.REMOVED, "", NOW)
+    assert registry.import_rule(db, "haiku", "read", None, NOW).state == routes.REMOVED
 
 
 def test_forgetting_history_removes_its_prompts_and_keeps_the_rules(ruled):
@@ -120,7 +120,7 @@ def test_the_users_agent_can_be_the_target_for_as_long_as_it_exists(box):
     path = write_agent(box.config, "---\nname: tester\nmodel: haiku\ntools: Bash\n---\nRun tests.\n")
     assert box.json("harness", "promote", "R1", "--global", "--agent", "tester")["agent"] == "tester"
     path.unlink()
-    assert box.json("route-scan", "rules")["rules"][0]["agent"] == rules.RUNNER
+    assert box.json("route-scan", "rules")["rules"][0]["agent"] == routes.RUNNER
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_front_matter_as_people_write_it(box, content):
     assert [agent[:3] for agent in agents.find(None).values()] == [("tester", "haiku", ["Read", "Bash"])]
 
 
-@pytest.mark.parametrize("name", rules.DEFAULT_CAPS)
+@pytest.mark.parametrize("name", routes.DEFAULT_CAPS)
 def test_sprags_agents_are_short_and_their_turn_limit_lies_behind_every_cap(name):
     from ruamel.yaml import YAML
 
@@ -162,12 +162,12 @@ def test_sprags_agents_are_short_and_their_turn_limit_lies_behind_every_cap(name
     fields = YAML(typ="safe").load(head)
     assert name == f"sprag:{fields['name']}"
     assert fields["name"].startswith(fields["model"])
-    assert fields["maxTurns"] >= max(rules.DEFAULT_CAPS[name][0], 30) + 2
+    assert fields["maxTurns"] >= max(routes.DEFAULT_CAPS[name][0], 30) + 2
     assert "same error twice" in prompt
     assert len(prompt) < 750
 
 
 def test_only_a_hint_is_read_back_as_one():
-    rule = rules.Rule("stretch", "haiku", "lookups", "", rules.EXPLORER, 2, 12, 3000, number=12)
+    rule = routes.Route("stretch", "haiku", "lookups", "", routes.EXPLORER, 2, 12, 3000, number=12)
     assert wording.hinted_number(wording.stretch_hint(rule, 2, "on trial")) == 12
     assert wording.hinted_number(wording.withdrawn(rule)) is None

@@ -16,7 +16,7 @@ from sprag.ratchet import rules
 from sprag.ratchet.repeats import candidates, notices
 from sprag.routing import labels, registry, standing, survey
 from sprag.routing import queries as routing_queries
-from sprag.routing.candidates import Candidate as Route
+from sprag.routing.candidates import Candidate as RouteCandidate
 from sprag.routing.commands import survey as route_scan_survey
 from sprag.statusline import installation
 from sprag.store import database, queries
@@ -128,7 +128,7 @@ def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate],
     return [*(lines or [t("overview.no_failures")]), *([last] if last else [])]
 
 
-def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: float | None) -> list[Route]:
+def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: float | None) -> list[RouteCandidate]:
     usual = survey.usual_window(now)
     if latest is not None and latest < usual.since:
         return list(survey.take(db, table, Window(), now).proposed)
@@ -137,7 +137,7 @@ def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: fl
     return registry.current_candidates(db)
 
 
-def _next_step(context: Context, failures: list[candidates.Candidate], routes: list[Route]) -> tuple[str, str]:
+def _next_step(context: Context, failures: list[candidates.Candidate], routes: list[RouteCandidate]) -> tuple[str, str]:
     if failures:
         scope = "global" if len(failures[0].projects) > 1 else "project"
         return f"ratchet promote {failures[0].id} --{scope}", t("overview.why_promote", id=failures[0].id)

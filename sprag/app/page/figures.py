@@ -18,8 +18,7 @@ from sprag.pricing.totals import Totals, Usage
 from sprag.ratchet import rules
 from sprag.ratchet.tracking import record
 from sprag.ratchet.tracking.record import Record
-from sprag.routing import ledger, registry, standing
-from sprag.routing import rules as routes
+from sprag.routing import ledger, registry, routes, standing
 from sprag.routing.health import Health, Run
 from sprag.routing.ledger import Entry
 from sprag.store import queries
@@ -128,6 +127,6 @@ def _healths(db: sqlite3.Connection, prices: Prices, now: float) -> list[Health]
         ]
 
 
-def _concerns(rule: routes.Rule, window: Window) -> bool:
+def _concerns(rule: routes.Route, window: Window) -> bool:
     in_window = window.projects is None or rule.project in (routes.EVERYWHERE, *window.projects)
     return in_window and rule.state != routes.REMOVED

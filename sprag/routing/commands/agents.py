@@ -10,8 +10,8 @@ from sprag.host import agents as host_agents
 from sprag.host import project
 from sprag.host.agents import Agent
 from sprag.messages import t
-from sprag.routing import ranks, rules
-from sprag.routing.rules import Rule
+from sprag.routing import ranks, routes
+from sprag.routing.routes import Route
 from sprag.terminal.context import Context
 
 _NEEDS_EDITING = ("port", "refactor", "chain")
@@ -19,7 +19,7 @@ _NEEDS_COMMANDS = ("run", "check", "checks", "build", "chain")
 
 
 def agents(args: Namespace, context: Context) -> int:
-    listed = [Agent(name, name.split(":")[1].split("-")[0], None, "plugin", None) for name in rules.DEFAULT_CAPS]
+    listed = [Agent(name, name.split(":")[1].split("-")[0], None, "plugin", None) for name in routes.DEFAULT_CAPS]
     listed += _own(context.project).values()
     if args.json:
         context.json({"agents": [{**agent._asdict(), "tier": _tier(agent)} for agent in listed]})
@@ -30,9 +30,9 @@ def agents(args: Namespace, context: Context) -> int:
     return 0
 
 
-def checked_target(name: str, rule: Rule, context: Context) -> str:
+def checked_target(name: str, rule: Route, context: Context) -> str:
     """The agent's name, if it can take the rule's work wherever the rule holds."""
-    if rule.kind == rules.EXPLORE:
+    if rule.kind == routes.EXPLORE:
         raise SpragError(t("route_scan.agent_for_explore"))
     if rule.agent in (name, f"sprag:{name}") and name not in _own(context.project):
         return str(rule.agent)

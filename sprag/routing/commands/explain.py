@@ -7,7 +7,7 @@ from argparse import Namespace
 from sprag.errors import UsageError
 from sprag.host import project
 from sprag.messages import t
-from sprag.routing import judge, rules, wording
+from sprag.routing import judge, routes, wording
 from sprag.routing.published import Published
 from sprag.terminal.context import Context
 
@@ -17,8 +17,8 @@ def explain(args: Namespace, context: Context) -> int:
     if not prompt.strip():
         raise UsageError(t("route_scan.empty_prompt"))
     verdict = judge.judge(prompt)
-    rule = next(iter(rules.for_prompt(Published(project.key(context.project)).on, verdict)), None)
-    usual = None if verdict.tier == "main" else rules.default_agent(rules.REQUEST, verdict.tier, verdict.category)
+    rule = next(iter(routes.for_prompt(Published(project.key(context.project)).on, verdict)), None)
+    usual = None if verdict.tier == "main" else routes.default_agent(routes.REQUEST, verdict.tier, verdict.category)
     if args.json:
         context.json(
             {

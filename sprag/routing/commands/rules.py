@@ -15,7 +15,7 @@ from sprag.routing import labels, published, registry, standing, survey, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.commands.survey import rule_json, say, usd
 from sprag.routing.health import Health
-from sprag.routing.rules import EVERYWHERE, REMOVED, SUSPENDED, Rule
+from sprag.routing.routes import EVERYWHERE, REMOVED, SUSPENDED, Route
 from sprag.routing.standing import Standing
 from sprag.terminal import history
 from sprag.terminal.context import Context
@@ -119,7 +119,7 @@ def _renew(db: sqlite3.Connection, prices: Prices, context: Context) -> Standing
     return stands
 
 
-def _where(rule: Rule) -> str:
+def _where(rule: Route) -> str:
     return text.plain(project.name(rule.project)) if rule.project else t("route_scan.everywhere")
 
 

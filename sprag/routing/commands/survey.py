@@ -10,9 +10,9 @@ from sprag import config, text
 from sprag.host import project
 from sprag.messages import t
 from sprag.pricing import models
-from sprag.routing import labels, ledger, rules, standing, survey, wording
+from sprag.routing import labels, ledger, routes, standing, survey, wording
 from sprag.routing.candidates import Candidate
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.routing.spending import Line
 from sprag.routing.standing import Standing
 from sprag.routing.survey import Survey
@@ -62,7 +62,7 @@ def say(context: Context, line: str, indent: str = "") -> None:
     context.say(textwrap.fill(line, room, initial_indent=indent, subsequent_indent=indent, **options))
 
 
-def scope_of(rule: Rule) -> str:
+def scope_of(rule: Route) -> str:
     return "project" if rule.project else "global"
 
 
@@ -134,9 +134,9 @@ def _show_candidates(context: Context, found: Survey) -> None:
 
 def _backtest(candidate: Candidate) -> str:
     counts = {"n": candidate.matched, "fitted": candidate.fitted, "rest": candidate.matched - candidate.fitted}
-    if candidate.rule.kind == rules.EXPLORE:
+    if candidate.rule.kind == routes.EXPLORE:
         return t("route_scan.backtest_explore", n=candidate.matched, usd=text.money(candidate.spent_usd))
-    if candidate.rule.kind == rules.REQUEST and not counts["rest"]:
+    if candidate.rule.kind == routes.REQUEST and not counts["rest"]:
         return t("route_scan.backtest_request_all", n=candidate.matched)
     return t(f"route_scan.backtest_{candidate.rule.kind}", **counts)
 
@@ -197,7 +197,7 @@ def _candidate_json(candidate: Candidate) -> dict[str, Any]:
     }
 
 
-def rule_json(rule: Rule) -> dict[str, Any]:
+def rule_json(rule: Route) -> dict[str, Any]:
     return {
         "kind": rule.kind,
         "tier": rule.tier,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag.host.hook import Answer, Event
-from sprag.routing import rules, wording
+from sprag.routing import routes, wording
 
 _CHARS_PER_TOKEN = 4
 
@@ -19,7 +19,7 @@ def enforce(event: Event) -> Answer | None:
         return None
     # Calls made in parallel with the denied one must not end the run: it has not read the denial until the batch ends.
     if event.memory.has(f"routing-warned-{agent}"):
-        reason = f"{rules.CAP_NOTICE}, and the agent went on. Its run was stopped."
+        reason = f"{routes.CAP_NOTICE}, and the agent went on. Its run was stopped."
         return Answer(deny=reason, halt=reason)
     calls = event.memory.bump(f"routing-calls-{agent}")
     if calls <= caps[0] and (calls == 1 or _output(event) <= caps[1]):
@@ -40,7 +40,7 @@ def _caps(event: Event) -> list[int]:
 
         own = [rule for rule in hints.load(event).on if rule.agent == event.agent_type]
         hinted = (event.memory.read(hints.REQUEST) or {}).get("hinted", ())
-        default = rules.DEFAULT_CAPS.get(event.agent_type, ())
+        default = routes.DEFAULT_CAPS.get(event.agent_type, ())
         chosen = [rule for rule in own if rule.number in hinted] or (own if default else [])
         caps = list(max(((rule.cap_calls, rule.cap_output) for rule in chosen), default=default))
         event.memory.write(name, caps)

@@ -6,10 +6,10 @@ import os
 
 from sprag.host import project
 from sprag.host.hook import Answer, Event
-from sprag.routing import ranks, rules, wording
+from sprag.routing import ranks, routes, wording
 from sprag.routing.hooks import AWAITED
 from sprag.routing.published import Published
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 from sprag.transcript import tools
 
 BRIEFED = "routing-briefed"  # the rules that this session's model has been told of
@@ -22,7 +22,7 @@ def load(event: Event) -> Published:
     return Published(project.key(event.project))
 
 
-def usable(event: Event, published: Published) -> list[Rule]:
+def usable(event: Event, published: Published) -> list[Route]:
     """The rules in force whose model is below the session's."""
     model = event.text("model") or event.memory.read(_MODEL) or os.environ.get("ANTHROPIC_MODEL", "")
     rank = ranks.of_model(model)
@@ -36,7 +36,7 @@ def note_model(event: Event) -> None:
         event.memory.write(_MODEL, model)
 
 
-def note_briefed(event: Event, told: list[Rule]) -> None:
+def note_briefed(event: Event, told: list[Route]) -> None:
     before = event.memory.read(BRIEFED) or []
     if new := [rule.number for rule in told if rule.number not in before]:
         event.memory.write(BRIEFED, before + new)
@@ -56,9 +56,9 @@ def for_prompt(event: Event) -> Answer:
 
         prompt = prompts.request_text(prompt)
     verdict = judge(prompt)
-    if rules.keeps_lookups(verdict):
+    if routes.keeps_lookups(verdict):
         event.memory.write(REQUEST, {"keeps": True})
-    elif matching := rules.for_prompt(held, verdict):
+    elif matching := routes.for_prompt(held, verdict):
         _note_hint(event, matching)
         hint = wording.request_hint(matching, published.record(matching[0]))
         answer.context = "\n".join(filter(None, (answer.context, hint)))
@@ -70,7 +70,7 @@ def for_batch(event: Event) -> Answer | None:
     if request.get("hinted") or request.get("keeps"):
         return None
     published = load(event)
-    held = [rule for rule in usable(event, published) if rule.kind == rules.STRETCH]
+    held = [rule for rule in usable(event, published) if rule.kind == routes.STRETCH]
     calls = event.payload.get("tool_calls")
     if not held or not isinstance(calls, list):
         return None
@@ -90,10 +90,10 @@ def for_batch(event: Event) -> Answer | None:
 def for_launch(event: Event) -> Answer | None:
     agent = tools.target(event.tool_name, event.tool_input)
     own = [rule for rule in usable(event, load(event)) if rule.agent == agent]
-    if own or agent in rules.DEFAULT_CAPS:
+    if own or agent in routes.DEFAULT_CAPS:
         event.memory.claim(AWAITED)
     # A model that the caller names stands, so that it can go one tier up.
-    if agent != rules.BUILT_IN_EXPLORE or not own or event.tool_input.get("model") not in (None, "", "inherit"):
+    if agent != routes.BUILT_IN_EXPLORE or not own or event.tool_input.get("model") not in (None, "", "inherit"):
         return None
     if (event.memory.read(REQUEST) or {}).get("keeps"):
         return None
@@ -107,20 +107,22 @@ def news(event: Event, published: Published) -> Answer:
     gone = [number for number in known if number not in holding]
     if gone:
         event.memory.write(BRIEFED, [number for number in known if number in holding])
-    lines = [wording.withdrawn(Rule(**published.notes[number]["rule"])) for number in gone if number in published.notes]
+    lines = [
+        wording.withdrawn(Route(**published.notes[number]["rule"])) for number in gone if number in published.notes
+    ]
     message = ""
-    if any(rule.state == rules.SUSPENDED for rule in published.rules):
+    if any(rule.state == routes.SUSPENDED for rule in published.rules):
         from sprag.routing.hooks import notices
 
         message = notices.suspensions(published)
     return Answer(context="\n".join(lines), message=message)
 
 
-def _note_hint(event: Event, hinted: list[Rule]) -> None:
+def _note_hint(event: Event, hinted: list[Route]) -> None:
     event.memory.write(REQUEST, {"hinted": [rule.number for rule in hinted]})
-    note_briefed(event, [rule for rule in hinted if rule.kind == rules.STRETCH])
+    note_briefed(event, [rule for rule in hinted if rule.kind == routes.STRETCH])
     for rule in hinted:
-        if rule.agent not in rules.DEFAULT_CAPS:
+        if rule.agent not in routes.DEFAULT_CAPS:
             event.memory.claim(f"routing-capped-{rule.agent}")
 
 

@@ -6,10 +6,10 @@ from sprag import config, text
 from sprag.host import imports, memory, project
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
-from sprag.routing import labels, published, rules, wording
+from sprag.routing import labels, published, routes, wording
 from sprag.routing.hooks import hints
 from sprag.routing.published import Published
-from sprag.routing.rules import Rule
+from sprag.routing.routes import Route
 
 MOST_NAMED = 3
 
@@ -20,7 +20,7 @@ def session_start(event: Event) -> Answer:
     if event.text("source") == "compact":
         event.memory.forget(hints.BRIEFED)
     news = hints.news(event, known)
-    spoken = [rule for rule in hints.usable(event, known) if rule.kind != rules.EXPLORE]
+    spoken = [rule for rule in hints.usable(event, known) if rule.kind != routes.EXPLORE]
     hints.note_briefed(event, spoken)
     files = {scope: published.file_path(scope) for scope in {rule.project for rule in spoken}}
     imported = [scope for scope, path in files.items() if path and imports.is_imported(path, event.directory)]
@@ -35,7 +35,7 @@ def suspensions(known: Published) -> str:
     lines = []
     for rule in known.rules:
         name = f"routing-suspension-told-{rule.number}-{len(rule.periods)}"
-        if rule.state == rules.SUSPENDED and config.notice_on("routes") and memory.of_user().claim(name):
+        if rule.state == routes.SUSPENDED and config.notice_on("routes") and memory.of_user().claim(name):
             why = labels.suspension(rule, *known.notes[rule.number]["sample"])
             lines.append(t("route_scan.notice_suspended", number=rule.number, work=labels.work(rule), why=why))
     return "\n".join(lines)
@@ -48,7 +48,7 @@ def _new(event: Event) -> str:
     lines: list[str] = []
     for note in user.read(published.CANDIDATES) or ():
         if here in note["projects"] and len(lines) < MOST_NAMED and user.claim(f"routing-told-{note['number']}"):
-            rule, low = Rule(**note["rule"]), text.money(note["low"])
+            rule, low = Route(**note["rule"]), text.money(note["low"])
             figures = {"id": note["number"], "work": labels.work(rule), "model": rule.tier.title(), "low": low}
             lines.append(t("route_scan.notice_candidate", **figures))
     return "\n".join([*lines, t("route_scan.notice_next")]) if lines else ""

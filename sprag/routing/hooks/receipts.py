@@ -9,7 +9,7 @@ from sprag import config, text
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 from sprag.pricing import models, prices
-from sprag.routing import labels, ledger, outcomes, registry, rules, standing
+from sprag.routing import labels, ledger, outcomes, registry, routes, standing
 from sprag.routing.hooks import AWAITED, hints
 from sprag.routing.ledger import Ending, Entry
 from sprag.routing.threads import Session
@@ -37,7 +37,7 @@ def _settle(event: Event, db: sqlite3.Connection) -> Answer | None:
         return None
     priced, known = prices.load(), registry.all_rules(db)
     found = ledger.of_session(db, Session(db, row), priced, known, _endings(event))
-    ours = [entry for entry in found if entry.rule or entry.agent in rules.DEFAULT_CAPS]
+    ours = [entry for entry in found if entry.rule or entry.agent in routes.DEFAULT_CAPS]
     ended = [entry for entry in ours if entry.call and entry.outcome != outcomes.UNFINISHED]
     # Until the turn is over, the parent may still redo the work.
     if event.name == "Stop" and len(ended) == len(ours) and not event.payload.get("background_tasks"):
