@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.measure import BARE_PYTHON, LAUNCHER, ROOT, SHARED, Job, environment, grown_history, npm_package, race
 from sprag import files
-from sprag.statusline import queries, spikes
+from sprag.statusline import queries, spike_chips
 from sprag.store import database
 
 RUNS = 30
@@ -109,9 +109,11 @@ def replay(db: sqlite3.Connection) -> tuple[list[str], dict[str, str]]:
     after_response, in_turn = [], {}
     for (session,) in db.execute("SELECT id FROM session").fetchall():
         requests = queries.latest_requests(db, session, 10**6)
+        compactions = queries.compactions(db, session)
         for count, request in enumerate(requests, 1):
-            chip = spikes.current(requests[:count], spikes.SURGE_CALLS)  # the lowest that a baseline can make it
-            after_response.append(chip[0] if chip else "")
+            # SURGE_CALLS is the lowest that a baseline can make the threshold.
+            chip = spike_chips.current(requests[:count], compactions, spike_chips.SURGE_CALLS)
+            after_response.append(chip["code"] if chip else "")
             if request["episode"]:
                 in_turn[request["episode"]] = in_turn.get(request["episode"]) or after_response[-1]
     return after_response, in_turn

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections import namedtuple
+
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,21 +20,24 @@ ADVISED = 500_000
 WARN_ABOVE = 700_000
 HEADROOM = 33_000  # compaction starts about this far below the window
 
-# `source` is variable, model-setting, setting or default, and `path` its file, if it has one.
-# `tokens` is `asked`, or the model's own window where that is smaller.
-Window = namedtuple("Window", "tokens asked source path")
+
+class Window(NamedTuple):
+    tokens: int  # `asked`, or the model's own window where that is smaller
+    asked: int
+    source: str  # variable, model-setting, setting or default
+    path: str  # the file that asks for it, if one does
 
 
 def effective(layers: Layers, model_id: str, model_window: int) -> Window:
-    asked, source, path = _from_variable(layers) or _from_files(layers, model_id) or (DEFAULT, "default", "")
-    return Window(min(asked, model_window), asked, source, path)
+    window = _from_variable(layers) or _from_files(layers, model_id)
+    return window._replace(tokens=min(window.asked, model_window))
 
 
 def lowest_replaced(layers: Layers, path: str) -> int:
     """The smallest window that a top-level key in `path` would replace, given that file and the weaker ones."""
     models = {"", *(model for _, content in layers for model in by_model(content))}
-    windows = (_from_files(layers, model) or (DEFAULT, "default", "") for model in models)
-    return min(size for size, source, where in windows if (source, where) != ("model-setting", path))
+    windows = (_from_files(layers, model) for model in models)
+    return min(window.asked for window in windows if (window.source, window.path) != ("model-setting", path))
 
 
 def by_model(content: dict[str, Any]) -> dict[str, object]:
@@ -63,29 +67,31 @@ def parse_size(word: str) -> int | None:
     return round(float(digits) * (unit or (1000 if float(digits) <= 1000 else 1)))
 
 
-def _from_variable(layers: Layers) -> tuple[int, str, str] | None:
+def _from_variable(layers: Layers) -> Window | None:
     places = [*((path, _table(content, "env")) for path, content in layers), ("", os.environ)]
     path, value = next(((path, table[VARIABLE]) for path, table in places if VARIABLE in table), ("", ""))
     size = parse_size(str(value))
-    return (max(size, SMALLEST), "variable", path) if size else None
+    if not size:
+        return None
+    size = max(size, SMALLEST)
+    return Window(size, size, "variable", path)
 
 
-def _from_files(layers: Layers, model_id: str) -> tuple[int, str, str] | None:
+def _from_files(layers: Layers, model_id: str) -> Window:
     for path, content in layers:
         for model, value in by_model(content).items():
             if _same_model(model, model_id) and (size := DEFAULT if value == "auto" else accepted(value)):
-                return size, "model-setting", path
+                return Window(size, size, "model-setting", path)
         if size := accepted(content.get(KEY)):
-            return size, "setting", path
-    return None
+            return Window(size, size, "setting", path)
+    return Window(DEFAULT, DEFAULT, "default", "")
 
 
 def _same_model(name: str, model_id: str) -> bool:
     """Dated, provider-prefixed and `[1m]` spellings are the same model; a longer version number is not."""
     _, found, rest = model_id.lower().partition(name.lower().removesuffix("[1m]") or "\0")
-    return bool(found) and (
-        not rest or rest[0] in "[@:" or rest.startswith("-v") or (rest[1:9].isdecimal() and len(rest) > 8)
-    )
+    dated = len(rest) > 8 and rest[1:9].isdecimal()
+    return bool(found) and (not rest or dated or rest.startswith(("[", "@", ":", "-v")))
 
 
 def _table(content: dict[str, Any], key: str) -> dict[str, Any]:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections import namedtuple
+from sprag.typed import NamedTuple
 
 FAMILIES = ("haiku", "sonnet", "opus", "fable", "mythos")
 _REGIONS = ("us", "eu", "apac", "au", "jp", "ca", "in", "us-gov")
 _HARMLESS_SUFFIXES = ("latest", "default", "fast", "thinking", "1m")
 
-Model = namedtuple("Model", "family version regional")  # version is (5, 5), or (5,) where there is no minor
+
+class Model(NamedTuple):
+    family: str
+    version: tuple[int, ...]  # (5, 5), or (5,) where there is no minor
+    regional: bool
 
 
 def parse(model_id: str) -> Model | None:
@@ -29,6 +33,11 @@ def parse(model_id: str) -> Model | None:
     version = tuple(int(number) for number in numbers)
     regional = prefix.rpartition("/")[2].removesuffix(".anthropic.") in _REGIONS
     return Model(families[0], version[:1] if version[1:] == (0,) else version, regional)
+
+
+def same_version(model_id: str, model: Model) -> bool:
+    other = parse(model_id)
+    return other is not None and (other.family, other.version) == (model.family, model.version)
 
 
 def price_name(model: Model) -> str:

@@ -6,22 +6,34 @@ import json
 import os
 import time
 from bisect import bisect_left
-from collections import namedtuple
 
 from sprag import config
 from sprag.pricing import models
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 TOKEN_FIELDS = ("input", "output", "cache_read", "cache_write_5m", "cache_write_1h")
-Rates = namedtuple("Rates", "input output cache_read cache_write_5m cache_write_1h")  # USD per token
 
 _US_PREMIUM_FROM = (4, 6)
 _REGIONAL_PREMIUM_FROM = (4, 5)
 # For a user's own price that leaves the cache rates out: the usual multiples of the input rate.
 _USUAL_MULTIPLES = {"cache_read": 0.1, "cache_write_5m": 1.25, "cache_write_1h": 2}
+
+
+class Rates(NamedTuple):
+    """USD per token."""
+
+    input: float
+    output: float
+    cache_read: float
+    cache_write_5m: float
+    cache_write_1h: float
+
+    def cache_write(self, ttl: str) -> float:
+        return self.cache_write_1h if ttl == "1h" else self.cache_write_5m
 
 
 class Prices:
@@ -53,9 +65,17 @@ class Prices:
             self._known[key] = self._rates(self.resolve(model_id), when, prompt_tokens, modifiers.split())
         return self._known[key]
 
+    def rates_of(self, row: Any) -> Rates | None:
+        """Those at which a `response` row was billed."""
+        return self.rates(row["model"], row["time"], row["context"], row["modifiers"])
+
+    def cost_on(self, row: Any, model_id: str, when: float) -> float | None:
+        """What the same tokens would cost at another model's standard rates."""
+        return self.cost({**dict(row), "model": model_id, "time": when, "modifiers": ""})
+
     def cost(self, row: Any) -> float | None:
         """Of a `response` row, or of a sum of like rows whose `context` is their largest."""
-        rates = self.rates(row["model"], row["time"], row["context"], row["modifiers"])
+        rates = self.rates_of(row)
         if rates is None:
             return None
         return float(
@@ -98,7 +118,7 @@ class Prices:
         """The user's price for this very id, else for another spelling of the same version."""
         price = self._own.get(model_id)
         if price is None and model:
-            same = (own for name, own in self._own.items() if (models.parse(name) or ())[:2] == model[:2])
+            same = (own for name, own in self._own.items() if models.same_version(name, model))
             price = next(same, None)
         if price is None:
             return None

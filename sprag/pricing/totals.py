@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 
 from sprag import clock
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
@@ -11,7 +13,6 @@ from sprag.store.queries import Window
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
     from typing import Any
 
 DIMENSIONS = ("day", "month", "model", "project", "session", "agent")
@@ -110,13 +111,10 @@ class Usage:
 
 
 def _sum(rows: Iterable[tuple[sqlite3.Row, float | None]], name_of: Callable[[sqlite3.Row], str]) -> dict[str, Totals]:
-    sums: dict[str, Totals] = {}
+    sums: dict[str, Totals] = defaultdict(Totals)
     for row, cost in rows:
-        name = name_of(row)
-        if name not in sums:
-            sums[name] = Totals()
-        sums[name].add(row, cost)
-    return sums
+        sums[name_of(row)].add(row, cost)
+    return dict(sums)
 
 
 def _rounded(value: float | None, digits: int) -> float | None:

@@ -6,7 +6,7 @@ import sqlite3
 
 from sprag import clock
 from sprag.host import memory
-from sprag.statusline import ACTIVITY, queries, spikes
+from sprag.statusline import ACTIVITY, queries, spike_chips
 from sprag.statusline.payload import Fields
 
 _BASELINE = "spike-baseline"
@@ -15,13 +15,12 @@ _LOOK_BACK = 200  # requests, beyond those of a surge
 
 
 def renew(db: sqlite3.Connection, session_id: str) -> None:
-    surge_from = spikes.surge_threshold(Fields(memory.of_user().read(_BASELINE)).number("calls") or 0)
+    surge_from = spike_chips.surge_threshold(Fields(memory.of_user().read(_BASELINE)).number("calls") or 0)
     requests = queries.latest_requests(db, session_id, surge_from + _LOOK_BACK)
     if not requests:
         return
     count, hit_rate = queries.session_hits(db, session_id)
-    chip = spikes.current(requests, surge_from)
-    spike = chip and {"code": chip[0], "time": chip[1]}
+    spike = spike_chips.current(requests, queries.compactions(db, session_id), surge_from)
     summary = {"time": requests[-1]["time"], "requests": count, "hit_rate": hit_rate, "spike": spike}
     memory.of_session(session_id).write(ACTIVITY, summary)
 

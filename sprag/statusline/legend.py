@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from sprag import text
 from sprag.messages import t
-from sprag.statusline import spikes
+from sprag.statusline import spike_chips
 
 _CHIPS = {
-    "spike": spikes.CODES,
+    "spike": spike_chips.CODES,
     "harness": ("ratchet", "no-evidence", "pev-skip", "compact-window", "rule-health", "route"),
 }
 _THRESHOLDS = {
-    "growth": text.count(spikes.INPUT_GROWTH),
-    "missed": text.count(spikes.MISS_TOKENS),
-    "output": text.count(spikes.OUTPUT_TOKENS),
-    "calls": spikes.SURGE_CALLS,
+    "growth": text.count(spike_chips.INPUT_GROWTH),
+    "missed": text.count(spike_chips.MISS_TOKENS),
+    "output": text.count(spike_chips.OUTPUT_TOKENS),
+    "calls": spike_chips.SURGE_CALLS,
 }
 
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
 LIMITS = "limits"  # the last believable ones, left in the session's memory for the hooks and `sprag handoff`
 CAP_PERCENT = 90
-TTL_SECONDS = {"5m": 5 * clock.MINUTE, "1h": clock.HOUR}
 MAX_TOKENS = 20_000_000
 _MAX_USD = 1e9
 _EARLIEST = 1.5e9

@@ -3,13 +3,9 @@
 from __future__ import annotations
 
 import sqlite3
+from collections.abc import Sequence
 
 from sprag.store.queries import SLOT_SECONDS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
 
 _MAIN_THREAD = "session = ? AND agent = '' AND kind = 'turn' AND context > 0"
 
@@ -52,22 +48,22 @@ def session_hits(db: sqlite3.Connection, session: str) -> tuple[int, float | Non
     return requests, rate
 
 
-def latest_requests(db: sqlite3.Connection, session: str, limit: int) -> list[dict[str, Any]]:
-    """The main thread's, oldest first. `fresh` marks the first one after a compaction."""
-    rows = db.execute(
-        f"""SELECT rowid, time, episode, context, output, cache_read, cache_write_5m, cache_write_1h
-            FROM response WHERE {_MAIN_THREAD} ORDER BY rowid DESC LIMIT ?""",
+def latest_requests(db: sqlite3.Connection, session: str, limit: int) -> list[sqlite3.Row]:
+    """The main thread's, oldest first."""
+    return db.execute(
+        f"""SELECT * FROM (
+                SELECT rowid AS number, time, episode, context, input, output, cache_read, cache_write_5m,
+                    cache_write_1h
+                FROM response WHERE {_MAIN_THREAD} ORDER BY rowid DESC LIMIT ?)
+            ORDER BY time, number""",
         (session, limit),
     ).fetchall()
-    marks = "SELECT time FROM mark WHERE session = ? AND agent = '' AND kind = 'compaction' ORDER BY time DESC"
-    compactions = [row[0] for row in db.execute(marks, (session,))]
-    requests = []
-    for row in sorted(rows, key=lambda row: (row["time"], row["rowid"])):
-        waiting = len(compactions)
-        while compactions and compactions[-1] <= row["time"]:
-            compactions.pop()
-        requests.append({**dict(row), "fresh": len(compactions) < waiting})
-    return requests
+
+
+def compactions(db: sqlite3.Connection, session: str) -> list[float]:
+    """When the main thread was compacted."""
+    marks = db.execute("SELECT time FROM mark WHERE session = ? AND agent = '' AND kind = 'compaction'", (session,))
+    return [row[0] for row in marks]
 
 
 def calls_per_prompt(db: sqlite3.Connection, since: float) -> list[int]:

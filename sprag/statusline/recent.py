@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from sprag import files
+from sprag.pricing import cache
 
-FIRST_TAIL, LONGEST_TAIL = 64_000, 4_000_000
+FIRST_TAIL = 64_000
+LONGEST_TAIL = 4_000_000
 
 
 class Recent:
@@ -56,8 +58,7 @@ def _summarise(path: str, max_bytes: int) -> Recent:
         elif isinstance(event, Response) and event.kind == "turn" and event.context:
             bill = bills[event.key] = event.bill
             found.tokens, found.time, found.model = event.context, event.time, bill.model
-            if bill.cache_write_1h or bill.cache_write_5m:
-                found.ttl = "1h" if bill.cache_write_1h >= bill.cache_write_5m else "5m"
+            found.ttl = cache.ttl_written(bill.cache_write_5m, bill.cache_write_1h) or found.ttl
     read = sum(bill.cache_read for bill in bills.values())
     written = sum(bill.cache_write_5m + bill.cache_write_1h for bill in bills.values())
     prompts = read + written + sum(bill.input for bill in bills.values())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag import clock, text
-from sprag.statusline import payload, spikes
+from sprag.statusline import payload, spike_chips
 from sprag.statusline.payload import CAP_PERCENT
 from sprag.statusline.wording import Piece, icon, local_time, money, month_name, percent, spent, terse, usage_color
 
@@ -50,13 +50,13 @@ def cap_warning(view: View) -> Piece | None:
 
 def spike(view: View) -> Piece | None:
     code = view.activity.part("spike").text("code")
-    fresh = _within(view, view.activity.part("spike").time("time", view.now + clock.MINUTE), spikes.LIFETIME)
-    if not fresh or code not in spikes.CODES or (code in spikes.MISS_CODES and view.host_saw_no_miss):
+    fresh = _within(view, view.activity.part("spike").time("time", view.now + clock.MINUTE), spike_chips.LIFETIME)
+    if not fresh or code not in spike_chips.CODES or (code in spike_chips.MISS_CODES and view.host_saw_no_miss):
         code = ""
     # The host knows of a miss before any hook does, but not whether a prompt has followed it.
     indexed = (view.activity.time("time", view.now + clock.MINUTE) or 0) >= (view.missed_at or 0) - clock.MINUTE
-    if not code and not indexed and _within(view, view.missed_at, spikes.LIFETIME):
-        code = "cache-miss" if (view.tokens or 0) >= spikes.MISS_TOKENS else ""
+    if not code and not indexed and _within(view, view.missed_at, spike_chips.LIFETIME):
+        code = "cache-miss" if (view.tokens or 0) >= spike_chips.MISS_TOKENS else ""
     return Piece("red", f"{icon(view, '⚠', '!')} {view.say(f'spike_{code}')}", alert=True) if code else None
 
 
@@ -109,7 +109,7 @@ def next_prompt(view: View) -> Piece | None:
         return Piece(
             "yellow", f"{head} {view.say(f'{key}_short', price=amount)}", f"{head} {view.say(key, price=amount)}"
         )
-    price = spent(view, "~" + money(tokens * (rates.cache_write_1h if view.ttl == "1h" else rates.cache_write_5m)))
+    price = spent(view, "~" + money(tokens * rates.cache_write(view.ttl)))
     full = f"{head} {view.say(key, price=price)}"
     warm = view.say("next_warm", price=money(tokens * rates.cache_read))
     return Piece("yellow", f"{head} {view.say(f'{key}_short', price=price)}", full, f"{full} {warm}")

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
         used_percentage: float
         resets_at: float | None
 
+    class Spike(TypedDict):
+        code: str
+        time: float  # from which its lifetime counts
+
 
 # Left by the line: the last believable usage limits, under five_hour, seven_day and spend_limit.
 LIMITS: Value[dict[str, Limit]] = Value(SESSION, "limits")

@@ -10,7 +10,7 @@ import time
 
 from sprag import __version__, clock, config
 from sprag.host import memory
-from sprag.pricing import prices
+from sprag.pricing import cache, prices
 from sprag.statusline import TOTALS, queries
 from sprag.statusline.payload import Fields
 
@@ -33,13 +33,13 @@ def renew(db: sqlite3.Connection, now: float, *, from_scratch: bool = False) -> 
 
     def add(sums: dict[str, Any], after: int, up_to: int) -> None:
         for row in queries.usage_of_rows(db, after, up_to, min(month_start, window_start), table.thresholds):
-            cost, rates = table.cost(row), table.rates(row["model"], row["time"], row["context"], row["modifiers"])
+            cost, rates = table.cost(row), table.rates_of(row)
             if row["time"] >= month_start:
                 sums["month_usd"] += cost or 0
                 sums["unpriced"] |= cost is None and bool(row["context"] or row["output"])
             if rates and row["time"] >= window_start:
                 slot = str(row["time"])
-                sums["caching"][slot] = sums["caching"].get(slot, 0) + _caching_saved(row, rates)
+                sums["caching"][slot] = sums["caching"].get(slot, 0) + cache.saved_usd(row, rates)
 
     last = queries.last_row(db)
     sums = Fields(None if from_scratch else user.read(_SETTLED)).raw
@@ -54,9 +54,3 @@ def renew(db: sqlite3.Connection, now: float, *, from_scratch: bool = False) -> 
     caching = [usd for slot, usd in sums["caching"].items() if int(slot) >= window_start]
     figures = {"month_usd": sums["month_usd"], "unpriced": sums["unpriced"], "caching_usd": sum(caching) or None}
     user.write(TOTALS, {"time": now, "month": month, "hours": hours, **figures})
-
-
-def _caching_saved(row: sqlite3.Row, rates: prices.Rates) -> float:
-    """Against sending the same tokens uncached. A write costs more than that, so the sum can be negative."""
-    cached = ("cache_read", "cache_write_5m", "cache_write_1h")
-    return float(sum(row[field] * (rates.input - getattr(rates, field)) for field in cached))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sqlite3
 from bisect import bisect_left
-from collections import namedtuple
 
 from sprag import clock
 from sprag.store.queries import FOREVER, Window
+from sprag.typed import NamedTuple
 from sprag.usage import queries
 
 LARGE_INPUT = "LARGE_INPUT_PER_REQUEST"
@@ -24,24 +24,41 @@ OUTPUT_RATIO = 0.15
 FEWEST_SESSIONS = 3
 BASELINE_SESSIONS = 100  # habits change, and a bounded baseline costs the same however long the history is
 
-# The 95th percentile of a session's input; the medians of input per request, hit rate and requests.
-Baseline = namedtuple("Baseline", "high_input request_input hit_rate requests")
-# `baseline` is None with too little history. `codes` may be empty: the session was large in no particular way.
-Spike = namedtuple("Spike", "session codes baseline")
+
+class Baseline(NamedTuple):
+    high_input: int  # the 95th percentile of a session's input; the rest are medians
+    request_input: float
+    hit_rate: float
+    requests: float
 
 
-class Session(namedtuple("Session", "id project started requests largest input output read write_5m write_1h")):
+class Session(NamedTuple):
     """A session's sums. A request is one call of the API."""
 
-    __slots__ = ()
+    id: str
+    project: str
+    started: float
+    requests: int
+    largest: int
+    input: int
+    output: int
+    read: int
+    write_5m: int
+    write_1h: int
 
     @property
     def total_input(self) -> int:
-        return int(self.input + self.read + self.write_5m + self.write_1h)
+        return self.input + self.read + self.write_5m + self.write_1h
 
     @property
     def hit_rate(self) -> float:
-        return float(self.read / self.total_input) if self.total_input else 0.0
+        return self.read / self.total_input if self.total_input else 0.0
+
+
+class Spike(NamedTuple):
+    session: Session
+    codes: list[str]  # empty if the session was large in no particular way
+    baseline: Baseline | None  # None with too little history
 
 
 def recent(db: sqlite3.Connection, now: float, projects: list[str] | None = None) -> list[Spike]:

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
+from itertools import takewhile
 
+from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
 from sprag.usage import queries, spikes, waste_context
@@ -59,16 +61,16 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
     compactions = queries.compactions(db)
-    large = queries.large_results(db, waste_context.OVERSIZED_TOKENS * waste_context.CHARS_PER_TOKEN)
+    large = queries.large_results(db, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
     repeats = _repeated_failures(queries.failed_calls(db, window))
     for session in sessions:
         turns: list[sqlite3.Row] = []
         carried: dict[str, int] = {}
         for agent, thread in queries.threads(db, session):
             turns += thread
-            for stretch in waste_context.stretches(thread, compactions.get((session, agent), [])):
-                rebuilt = waste_context.charge_rebuilds(ledger, session, stretch)
-                carried.update(waste_context.charge_results(ledger, session, stretch, large, rebuilt))
+            for unbroken in waste_context.split_at_resets(thread, compactions.get((session, agent), [])):
+                rebuilt = waste_context.charge_rebuilds(ledger, session, unbroken)
+                carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
         if session in repeats:
             _charge_failures(ledger, session, turns, repeats[session], queries.calls_per_response(db, session))
         if session in spiking:
@@ -138,7 +140,7 @@ def _charge_spike(ledger: Ledger, spike: spikes.Spike, turns: list[sqlite3.Row],
         finding = Finding(spikes.HIGH_OUTPUT, session.id, session.started, tokens=session.output, limit=limit)
         for turn in turns:
             ledger.charge(finding, turn, (1 - limit / session.output) * turn["output"] * ledger.rates(turn).output)
-    if spikes.MANY_REQUESTS in spike.codes:
+    if spikes.MANY_REQUESTS in spike.codes and spike.baseline:
         limit = spikes.request_limit(spike.baseline)
         finding = Finding(spikes.MANY_REQUESTS, session.id, session.started, requests=session.requests, limit=limit)
         # The work itself had to be done. What a fresh session would have saved is re-reading the earlier part.
@@ -150,13 +152,9 @@ def _charge_spike(ledger: Ledger, spike: spikes.Spike, turns: list[sqlite3.Row],
 
 def _beyond(turns: list[sqlite3.Row], limit: int) -> list[tuple[int, sqlite3.Row]]:
     """The main thread's turns after the session's first `limit`, each with the context it had gathered by then."""
-    early = [turn["context"] for turn in turns[:limit] if not turn["agent"]]
+    early = [turn for turn in turns[:limit] if not turn["agent"]]
     if not early:
         return []
-    gathered, beyond = early[-1] - early[0], []
-    for turn in turns[limit:]:
-        if not turn["agent"]:
-            if turn["context"] < early[-1] * waste_context.SHRUNK:
-                break
-            beyond.append((gathered, turn))
-    return beyond
+    gathered = early[-1]["context"] - early[0]["context"]
+    later = (turn for turn in turns[limit:] if not turn["agent"])
+    return [(gathered, turn) for turn in takewhile(lambda turn: not cache.was_reset(early[-1], turn), later)]

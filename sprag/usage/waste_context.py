@@ -7,31 +7,28 @@ in the cache. A rebuild claims only premiums; a large result claims its read pri
 from __future__ import annotations
 
 import sqlite3
-from bisect import bisect_left
 from collections.abc import Iterator
 
-from sprag import clock
-from sprag.pricing.prices import Rates
+from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.usage.waste_ledger import Finding, Ledger
 
-PAUSE, SWITCH, CHANGED, UNCACHED = "cache_pause", "model_switch", "cache_invalidated", "cache_off"
+PAUSE = "cache_pause"
+SWITCH = "model_switch"
+CHANGED = "cache_invalidated"
+UNCACHED = "cache_off"
 OVERSIZED = "oversized_result"
 
 SMALLEST_REBUILD = 5_000  # tokens; the host moves its cache breakpoints by less than this
-CHARS_PER_TOKEN = 4
 OVERSIZED_TOKENS = 5_000
 FAIR_TOKENS = 2_000  # of an oversized result, what a narrower call would still have returned
 MANY_TURNS = 5
-SHRUNK = 0.9  # a context below this share of the last one was rewound or trimmed
 
 
-def stretches(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[list[sqlite3.Row]]:
+def split_at_resets(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[list[sqlite3.Row]]:
     """The runs of turns in which each prompt holds all of the one before."""
     start = 0
     for at in range(1, len(turns)):
-        before, turn = turns[at - 1], turns[at]
-        compacted = compactions and bisect_left(compactions, before["time"]) != bisect_left(compactions, turn["time"])
-        if compacted or turn["context"] < SHRUNK * before["context"]:
+        if cache.was_reset(turns[at - 1], turns[at], compactions):
             yield turns[start:at]
             start = at
     yield turns[start:]
@@ -40,22 +37,19 @@ def stretches(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[li
 def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row]) -> dict[str, int]:
     """Returns the tokens that were paid for again, by turn."""
     rebuilt = {}
-    lifetime = clock.HOUR  # until a write shows otherwise, the longer one, so that no pause is blamed unfairly
+    ttl = "1h"  # until a write shows otherwise, the longer one, so that no pause is blamed unfairly
     uncached = Finding(UNCACHED, session, turns[0]["time"], model=turns[0]["model"])
     for before, turn in zip(turns, turns[1:]):
-        if before["cache_write_5m"] or before["cache_write_1h"]:
-            lifetime = clock.HOUR if before["cache_write_1h"] >= before["cache_write_5m"] else 5 * clock.MINUTE
+        ttl = cache.ttl_of(before) or ttl
         if before["context"] - turn["cache_read"] < SMALLEST_REBUILD:
             continue
-        cached = before["context"] - before["input"]
-        fresh = _fresh(turn)
-        caching_off = not cached and fresh == turn["input"] and not turn["cache_read"]
-        lost = min((before["context"] if caching_off else cached) - turn["cache_read"], fresh)
+        caching_off = cache.is_off(before, turn)
+        lost = min(before["context"], turn["input"]) if caching_off else cache.lost_tokens(before, turn)
         if lost < SMALLEST_REBUILD:
             continue
         rebuilt[turn["key"]] = lost
-        finding = uncached if caching_off else _rebuild(session, before, turn, lost, lifetime)
-        ledger.charge(finding, turn, lost * _premium(turn, ledger.rates(turn)))
+        finding = uncached if caching_off else _rebuild(session, before, turn, lost, cache.LIFETIME_SECONDS[ttl])
+        ledger.charge(finding, turn, lost * cache.premium(turn, ledger.rates(turn)))
     return rebuilt
 
 
@@ -71,7 +65,7 @@ def charge_results(
         arrival, later = turns[at + 1], turns[at + 1 :]
         # The transcript may hold more of a result than the model was sent; the context's growth cannot.
         room = arrival["context"] - turns[at]["context"]
-        unclaimed = _fresh(arrival) - rebuilt.get(arrival["key"], 0)
+        unclaimed = cache.unread_tokens(arrival) - rebuilt.get(arrival["key"], 0)
         for call in calls:
             tokens = min(call["result_chars"] // CHARS_PER_TOKEN, room)
             if tokens <= OVERSIZED_TOKENS:
@@ -82,7 +76,7 @@ def charge_results(
             finding = Finding(OVERSIZED, session, arrival["time"], **facts)
             written = min(excess, unclaimed)
             unclaimed -= written
-            ledger.charge(finding, arrival, written * _premium(arrival, ledger.rates(arrival)))
+            ledger.charge(finding, arrival, written * cache.premium(arrival, ledger.rates(arrival)))
             for turn in later:
                 already = carried.get(turn["key"], 0)
                 read = min(excess, turn["context"] - already)
@@ -102,14 +96,3 @@ def _rebuild(session: str, before: sqlite3.Row, turn: sqlite3.Row, lost: int, li
 
 def _variant(turn: sqlite3.Row) -> str:
     return str(turn["model"]) + (" (fast)" if "fast" in turn["modifiers"] else "")
-
-
-def _fresh(turn: sqlite3.Row) -> int:
-    return int(turn["input"] + turn["cache_write_5m"] + turn["cache_write_1h"])
-
-
-def _premium(turn: sqlite3.Row, rates: Rates) -> float:
-    """What this turn paid for an uncached token, on average, beyond the price of reading it."""
-    paid = turn["input"] * rates.input + turn["cache_write_5m"] * rates.cache_write_5m
-    paid += turn["cache_write_1h"] * rates.cache_write_1h
-    return max(0.0, float(paid / _fresh(turn) - rates.cache_read)) if _fresh(turn) else 0.0

@@ -1,4 +1,4 @@
-"""The books of the waste report. Money is only ever moved out of a turn's own bill, so none can count twice."""
+"""Assigns parts of each turn's bill to findings. No part is assigned twice, so waste never exceeds spending."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Ledger:
 
     def rates(self, turn: sqlite3.Row) -> Rates:
         """All zero for an unpriced model, which `charge` records as such."""
-        return self._prices.rates(turn["model"], turn["time"], turn["context"], turn["modifiers"]) or Rates(*[0.0] * 5)
+        return self._prices.rates_of(turn) or Rates(0, 0, 0, 0, 0)
 
     def left(self, turn: sqlite3.Row) -> float:
         """What no cause has yet claimed of a turn's bill."""

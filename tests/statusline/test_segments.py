@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sprag import text
 from sprag.host import memory
-from sprag.statusline import layout, spikes, wording
+from sprag.statusline import layout, spike_chips, wording
 from sprag.statusline.segments import SEGMENTS
 from tests.statusline.support import SESSION, draw, limits, payload, pieces, remember_everything, segment
 from tests.support.sandbox import NOW
@@ -36,7 +36,7 @@ def test_every_segment_in_every_form(box, snapshot, monkeypatch, language, icons
     look(payload(box, 370_000, cache={"warm": False, "ttl": "1h", "hit_ratio": 0.5}, rate_limits=limits(95, 92)))
     look(payload(box, cache={"warm": False}, model={"id": "in-house"}, context_window=None))
     look(payload(box, rate_limits={"five_hour": {"used_percentage": 94, "resets_at": NOW - 1}}))
-    for code in spikes.CODES:
+    for code in spike_chips.CODES:
         session.write("activity", {"time": NOW, "spike": {"code": code, "time": NOW}})
         look(troubled(box))
     session.write("harness", {"score": 3, "failed": ["plan-verify", "evidence"], "time": NOW})
