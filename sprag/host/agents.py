@@ -6,7 +6,7 @@ import os
 import re
 from collections import namedtuple
 
-from sprag import packages
+from sprag import encoding, packages
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -56,8 +56,7 @@ def _front_matter(path: str) -> dict[str, Any]:
     from ruamel.yaml.error import YAMLError
 
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
-            block = re.match(_FRONT_MATTER, file.read(_MAX_BYTES))
+        block = re.match(_FRONT_MATTER, encoding.read(path, _MAX_BYTES))
     except OSError:
         return {}
     if not block:

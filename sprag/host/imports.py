@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 
+from sprag import encoding
 from sprag.host import paths
 
 MAX_HOPS = 4
@@ -44,8 +45,7 @@ def _named_in(source: str) -> list[str]:
     if not os.path.isfile(source):
         return []
     try:
-        with open(source, encoding="utf-8-sig", errors="replace") as file:
-            content = file.read(_MAX_BYTES)
+        content = encoding.read(source, _MAX_BYTES)
     except OSError:
         return []
     if "@" not in content:

@@ -13,6 +13,7 @@ import sys
 import unicodedata
 from collections.abc import Iterator
 
+from sprag import encoding
 from sprag.host import paths, project
 
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
@@ -73,8 +74,7 @@ def _rules(directory: str) -> Iterator[tuple[str, list[str]]]:
             sources.append(os.path.join(directory, os.path.expanduser(argument)))
     for source in sources:
         try:
-            with open(source, encoding="utf-8-sig", errors="replace") as file:
-                rules = _rules_in(file.read())
+            rules = _rules_in(encoding.read(source))
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             continue
         except OSError:

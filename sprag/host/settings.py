@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from sprag import files
+from sprag import encoding, files
 from sprag.errors import SpragError
 from sprag.host import paths
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-_BOM = "\ufeff"
 _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 _ATTEMPTS = 5
 
@@ -93,7 +92,7 @@ def plugin_disabled(layers: list[tuple[str, dict[str, Any]]]) -> bool:
 
 
 def parse(path: str, text: str | None) -> dict[str, Any]:
-    body = (text or "").removeprefix(_BOM)
+    body = (text or "").removeprefix(encoding.BOM)
     if not body.strip(" \t\r\n"):
         return {}
     try:
@@ -144,7 +143,7 @@ def as_object(text: str | None) -> str:
     """The text to edit: an absent or blank file counts as an empty object."""
     if text and "{" in text:
         return text
-    return (_BOM if text and text.startswith(_BOM) else "") + "{}\n"
+    return (encoding.BOM if text and text.startswith(encoding.BOM) else "") + "{}\n"
 
 
 def with_value(text: str | None, key: str, value: object) -> str:
@@ -165,13 +164,10 @@ def _read_text(path: str) -> str | None:
         return None
     except OSError as error:
         raise Unusable(path, "install.unreadable", reason=error.strerror) from None
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" in data[:4]:
-        raise Unusable(path, "install.utf16")
     try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        lines = data[: error.start].decode("utf-8-sig").split("\n")
-        raise Unusable(path, "install.not_utf8", line=len(lines), column=len(lines[-1]) + 1) from None
+        return encoding.bom(data).decode() + encoding.decode(data)
+    except encoding.NotUtf8 as error:
+        raise Unusable(path, "install.not_utf8", cause=error) from None
 
 
 def _refuse_constant(body: str) -> NoReturn:
