@@ -8,12 +8,13 @@ from collections import namedtuple
 
 from sprag import clock
 from sprag.calls import kinds
+from sprag.pricing import CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
 from sprag.routing import economics, queries, ranks, routes, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
-from sprag.routing.threads import CHARS_PER_TOKEN, Episode, Step
+from sprag.routing.threads import Episode, Step
 
 # What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
 USUAL_MODELS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6"}

@@ -59,7 +59,7 @@ def scaled(work: Work, factor: float) -> Work:
 
 def parent_at(first: Step, last: Step, rates: Rates) -> Parent:
     """The main thread, for work that begins at `first` and whose material is complete after `last`."""
-    write = rates.cache_write_1h if first.hour_cache else rates.cache_write_5m
+    write = rates.cache_write(first.ttl)
     carry = last.reads * rates.cache_read + last.rewrites * write
     return Parent(first.context, rates.cache_read, write, rates.output, carry)
 

@@ -7,11 +7,12 @@ from collections import Counter, namedtuple
 from collections.abc import Iterable, Mapping, Sequence
 
 from sprag.calls import kinds
+from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
-from sprag.routing.threads import CHARS_PER_TOKEN, Call, Episode, Session, Step
+from sprag.routing.threads import Call, Episode, Session, Step
 from sprag.store.queries import Window
 
 _REPORT_FRAME_TOKENS = 50
@@ -89,7 +90,7 @@ def credited(found: Iterable[Entry]) -> Net | None:
 
 
 def repriced(prices: Prices, steps: Sequence[Step], model: str, when: float) -> float | None:
-    return _sum(prices.cost({**dict(step.row), "model": model, "time": when, "modifiers": ""}) for step in steps)
+    return _sum(prices.cost_on(step.row, model, when) for step in steps)
 
 
 def _sum(costs: Iterable[float | None]) -> float | None:
@@ -208,7 +209,7 @@ class _Run:
     def _net(self, launch: Launch, rule: Route | None, outcome: str, spent: float) -> Net | None:
         dispatch: Step = launch.step
         model = dispatch.row["model"]
-        rates = self._prices.rates(model, dispatch.time, dispatch.context, dispatch.row["modifiers"])
+        rates = self._prices.rates_of(dispatch.row)
         if not rates:
             return None
         last = next(step for step in reversed(self._parent_steps) if step.time <= self._ended)
@@ -238,5 +239,5 @@ class _Run:
         return Net(least - paid - lapse, economics.inline(parent, work) - paid)
 
     def _lapsed(self, last: Step) -> bool:
-        lifetime = 3600 if last.hour_cache else 300
+        lifetime = cache.LIFETIME_SECONDS[last.ttl]
         return bool(self._later) and self._later[0].rewrote and self._ended - last.time > lifetime

@@ -32,7 +32,7 @@ class Spending:
         outputs: dict[tuple[str, str], Counter[str]] = {}
         for row, cost in rows:
             tier = self._tier(row["model"])
-            at_top = cost if tier == "main" else prices.cost({**dict(row), "model": self.top_model, "modifiers": ""})
+            at_top = cost if tier == "main" else prices.cost_on(row, self.top_model, row["time"])
             _add(self.ran[tier], cost, at_top)
             if row["episode"] in needed:
                 _add(self.movable[needed[row["episode"]]], cost, at_top)

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import sqlite3
-from bisect import bisect
 from collections import namedtuple
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
 from sprag.calls import kinds
+from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.routing import judge, queries
 from sprag.store.queries import Window
 
-CHARS_PER_TOKEN = 4
 _DENSEST_CHARS_PER_TOKEN = 2
 _CALL_FRAME_TOKENS = 50
-_CLEARED = 0.8  # a context that shrinks below this share has lost its older material
 
 Call = namedtuple("Call", "id time tool target kind result_chars denial error")
 _kind = lru_cache(maxsize=4096)(kinds.of_call)
@@ -33,8 +31,8 @@ class Step:
         # Tokens that its output and results added to the context.
         self.material: int = self.output + sum(call.result_chars for call in calls) // CHARS_PER_TOKEN
         self.since: str = row["key"]  # names its context: the first response after the latest compaction
-        self.hour_cache = False
-        self.rewrote = False  # the cache had lost the conversation
+        self.ttl = "5m"  # of the latest write to the cache
+        self.rewrote = False  # the conversation was not in the cache
         # The next response first takes that material in. These count the later ones that paid for it again.
         self.reads = self.rewrites = 0
 
@@ -100,19 +98,16 @@ def _call(row: sqlite3.Row) -> Call:
 
 def _link(steps: list[Step], compactions: list[float]) -> None:
     """Fill in what only a step's neighbours can tell."""
-    hour_cache = False
+    ttl = "5m"
     for step in steps:
-        if step.row["cache_write_1h"] or step.row["cache_write_5m"]:
-            hour_cache = step.row["cache_write_1h"] > step.row["cache_write_5m"]
-        step.hour_cache = hour_cache
+        step.ttl = ttl = cache.ttl_of(step.row) or ttl
     linked = []
     for step, following in zip(steps, steps[1:]):
-        compacted = bisect(compactions, step.time) != bisect(compactions, following.time)
-        if compacted or following.context < step.context * _CLEARED:
+        if cache.was_reset(step.row, following.row, compactions):
             continue
         linked.append((step, following))
         following.since = step.since
-        following.rewrote = following.row["cache_read"] < step.context / 2
+        following.rewrote = cache.was_lost(step.row, following.row) or cache.is_off(step.row, following.row)
         if step.calls and following.context > step.context:
             # The growth is exact, but may include text that the host added.
             most = sum(call.result_chars // _DENSEST_CHARS_PER_TOKEN + _CALL_FRAME_TOKENS for call in step.calls)

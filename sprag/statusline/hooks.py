@@ -6,12 +6,13 @@ import os
 
 from sprag import config
 from sprag.host import memory
+from sprag.host.hook import is_sprag_command
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from sprag.host.hook import Answer, Event, is_sprag_command
+    from sprag.host.hook import Answer, Event
 
 OFFERED = "statusline-offered"
 
