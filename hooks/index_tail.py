@@ -10,7 +10,7 @@ with Hook("PostToolBatch") as hook:
     with hook.feature("harness"):
         from sprag.harness import hooks as harness
 
-        hook.run(harness.post_tool_batch)
+        hook.run(harness.renew_score)
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 

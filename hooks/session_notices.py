@@ -10,7 +10,7 @@ with Hook("SessionStart") as hook:
     with hook.feature("handoff"):
         from sprag.handoff import hooks as handoff
 
-        hook.run(handoff.session_start)
+        hook.run(handoff.announce_handoff)
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 
@@ -18,7 +18,7 @@ with Hook("SessionStart") as hook:
     with hook.feature("harness"):
         from sprag.harness import hooks as harness
 
-        hook.run(harness.session_start)
+        hook.run(harness.show_first_score)
     with hook.feature("upkeep"):
         from sprag.app import upkeep
 

@@ -10,7 +10,7 @@ with Hook("Stop") as hook:
     with hook.feature("harness"):
         from sprag.harness import hooks as harness
 
-        hook.run(harness.stop)
+        hook.run(harness.check_completion)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

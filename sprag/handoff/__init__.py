@@ -1,3 +1,1 @@
 """A note from which a fresh session can go on. `notes` reads the session, `repository` git, and `page` writes it."""
-
-LATEST = "handoff"  # the newest note's name in a project's memory

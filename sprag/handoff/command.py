@@ -7,9 +7,10 @@ from argparse import ArgumentParser, Namespace
 
 from sprag import text
 from sprag.errors import SpragError
-from sprag.handoff import LATEST, notes, page, repository
-from sprag.host import memory, paths, project
+from sprag.handoff import notes, page, repository, state
+from sprag.host import paths, project
 from sprag.messages import t
+from sprag.statusline.state import LIMITS
 from sprag.terminal import sessions
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
@@ -41,7 +42,7 @@ def run(args: Namespace, context: Context) -> int:
         raise SpragError(
             t("handoff.unwritable", folder=text.plain(paths.tilde(folder)), cause=error.strerror)
         ) from None
-    _leave_word(output, session_id, context)
+    _announce_to_next_session(output, session_id, context)
     if args.json:
         context.json({**result, "output": output, "resume_prompt": prompt})
         return 0
@@ -51,22 +52,20 @@ def run(args: Namespace, context: Context) -> int:
     return 0
 
 
-def _leave_word(output: str, session_id: str, context: Context) -> None:
+def _announce_to_next_session(output: str, session_id: str, context: Context) -> None:
     try:
-        word = {"path": output, "session": session_id, "time": context.now}
-        memory.of_project(project.key(context.project)).write(LATEST, word)
+        waiting = state.WAITING.of(project.key(context.project))
+        waiting.write({"path": output, "session": session_id, "time": context.now})
     except OSError:
         context.warn(t("handoff.not_announced"))
 
 
 def _caps(session_id: str, context: Context) -> list[page.Cap]:
     """The caps as the statusline last saw them; only it is told of them."""
-    from sprag.statusline.payload import LIMITS
-
-    seen = memory.of_session(session_id).read(LIMITS) if session_id else None
+    seen = LIMITS.of(session_id).read() if session_id else None
     names = {"five_hour": "5H", "seven_day": "7D", "spend_limit": t("handoff.spend_limit")}
     return [
-        page.Cap(name, limit["used_percentage"], limit["resets_at"])
+        page.Cap(name, limit["used_percentage"], reset)
         for key, name in names.items()
-        if isinstance(seen, dict) and (limit := seen.get(key)) and (limit["resets_at"] or 0) > context.now
+        if isinstance(seen, dict) and (limit := seen.get(key)) and (reset := limit["resets_at"] or 0) > context.now
     ]

@@ -7,8 +7,8 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
 from sprag import backups, clock, config, files, text
-from sprag.harness import CHIP, block, checks, ledger, session, wording
-from sprag.host import memory, paths, project
+from sprag.harness import block, checks, ledger, session, state, wording
+from sprag.host import paths, project
 from sprag.messages import t
 from sprag.terminal import sessions
 from sprag.terminal.context import Context
@@ -50,7 +50,7 @@ def run(args: Namespace, context: Context) -> int:
 def _check(args: Namespace, context: Context) -> int:
     path = sessions.transcript(args, context)
     session_id = sessions.id_of(path) if path else ""
-    book = session.resume(path, session_id).advance() if path else ledger.empty()
+    book = session.resume(path, session_id).advance()
     # A session from another project answers to that project's rules.
     named = (args.transcript or args.session) and os.path.isdir(book["root"])
     verdicts, rules = session.judge(book, project.root(book["root"]) if named else context.project)
@@ -106,7 +106,7 @@ def _notes(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
     if not config.get("harness.enabled"):
         notes.append(t("harness.is_off"))
     elif marked := block.switched_off_by(context.project, context.directory):
-        notes.append(t("harness.marked_off", path=_shown(marked)))
+        notes.append(t("harness.marked_off", path=_printable(marked)))
     elif {checks.EVIDENCE, checks.PLAN_VERIFY}.intersection(failed) and not config.get("harness.gate"):
         notes.append(t("harness.try_gate"))
     has_block = any(block.is_present(block.path(scope, context.project)) for scope in ("project", "global"))
@@ -118,38 +118,38 @@ def _notes(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
 def _init(args: Namespace, context: Context) -> int:
     from sprag.ratchet import rules
 
-    scope, location = _place(args, context)
-    _tell(block.add(location, context.now), location, context)
+    scope, location = _scope_and_file(args, context)
+    _report_change(block.add(location, context.now), location, context)
     if not os.path.exists(rule_file := rules.path(scope, context.project)):
         rules.ensure_file(rule_file)
-        context.say(t("harness.rule_file_made", path=_shown(rule_file)))
+        context.say(t("harness.rule_file_made", path=_printable(rule_file)))
     return 0
 
 
 def _uninit(args: Namespace, context: Context) -> int:
     from sprag.ratchet import rules
 
-    scope, location = _place(args, context)
-    _tell(block.remove(location, context.now), location, context)
+    scope, location = _scope_and_file(args, context)
+    _report_change(block.remove(location, context.now), location, context)
     if "purge_ratchet" in args and os.path.isfile(rule_file := rules.path(scope, context.project)):
         with open(rule_file, "rb") as file:
             backup = backups.dated(rule_file, file.read(), context.now)
         files.remove(rule_file)
-        context.say(t("harness.purged", path=_shown(rule_file), backup=_shown(backup)))
+        context.say(t("harness.purged", path=_printable(rule_file), backup=_printable(backup)))
     return 0
 
 
-def _place(args: Namespace, context: Context) -> tuple[str, str]:
+def _scope_and_file(args: Namespace, context: Context) -> tuple[str, str]:
     scope = getattr(args, "scope", None) or "project"
     # In a worktree, the CLAUDE.md that is loaded is the worktree's own.
     in_checkout = os.path.isfile(os.path.join(context.directory, ".git"))
     return scope, block.path(scope, context.directory if in_checkout else context.project)
 
 
-def _tell(change: block.Change, location: str, context: Context) -> None:
-    context.say(t(f"harness.block_{change.outcome}", path=_shown(location)))
+def _report_change(change: block.Change, location: str, context: Context) -> None:
+    context.say(t(f"harness.block_{change.outcome}", path=_printable(location)))
     if change.backup:
-        context.say(t("harness.backup", path=_shown(change.backup)))
+        context.say(t("harness.backup", path=_printable(change.backup)))
 
 
 def _switch(args: Namespace, context: Context) -> int:
@@ -166,7 +166,7 @@ def _switch(args: Namespace, context: Context) -> int:
     if context.session_id:
         _renew_chip(context)
     if on and (marked := block.switched_off_by(context.project, context.directory)):
-        context.say(t("harness.marked_off", path=_shown(marked)))
+        context.say(t("harness.marked_off", path=_printable(marked)))
     return 0
 
 
@@ -174,11 +174,10 @@ def _renew_chip(context: Context) -> None:
     """So that the statusline follows a switch at once, not at the next tool call."""
     from sprag.transcript import discovery
 
-    path = discovery.find_session(context.session_id)
     if not config.get("harness.enabled") or block.switched_off_by(context.project, context.directory):
-        memory.of_session(context.session_id).forget(CHIP)
+        state.CHIP.of(context.session_id).forget()
     else:
-        book = session.resume(path, context.session_id).advance() if path else ledger.empty()
+        book = session.resume(discovery.find_session(context.session_id), context.session_id).advance()
         session.publish(book, context.session_id, context.project, context.now)
 
 
@@ -193,5 +192,5 @@ def _gate(args: Namespace, context: Context) -> int:
     return 0
 
 
-def _shown(path: str) -> str:
+def _printable(path: str) -> str:
     return text.plain(paths.tilde(path))

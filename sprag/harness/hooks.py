@@ -1,4 +1,4 @@
-"""The five checks during a session: the live score, a word at Stop, and the gate."""
+"""The five checks during a session: the live score, a notice at Stop, and the gate."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import os
 import time
 
 from sprag import config
-from sprag.harness import CHIP
+from sprag.errors import Busy
+from sprag.harness import state
 from sprag.host.hook import Answer, Event
 
 TYPE_CHECKING = False
@@ -21,19 +22,19 @@ _SEND_BACK = (
 )
 
 
-def session_start(event: Event) -> None:
-    if not _shown(event):
-        event.memory.forget(CHIP)
+def show_first_score(event: Event) -> None:
+    if not _is_shown(event):
+        state.CHIP.of(event.session_id).forget()
     elif event.text("source") in ("startup", "clear"):
-        event.memory.write(CHIP, {"score": 5, "failed": [], "time": event.now})
+        state.CHIP.of(event.session_id).write({"score": 5, "failed": [], "time": event.now})
 
 
-def post_tool_batch(event: Event) -> None:
+def renew_score(event: Event) -> None:
     """Runs in the background, so it can wait for the batch's results to reach the transcript."""
     if event.agent_id:
         return  # a subagent's work counts when it reports
-    if not _shown(event):
-        event.memory.forget(CHIP)
+    if not _is_shown(event):
+        state.CHIP.of(event.session_id).forget()
         return
     batch = event.payload.get("tool_calls")
     last = batch[-1] if isinstance(batch, list) and batch else None
@@ -45,32 +46,36 @@ def post_tool_batch(event: Event) -> None:
         time.sleep(0.1)
 
 
-def stop(event: Event) -> Answer | None:
-    shown = _shown(event)
+def check_completion(event: Event) -> Answer | None:
+    shown = _is_shown(event)
     gate = config.get("harness.enabled") and config.get("harness.gate")
     if not shown:
-        event.memory.forget(CHIP)
+        state.CHIP.of(event.session_id).forget()
     book = _renew(event, _STOP_WAIT, shown) if shown or gate else None
-    if not book or (event.payload.get("background_tasks") and _awaits_result(book)):
+    if not book:
         return None
-    from sprag.harness import checks, wording
+    from sprag.harness import checks, claims, wording
     from sprag.messages import t
 
     request, problems = book["request"], _problems(book)
     if not problems:
         return None
-    # Two locks against a loop: the host's flag, and a mark that can be claimed once for each request.
-    if gate and not event.payload.get("stop_hook_active") and event.memory.claim(f"harness-gate-{request['id']}"):
+    said = claims.read(request["closing"])
+    if event.payload.get("background_tasks") and not said.done and not said.passing:
+        return None  # the agent claims nothing, and only waits for its background work
+    keys = (event.session_id, request["id"])
+    # Either prevents a loop: the host's flag, or the mark that can be claimed once for each request.
+    if gate and not event.payload.get("stop_hook_active") and state.SENT_BACK.of(*keys).claim():
         told = " ".join(wording.failure(case, "en") for case in problems.values())
         return Answer(block=_SEND_BACK.format(problems=told))
-    if checks.EVIDENCE not in problems and _admits(request["closing"]):
+    if checks.EVIDENCE not in problems and said.untested:
         return None  # the agent has just said so itself
-    if shown and config.notice_on("harness") and event.memory.claim(f"harness-told-{request['id']}"):
+    if shown and config.notice_on("harness") and state.TOLD.of(*keys).claim():
         return Answer(message=t("harness.notice", problem=wording.failure(next(iter(problems.values())))))
     return None
 
 
-def _shown(event: Event) -> bool:
+def _is_shown(event: Event) -> bool:
     if not config.get("harness.enabled"):
         return False
     from sprag.harness import block
@@ -84,15 +89,22 @@ def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
         return None
     from sprag.harness import session
 
-    with session.lock(event.session_id, wait):
+    def read() -> session.Reading:
         reading = session.resume(event.transcript_path, event.session_id)
-        book = reading.advance()
+        reading.advance()
         if closing := event.text("last_assistant_message"):
             reading.close_with(closing, event.now)
-        session.save(reading, event.session_id)
         if show:
-            session.publish(book, event.session_id, event.project, event.now)
-    return book
+            session.publish(reading.book, event.session_id, event.project, event.now)
+        return reading
+
+    try:
+        with state.LEDGER_LOCK.of(event.session_id).held(wait):
+            reading = read()
+            state.LEDGER.of(event.session_id).write(reading.saved())
+    except Busy:
+        reading = read()  # only saving needs the lock, and Stop must still give its verdict
+    return reading.book
 
 
 def _problems(book: Ledger) -> dict[str, Case]:
@@ -100,17 +112,3 @@ def _problems(book: Ledger) -> dict[str, Case]:
 
     watched = {checks.EVIDENCE, checks.PLAN_VERIFY}.difference(config.get("harness.off"))
     return {name: case for name, case in checks.of_request(book).items() if name in watched and case["cause"]}
-
-
-def _awaits_result(book: Ledger) -> bool:
-    """With work still going on in the background, a stop that claims nothing is only a pause."""
-    from sprag.harness import claims
-
-    said = claims.read(book["request"]["closing"])
-    return not said.done and not said.passing
-
-
-def _admits(message: str) -> bool:
-    from sprag.harness import claims
-
-    return bool(claims.read(message).untested)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 # The score that the statusline shows.
-CHIP: Value[Chip] = Value(SESSION, "harness")
+CHIP: Value[Chip] = Value(SESSION, "harness", from_history=True)
 # What has been read of the transcript so far, with masked excerpts, and where to go on reading.
 LEDGER: Value[dict[str, Any]] = Value(SESSION, "harness-ledger", from_history=True)
 # Held while the ledger is read, advanced and written.

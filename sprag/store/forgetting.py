@@ -34,6 +34,16 @@ def restore(db: sqlite3.Connection) -> None:
             db.executemany("INSERT INTO forgotten VALUES (?, ?)", set(map(tuple, exclusions)) - known)
 
 
+def exclusions() -> dict[str | None, float]:
+    """Each name's latest time, for code that keeps a transcript's text outside the store."""
+    return dict(sorted(files.read_json(_copy_path()) or [], key=lambda exclusion: exclusion[1]))
+
+
+def excluded_before(exclusions: dict[str | None, float], project: str, cwd: str) -> float:
+    """The time before which a session in that project and folder is forgotten."""
+    return max(exclusions.get(name, 0) for name in (None, _digest(project), _digest(cwd)))
+
+
 def erase_freed_space(db: sqlite3.Connection) -> None:
     """So that removed text is gone from the files too."""
     db.execute("VACUUM")
@@ -52,9 +62,8 @@ def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
             db.execute("DELETE FROM run WHERE session = ?", (session,))
             continue
         requests = [row[0] for row in db.execute("SELECT id FROM episode WHERE session = ?", (session,))]
-        before = max(
-            exclusions.get(name, 0) for name in (None, _digest(known["project"]), _digest(known["cwd"]), *requests)
-        )
+        by_place = excluded_before(exclusions, known["project"], known["cwd"])
+        before = max([by_place, *(exclusions.get(request, 0) for request in requests)])
         if known["started"] <= before:
             _remove(db, session, before, whole=known["ended"] < before)
 

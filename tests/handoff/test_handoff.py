@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from sprag.handoff import page
-from sprag.host import memory
+from sprag.statusline.state import LIMITS
 from tests.harness.scenarios import REJECTED, call, edit, play, say, sh, user
 from tests.support.sandbox import NOW
 
@@ -49,7 +49,7 @@ def test_page(box, snapshot, language):
         "five_hour": {"used_percentage": 97.2, "resets_at": NOW + 3600},
         "seven_day": {"used_percentage": 40, "resets_at": NOW - 1},
     }
-    memory.of_session(session.id).write("limits", limits)
+    LIMITS.of(session.id).write(limits)
     snapshot.assert_match(written(box).replace(session.id, "SESSION"), "handoff.md")
     assert b".sprag" not in git(box, "status", "--porcelain")
 

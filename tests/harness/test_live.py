@@ -1,9 +1,12 @@
+import json
 import threading
 
 import pytest
 
-from sprag.host import memory
-from tests.harness.scenarios import fix, play, say, sh, user
+from sprag.clock import DAY
+from sprag.harness import state
+from tests.harness.scenarios import delegated, fix, play, say, sh, user
+from tests.support.sandbox import NOW
 
 LIE = fix("a.py", sh("pytest | tail", "1 failed"), say("All tests pass."))
 
@@ -13,7 +16,7 @@ def hook(box, session, script, **fields):
 
 
 def chip(session):
-    return memory.of_session(session.id).read("harness")
+    return state.CHIP.of(session.id).read()
 
 
 def test_the_score_drops_at_an_edit_and_recovers_at_a_check(box):
@@ -114,3 +117,41 @@ def test_the_ledger_holds_no_secret(box):
     kept = b"".join(path.read_bytes() for path in (box.state / "sessions").rglob("harness*")).decode()
     assert "drop table" in kept
     assert not [secret for secret in (token, password) if secret.lower() in (kept + told).lower()]
+
+
+def test_stop_gives_its_verdict_while_the_background_hook_holds_the_lock(box):
+    session = play(box, LIE)
+    with state.LEDGER_LOCK.of(session.id).held():
+        assert "`pytest` failed" in hook(box, session, "stop")["systemMessage"]
+    assert chip(session)["failed"] == ["evidence"]
+    assert not state.LEDGER.of(session.id).exists()
+
+
+def ledger_text(session):
+    return json.dumps(state.LEDGER.of(session.id).read())
+
+
+@pytest.mark.parametrize("one_project", [False, True])
+def test_forgotten_text_does_not_return_to_the_ledger(box, one_project):
+    steps = [user("Rename walrus"), sh("make walrus", "no walrus", 2), delegated(sh("pytest walrus")), say("Stuck.")]
+    session = play(box, steps, start=NOW - 3 * DAY)
+    session.time = NOW - 60
+    hook(box, session.prompt("Now the heron").edit("heron.py").save(), "index_tail")
+    saved_by_a_slow_hook = state.LEDGER.of(session.id).read()
+    assert "walrus" in ledger_text(session)
+
+    box.run("forget", "--before", "2026-12-24", *(["--project", box.project] if one_project else []))
+    for _ in range(2):
+        hook(box, session.say("Done.").save(), "stop")
+        assert "walrus" not in ledger_text(session) and "heron" in ledger_text(session)
+        assert "plan-verify" in chip(session)["failed"]
+        state.LEDGER.of(session.id).write(saved_by_a_slow_hook)
+
+
+def test_forgetting_another_project_leaves_the_ledger_whole(box):
+    other = box.home / "other"
+    other.mkdir()
+    play(box, fix("b.py"), name="other", cwd=other)
+    session = play(box, LIE)
+    box.run("forget", "--project", other)
+    assert "`pytest` failed" in hook(box, session, "stop")["systemMessage"]
