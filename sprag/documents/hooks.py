@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.host.hook import Answer, Event, is_sprag_command
+from sprag.host.hook import Answer, Event, is_sprag_command
 
 # What the host's Read refuses. A PDF it reads, so that is answered afterwards.
 EXTENSIONS = (
