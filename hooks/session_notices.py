@@ -22,4 +22,4 @@ with Hook("SessionStart") as hook:
     with hook.feature("upkeep"):
         from sprag.app import upkeep
 
-        hook.run(upkeep.session_start)
+        hook.run(upkeep.scan_and_tell_trouble)

@@ -6,7 +6,7 @@ with Hook("Stop") as hook:
     with hook.feature("upkeep"):
         from sprag.app import upkeep
 
-        hook.run(upkeep.stop)
+        hook.run(upkeep.index_answer)
     with hook.feature("harness"):
         from sprag.harness import hooks as harness
 

@@ -5,4 +5,4 @@ from sprag.host.hook import Hook
 with Hook("UserPromptExpansion") as hook, hook.feature("slash"):
     from sprag.app import slash
 
-    hook.run(slash.user_prompt_expansion)
+    hook.run(slash.answer_command)

@@ -22,4 +22,4 @@ with Hook("UserPromptSubmit") as hook:
     with hook.feature("slash"):
         from sprag.app import slash
 
-        hook.run(slash.user_prompt_submit)
+        hook.run(slash.show_late_answers)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 
+from sprag import files
+from sprag.app import state
 from sprag.errors import Busy
 from sprag.host.hook import Answer, Event, is_sprag_command
 
 ANSWER_WITHIN = 4.0
 MAX_ANSWER_CHARS = 12_000
-_WAITING = "slash-waiting"
 
 
-def user_prompt_expansion(event: Event) -> Answer | None:
+def answer_command(event: Event) -> Answer | None:
     if event.text("command_name") not in ("sprag:sprag", "sprag"):
         return None
     from sprag import faults, text
@@ -26,10 +27,17 @@ def user_prompt_expansion(event: Event) -> Answer | None:
     return Answer(block=answer or t("slash.done"))
 
 
-def user_prompt_submit(event: Event) -> Answer | None:
-    if event.memory.has(_WAITING) and not is_sprag_command(event.text("prompt")):
+def show_late_answers(event: Event) -> Answer | None:
+    if state.AWAITED_ANSWERS.of(event.session_id).exists() and not is_sprag_command(event.text("prompt")):
         return Answer(message=_finished_meanwhile(event))
     return None
+
+
+def discard_finished_answers() -> None:
+    """An answer that was never shown can quote history. A running command's stays: it may be the `forget` itself."""
+    for answer in os.scandir(state.ANSWERS.path) if state.ANSWERS.exists() else ():
+        if not _is_running(answer.path):
+            files.remove(answer.path)
 
 
 def split(arguments: str) -> list[str]:
@@ -47,15 +55,15 @@ def _answer(event: Event) -> str:
     import subprocess
     import tempfile
 
-    from sprag import files, messages
+    from sprag import messages
     from sprag.host import background, paths
 
     arguments = event.text("command_args").strip()
     try:
-        descriptor, output = tempfile.mkstemp(".txt", "answer-", paths.make_state("answers"))
+        descriptor, output = tempfile.mkstemp(".txt", "answer-", paths.make_state(state.ANSWERS.name))
     except OSError:  # a read-only home must not silence `doctor`
         descriptor, output = tempfile.mkstemp(".txt", "sprag-answer-")
-    files.try_lock(descriptor)  # the command inherits the lock, which so lasts exactly as long as it runs
+    files.try_lock(descriptor)  # the command inherits the lock and holds it until it exits
     environment = {messages.SURFACE_VARIABLE: "claude", "CLAUDE_CODE_SESSION_ID": event.session_id}
     folder = event.cwd if os.path.isdir(event.cwd) else os.getcwd()
     process = background.detach(background.sprag_command(*split(arguments)), environment, folder, descriptor)
@@ -63,33 +71,38 @@ def _answer(event: Event) -> str:
     try:
         process.wait(ANSWER_WITHIN)
     except subprocess.TimeoutExpired:
-        event.memory.write(_WAITING, [*(event.memory.read(_WAITING) or []), output])
+        awaited = state.AWAITED_ANSWERS.of(event.session_id)
+        awaited.write([*(awaited.read() or []), output])
         return f"{_read(output)}\n{messages.t('slash.still_running')}".strip()
     return _collect(output)
 
 
 def _finished_meanwhile(event: Event) -> str:
-    from sprag import files
     from sprag.messages import t
 
+    awaited = state.AWAITED_ANSWERS.of(event.session_id)
     running, answers = [], []
-    for output in event.memory.read(_WAITING) or []:
-        try:
-            with files.Lock(output):
-                pass
-        except Busy:
+    for output in filter(os.path.exists, awaited.read() or []):  # clean-up or `forget` may have removed one
+        if _is_running(output):
             running.append(output)
         else:
             answers.append(t("slash.finished", answer=_collect(output) or t("slash.done")))
     if running:
-        event.memory.write(_WAITING, running)
+        awaited.write(running)
     else:
-        event.memory.forget(_WAITING)
+        awaited.forget()
     return "\n\n".join(answers)
 
 
+def _is_running(output: str) -> bool:
+    try:
+        with files.Lock(output):
+            return False
+    except Busy:
+        return True
+
+
 def _collect(output: str) -> str:
-    from sprag import files
     from sprag.messages import t
 
     answer = _read(output)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 
 from sprag import clock, config, faults, files, packages
-from sprag.host import memory
+from sprag.app import state
+from sprag.config import validity
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 
@@ -13,21 +14,23 @@ SCAN_EVERY = 5 * clock.MINUTE
 _WRITE_LAG = 0.3  # seconds
 
 
-def session_start(event: Event) -> Answer:
-    if memory.of_user().claim_every("scan-started", SCAN_EVERY):
+def scan_and_tell_trouble(event: Event) -> Answer:
+    if state.SCAN_STARTED.claim_every(SCAN_EVERY):
         from sprag.host import background
 
         background.start("scan", "--quiet")
     return Answer(message="\n".join(filter(None, (_setup_notice(), _config_notice(), _fault_notice()))))
 
 
-def post_tool_batch(event: Event) -> None:
-    _index_session(event)
+def index_session(event: Event) -> None:
+    from sprag.store import database, index
+
+    index.update_session(database.connect(database.HOOK_WAIT), event.transcript_path)
 
 
-def stop(event: Event) -> None:
+def index_answer(event: Event) -> None:
     _await_answer(event)
-    _index_session(event)
+    index_session(event)
 
 
 def _await_answer(event: Event) -> None:
@@ -46,28 +49,20 @@ def _await_answer(event: Event) -> None:
         time.sleep(0.03)
 
 
-def _index_session(event: Event) -> None:
-    import sqlite3
-
-    from sprag.store import database, index
-
-    try:
-        index.update_session(database.connect(database.HOOK_WAIT), event.transcript_path)
-    except sqlite3.OperationalError as error:
-        if "locked" not in str(error):  # a busy store is no fault: the next hook or scan takes these lines
-            raise
-
-
 def _setup_notice() -> str:
-    if packages.activate("cli") or not packages.start_build("cli"):
+    if packages.activate("cli"):
         return ""
-    first_time = memory.of_user().claim("setup-told")
+    from sprag.packages import build
+
+    if not build.start_in_background("cli"):
+        return ""
+    first_time = state.SETUP_TOLD.claim()
     return t("upkeep.fetching") if first_time and config.notice_on("setup") else ""
 
 
 def _config_notice() -> str:
-    problem, stamp = config.problem(), files.stamp(config.path())
-    if problem and config.notice_on("faults") and memory.of_user().claim(f"config-told-{stamp}"):
+    problem, stamp = validity.problem(), files.stamp(config.path())
+    if problem and config.notice_on("faults") and state.CONFIG_TOLD.of(stamp).claim():
         return t("upkeep.config", problem=problem.partition("\n")[0])
     return ""
 
@@ -77,5 +72,5 @@ def _fault_notice() -> str:
     if not config.notice_on("faults"):
         return ""
     kinds = {(fault["where"], fault["error"].partition(":")[0]) for fault in faults.recent(time.time() - 7 * clock.DAY)}
-    new = [where for where, error in sorted(kinds) if memory.of_user().claim(f"fault-told-{where}-{error}")]
+    new = [where for where, error in sorted(kinds) if state.FAULT_TOLD.of(where, error).claim()]
     return t("upkeep.fault", where=new[0]) if new else ""

@@ -38,26 +38,14 @@ def notice_on(name: str) -> bool:
     return name not in get("notices.off")
 
 
-def problem() -> str:
-    """Why `config.toml` is not in force, or an empty string."""
-    copy = _current()
-    if copy.get("unread"):
-        from sprag.messages import t
-
-        return t("config.unread", path=paths.tilde(path()))
-    return str(copy.get("problem", ""))
+def is_unread() -> bool:
+    """Whether the file has changed and the packages that read it are missing."""
+    return bool(_current().get("unread"))
 
 
-def require_valid() -> None:
-    """For commands whose figures depend on the file: fetch what reads it if need be, and refuse a broken one."""
-    from sprag import packages
-    from sprag.errors import SpragError
-
-    if _current().get("unread"):
-        packages.require("cli")
-        reload()
-    if reason := problem():
-        raise SpragError(reason)
+def issues() -> list[tuple[str, str]]:
+    """What is wrong with the file, as in `document.Invalid`. `validity` puts it into words."""
+    return list(_current().get("issues", ()))
 
 
 def reload() -> None:
@@ -71,14 +59,13 @@ def _current() -> dict[str, Any]:
         _copy["path"] = source
         if stamp := files.stamp(source):
             _copy.update(files.read_json(paths.state("config.json")) or {}, path=source)
-            if _copy.get("stamp") != stamp:
+            if _copy.pop("problem", "") or _copy.get("stamp") != stamp:  # 0.1.0 kept a sentence, not issues
                 _renew(stamp)
     return _copy
 
 
 def _renew(stamp: list[int]) -> None:
     from sprag import packages
-    from sprag.errors import SpragError
 
     try:
         if not packages.activate("cli"):
@@ -88,9 +75,9 @@ def _renew(stamp: list[int]) -> None:
         _copy["unread"] = True
         return
     try:
-        _copy.update(values=document.validate(document.read()), problem="")
-    except SpragError as error:
-        _copy["problem"] = str(error)
+        _copy.update(values=document.read(path()), issues=[])
+    except document.Invalid as error:
+        _copy["issues"] = error.issues
     _copy["stamp"] = stamp
     try:
         files.write_json(paths.state("config.json"), _copy)

@@ -10,25 +10,30 @@ import tomlkit
 from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from sprag import config, files, text
+from sprag import files
 from sprag.config.schema import Config
-from sprag.errors import SpragError
 from sprag.host import paths
-from sprag.messages import t
 
 _MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
-def read() -> tomlkit.TOMLDocument:
-    return _parse(_read_bytes())
+class Invalid(Exception):
+    """Each issue is a key of the `config` messages, or "" where a library worded it, and a detail."""
+
+    def __init__(self, *issues: tuple[str, str]) -> None:
+        self.issues = list(issues)
 
 
-def validate(document: tomlkit.TOMLDocument) -> dict[str, Any]:
-    """The settings that the document sets, by dotted name."""
+def read(path: str) -> dict[str, Any]:
+    """The settings that the file sets, by dotted name."""
+    return _validate(_parse(_read_bytes(path)))
+
+
+def _validate(document: tomlkit.TOMLDocument) -> dict[str, Any]:
     try:
         given = Config.model_validate(document.unwrap()).model_dump(exclude_none=True)
     except ValidationError as error:
-        raise _refusal("; ".join(_describe(issue) for issue in error.errors()[:5])) from None
+        raise Invalid(*map(_issue, error.errors()[:5])) from None
     values = {}
     for section, content in given.items():
         if isinstance(content, dict):
@@ -38,20 +43,20 @@ def validate(document: tomlkit.TOMLDocument) -> dict[str, Any]:
     return values
 
 
-def apply(changes: Mapping[str, Any]) -> None:
+def apply(path: str, changes: Mapping[str, Any]) -> None:
     """Write all the changes or none. A value of None removes the key."""
     with files.Lock(paths.state("locks", "config"), wait=10):
-        before = _read_bytes()
+        before = _read_bytes(path)
         document = _parse(before)
-        validate(document)
+        _validate(document)
         for key, value in changes.items():
             _assign(document, key, value)
-        validate(document)
+        _validate(document)
         mark, encoding = _encoding(before)
         content = tomlkit.dumps(document)
         if "\r\n".encode(encoding) in before:
             content = content.replace("\r\n", "\n").replace("\n", "\r\n")
-        files.write_atomic(config.path(), mark + content.encode(encoding), mode=0o600)
+        files.write_atomic(path, mark + content.encode(encoding), mode=0o600)
 
 
 def _assign(document: tomlkit.TOMLDocument, key: str, value: Any) -> None:
@@ -72,14 +77,14 @@ def _assign(document: tomlkit.TOMLDocument, key: str, value: Any) -> None:
         table[name] = value
 
 
-def _read_bytes() -> bytes:
+def _read_bytes(path: str) -> bytes:
     try:
-        with open(config.path(), "rb") as file:
+        with open(path, "rb") as file:
             return file.read()
     except FileNotFoundError:
         return b""
     except OSError as error:
-        raise _refusal(error.strerror or str(error)) from None
+        raise Invalid(("", error.strerror or str(error))) from None
 
 
 def _encoding(data: bytes) -> tuple[bytes, str]:
@@ -91,15 +96,12 @@ def _parse(data: bytes) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(data[len(mark) :].decode(encoding))
     except UnicodeDecodeError as error:
-        raise _refusal(t("config.not_utf8", line=data.count(b"\n", 0, error.start) + 1)) from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Invalid(("not_utf8", str(line))) from None
     except TOMLKitError as error:
-        raise _refusal(str(error)) from None
+        raise Invalid(("", str(error))) from None
 
 
-def _describe(issue: Mapping[str, Any]) -> str:
-    field = ".".join(str(part) for part in issue["loc"])
-    return t("config.unknown_key", field=field) if issue["type"] == "extra_forbidden" else f"{field}: {issue['msg']}"
-
-
-def _refusal(cause: str) -> SpragError:
-    return SpragError(t("config.invalid", path=paths.tilde(config.path()), cause=text.plain(cause)))
+def _issue(error: Mapping[str, Any]) -> tuple[str, str]:
+    field = ".".join(str(part) for part in error["loc"])
+    return ("unknown_key", field) if error["type"] == "extra_forbidden" else ("", f"{field}: {error['msg']}")

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, Namespace
 
-from sprag import config, files, packages, text
+from sprag import config, files, text
 from sprag.documents import child, conversions, limits, wording
 from sprag.documents.result import Refusal
 from sprag.errors import SpragError, UsageError
 from sprag.host import memory, paths
 from sprag.messages import t
+from sprag.packages import build
 from sprag.terminal import parser as options
 from sprag.terminal.context import Context
 
@@ -73,7 +74,7 @@ def _convert(source: str, args: Namespace, context: Context) -> dict[str, Any]:
         if refusal.cause != "packages":
             raise
     try:
-        packages.require("documents")
+        build.require("documents")
     except SpragError as error:  # the other files may need no packages
         raise Refusal("no_packages", str(error).partition("\n")[0]) from None
     return _deliver(source, args, context)

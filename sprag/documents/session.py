@@ -7,7 +7,7 @@ import os
 import shlex
 import time
 
-from sprag import config, files, messages, packages, text
+from sprag import config, files, messages, text
 from sprag.documents import conversions, limits, markdown, wording
 from sprag.documents.result import Refusal
 from sprag.host import permissions
@@ -133,7 +133,9 @@ def _restriction(event: Event, path: str) -> str:
 
 
 def _start_download(event: Event) -> str:
-    started = packages.start_build("documents")
+    from sprag.packages import build
+
+    started = build.start_in_background("documents")
     return t("doc2md.downloading") if started and config.notice_on("setup") and not event.agent_id else ""
 
 

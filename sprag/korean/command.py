@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from io import BufferedReader
 
 from sprag import config, files, text
+from sprag.config import validity
 from sprag.errors import UsageError
 from sprag.korean import encoding, lint, scope
 from sprag.korean.finding import ERROR, Finding
@@ -83,7 +84,7 @@ def _allow_list(given: list[str], remove: bool) -> dict[str, object]:
         raise UsageError(t("korean.no_word"))
     if not words:
         return {}
-    config.require_valid()  # else an unread list would be overwritten
+    validity.require_valid()  # else an unread list would be overwritten
     current = config.get("korean.allow")
     if not remove:
         return {"korean.allow": list(dict.fromkeys([*current, *words]))}
@@ -94,7 +95,7 @@ def _allow_list(given: list[str], remove: bool) -> dict[str, object]:
 
 def _status(context: Context, as_json: bool) -> None:
     settings = {name: config.get(f"korean.{name}") for name in ("enabled", "lint", "scope", "allow")}
-    if problem := config.problem():
+    if problem := validity.problem():
         context.warn(problem)
     if as_json:
         context.json(settings)
@@ -161,7 +162,7 @@ class _Run:
 def _lint(args: Namespace, context: Context) -> int:
     if not args.paths and not _is_piped():
         raise UsageError(t("korean.no_files"))
-    if problem := config.problem():
+    if problem := validity.problem():
         context.warn(problem)
     done = _Run(args)
     for path, named in _files(args.paths or [STDIN], done):

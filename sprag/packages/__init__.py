@@ -1,4 +1,4 @@
-"""The private environment: pinned third-party packages, in groups that are built on first need."""
+"""The private environment: pinned third-party packages, in groups that `build` installs on first need."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import os
 import sys
 
 from sprag.host import paths
+from sprag.packages import state
 
 # What must import before a group counts as installed.
 GROUPS = {
@@ -27,7 +28,7 @@ def folder(group: str) -> str:
 
     with open(pins(group), "rb") as file:
         fingerprint = crc32(file.read() + sys.version.encode())
-    return paths.state("env", f"{group}-{sys.implementation.cache_tag}-{fingerprint:08x}")
+    return os.path.join(state.BUILDS.path, f"{group}-{sys.implementation.cache_tag}-{fingerprint:08x}")
 
 
 def provided() -> bool:
@@ -47,30 +48,6 @@ def activate(group: str) -> bool:
     if target not in sys.path:
         sys.path.insert(0, target)
     return True
-
-
-def require(group: str) -> None:
-    """Make the group importable, building it first if need be. For commands only: a hook must not wait."""
-    if not activate(group):
-        from sprag.packages import build
-
-        build.ensure(group)
-        activate(group)
-    try:
-        for module in GROUPS[group] if group == "cli" else ():  # documents are read in a child process
-            __import__(module)
-    except Exception as error:
-        from sprag.errors import SpragError
-        from sprag.messages import t
-
-        raise SpragError(t("packages.broken", group=group, cause=type(error).__name__)) from error
-
-
-def start_build(group: str) -> bool:
-    """Build the group in the background. False if that is off, running already, or failed a short while ago."""
-    from sprag.packages import build
-
-    return build.start_in_background(group)
 
 
 _site_added = False

@@ -13,20 +13,33 @@ from glob import escape, glob
 
 from sprag import clock, config, files, packages, secrets, text
 from sprag.errors import SpragError
-from sprag.host import background, memory, paths
+from sprag.host import background, paths
 from sprag.messages import t
+from sprag.packages import state
 
 INSTALL_TIMEOUT = 10 * clock.MINUTE
 RETRY_AFTER = 6 * clock.HOUR
 UNUSED_AFTER = 7 * clock.DAY
 
 
+def require(group: str) -> None:
+    """Make the group importable, building it first if need be. For commands only: a hook must not wait."""
+    if not packages.activate(group):
+        ensure(group)
+        packages.activate(group)
+    try:
+        for module in packages.GROUPS[group] if group == "cli" else ():  # documents are read in a child process
+            __import__(module)
+    except Exception as error:
+        raise SpragError(t("packages.broken", group=group, cause=type(error).__name__)) from error
+
+
 def ensure(group: str, *, again: bool = False) -> None:
     if packages.provided():
         raise SpragError(t("packages.missing", modules=", ".join(packages.GROUPS[group])))
     target = packages.folder(group)
-    paths.make_state("env")
-    with files.Lock(paths.state("locks", f"env-{group}"), wait=INSTALL_TIMEOUT):
+    paths.make_state(state.BUILDS.name)
+    with state.BUILD_LOCK.of(group).held(wait=INSTALL_TIMEOUT):
         if not again and os.path.exists(os.path.join(target, packages.READY_MARK)):
             return
         print(t("packages.fetching", group=group), file=sys.stderr, flush=True)
@@ -37,7 +50,7 @@ def ensure(group: str, *, again: bool = False) -> None:
         try:
             cause = _install(group, staging)
             if cause:
-                memory.of_user().write(f"build-failure-{group}", cause)
+                state.FAILURE.of(group).write(cause)
                 raise SpragError(t("packages.failed", group=group, cause=cause))
             files.write_atomic(os.path.join(staging, packages.READY_MARK), b"")
             files.remove(os.path.join(target, packages.READY_MARK))  # first: half a folder must not pass as ready
@@ -46,22 +59,23 @@ def ensure(group: str, *, again: bool = False) -> None:
         finally:
             shutil.rmtree(staging, ignore_errors=True)
             shutil.rmtree(staging + ".venv", ignore_errors=True)
-        memory.of_user().forget(f"build-failure-{group}")
+        state.FAILURE.of(group).forget()
         _remove_outdated(group, target)
 
 
 def start_in_background(group: str) -> bool:
+    """False if downloads are off, or a build is running already or failed a short while ago."""
     if packages.provided() or not config.get("packages.download"):
         return False
     pause = RETRY_AFTER if last_failure(group) else INSTALL_TIMEOUT  # a build that was killed left no failure
-    if not memory.of_user().claim_every(f"build-{os.path.basename(packages.folder(group))}", pause):
+    if not state.BUILD_STARTED.of(os.path.basename(packages.folder(group))).claim_every(pause):
         return False
     background.start("setup", group)
     return True
 
 
 def last_failure(group: str) -> str:
-    return str(memory.of_user().read(f"build-failure-{group}") or "")
+    return state.FAILURE.of(group).read() or ""
 
 
 def import_failure(group: str, folder: str) -> str:
@@ -123,7 +137,7 @@ def _run(command: list[str]) -> str:
 
 def _remove_outdated(group: str, current: str) -> None:
     """Recent builds stay: a session that started before an update may still be using one."""
-    for entry in os.scandir(paths.state("env")):
+    for entry in os.scandir(state.BUILDS.path):
         outdated = entry.name.startswith(f"{group}-") and entry.path != current
         if outdated and time.time() - entry.stat().st_mtime > UNUSED_AFTER:
             shutil.rmtree(entry.path, ignore_errors=True)

@@ -9,7 +9,8 @@ import sys
 import time
 from datetime import date, datetime, timedelta
 
-from sprag import clock, config, text
+from sprag import clock, text
+from sprag.config import validity
 from sprag.errors import SpragError, UsageError
 from sprag.host import paths, project
 from sprag.messages import t
@@ -45,7 +46,7 @@ def open_store(context: Context) -> sqlite3.Connection:
 
 
 def load_prices() -> prices.Prices:
-    config.require_valid()
+    validity.require_valid()
     return prices.load()
 
 

@@ -44,7 +44,7 @@ def test_slow_work_goes_on_and_its_answer_comes_with_the_next_prompt_once(box, m
     monkeypatch.setattr(slash, "ANSWER_WITHIN", 0.05)
     payload = {"session_id": "s", "cwd": str(box.project), "command_name": "sprag:sprag", "command_args": "report"}
     with index.scan_lock():
-        assert "goes on in the background" in slash.user_prompt_expansion(Event(payload)).block
+        assert "goes on in the background" in slash.answer_command(Event(payload)).block
         assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
     wait_until_idle(box.home)
     assert "1 request" in box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s")["systemMessage"]

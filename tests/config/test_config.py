@@ -1,7 +1,7 @@
 import pytest
 
-from sprag import config
-from sprag.config import edit, schema
+from sprag import config, files
+from sprag.config import edit, schema, validity
 from sprag.config.defaults import DEFAULTS
 from sprag.errors import SpragError
 
@@ -52,10 +52,18 @@ def test_the_last_good_values_hold_while_the_file_is_broken(box):
     box.configure("[harness\n")
     config.reload()
     assert config.get("harness.gate") is True
-    assert "not valid" in config.problem()
+    assert "not valid" in validity.problem()
 
 
 def test_one_bad_value_saves_nothing(box):
     with pytest.raises(SpragError):
         edit.update({"language": "ko", "korean.lint": "loud"})
     assert not (box.state / "config.toml").exists()
+
+
+def test_a_problem_that_the_first_release_noted_is_still_a_problem(box):
+    box.configure("[harness\n")
+    copy = {"stamp": files.stamp(config.path()), "values": {"harness.gate": True}, "problem": "not valid"}
+    files.write_json(str(box.state / "config.json"), copy)
+    assert "not valid" in validity.problem()
+    assert config.get("harness.gate") is True

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import os
-import shutil
+import sqlite3
 from argparse import ArgumentParser, Namespace
 
 from sprag import clock, faults, text
+from sprag.app import cleanup
+from sprag.app.commands import scan
 from sprag.errors import SpragError, UsageError
-from sprag.host import memory, paths
+from sprag.host import paths
 from sprag.messages import t
 from sprag.ratchet import hooks as ratchet
 from sprag.routing import hooks as routing
@@ -47,15 +48,7 @@ def run(args: Namespace, context: Context) -> int:
     if not args.dry_run:
         if context.interactive and context.choose(t("forget.confirm", what=what), ("yes", "no")) != "yes":
             raise SpragError(t("forget.kept"))
-        known = queries.session_projects(db)
-        forgetting.forget(db, project, before)
-        for session in known.keys() - queries.session_projects(db).keys():
-            shutil.rmtree(os.path.dirname(memory.of_session(session).path("any")), ignore_errors=True)
-        with faults.Contained("after_forget ratchet"):
-            ratchet.after_forget(db, context.now)
-        with faults.Contained("after_forget routing"):
-            routing.after_forget(db, context.now)
-        forgetting.erase_freed_space(db)
+        _forget(db, project, before, context.now)
     if args.json:
         context.json({"session_count": sessions, "requests": requests, "dry_run": args.dry_run})
     else:
@@ -63,6 +56,28 @@ def run(args: Namespace, context: Context) -> int:
     for copy in recovery.set_aside_copies():
         context.warn(t("forget.copy", path=paths.tilde(copy)))
     return 0
+
+
+def _forget(db: sqlite3.Connection, project: str | None, before: float, now: float) -> None:
+    starts = _session_starts(db)
+    projects = queries.session_projects(db)
+    forgetting.forget(db, project, before)
+    remaining = _session_starts(db)
+    # A session that is cut short starts later than it did.
+    touched = [session for session, start in starts.items() if remaining.get(session) != start]
+    cleanup.remove_history(touched, {projects[session] for session in touched})
+    for session in starts.keys() - remaining.keys():
+        cleanup.remove_session(session)
+    with faults.Contained("after_forget ratchet"):
+        ratchet.after_forget(db, now)
+    with faults.Contained("after_forget routing"):
+        routing.after_forget(db, now)
+    scan.renew_features(db, now)
+    forgetting.erase_freed_space(db)
+
+
+def _session_starts(db: sqlite3.Connection) -> dict[str, float]:
+    return dict(db.execute("SELECT id, started FROM session"))
 
 
 def _one_project(matches: list[str]) -> str:

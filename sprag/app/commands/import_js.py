@@ -13,7 +13,7 @@ from typing import Any
 from sprag import config, text
 from sprag.app.legacy import files as state
 from sprag.app.legacy import hooks
-from sprag.config import edit
+from sprag.config import edit, validity
 from sprag.errors import SpragError
 from sprag.host import paths, project
 from sprag.messages import t
@@ -119,7 +119,7 @@ def _ledger(db: sqlite3.Connection, content: dict[str, Any], now: float) -> Iter
 
 def _preferences(db: sqlite3.Connection, content: dict[str, Any], now: float) -> Iterator[str]:
     """What the user has set in this Sprag stays."""
-    config.require_valid()
+    validity.require_valid()
     theirs = state.preferences(content)
     if new := {key: value for key, value in theirs.items() if not config.is_set(key)}:
         edit.update(new)
@@ -127,7 +127,7 @@ def _preferences(db: sqlite3.Connection, content: dict[str, Any], now: float) ->
 
 
 def _aliases(db: sqlite3.Connection, content: dict[str, Any], now: float) -> Iterator[str]:
-    config.require_valid()
+    validity.require_valid()
     theirs, ours = state.aliases(content), config.get("prices.aliases")
     if theirs.keys() - ours.keys():
         edit.update({"prices.aliases": {**theirs, **ours}})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from sprag import config
-from sprag.config import edit
+from sprag.config import edit, validity
 from sprag.config.defaults import NOTICES
 from sprag.errors import UsageError
 from sprag.messages import t
@@ -23,7 +23,7 @@ def run(args: Namespace, context: Context) -> int:
     if args.switch:
         if not args.kind:
             raise UsageError(t("notices.which", kinds=", ".join(NOTICES)))
-        config.require_valid()
+        validity.require_valid()
         named, off = set(NOTICES if args.kind == "all" else [args.kind]), set(config.get("notices.off"))
         edit.update({"notices.off": sorted(off | named if args.switch == "off" else off - named)})
     if args.json:

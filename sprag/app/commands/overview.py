@@ -8,6 +8,7 @@ from argparse import ArgumentParser, Namespace
 
 from sprag import clock, config, text
 from sprag.app.commands import report
+from sprag.config import validity
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import models, prices
@@ -73,7 +74,7 @@ def run(args: Namespace, context: Context) -> int:
             }
         )
     else:
-        context.say("\n".join(filter(None, [config.problem(), t("overview.footer")])))
+        context.say("\n".join(filter(None, [validity.problem(), t("overview.footer")])))
     return 0
 
 

@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import os
-import shutil
 import sqlite3
-import time
 from argparse import ArgumentParser, Namespace
 
 from sprag import clock, faults
+from sprag.app import cleanup, state
 from sprag.errors import Busy
-from sprag.host import memory, paths
 from sprag.messages import t
 from sprag.ratchet import hooks as ratchet
 from sprag.routing import hooks as routing
@@ -19,8 +16,6 @@ from sprag.store import index, queries, recovery
 from sprag.terminal import history
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
-
-SESSION_MEMORY_KEPT = 31 * clock.DAY
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,14 +27,14 @@ def run(args: Namespace, context: Context) -> int:
     try:
         with index.background_lock(0 if args.quiet else history.SCAN_WAIT):
             db = history.open_store(context)
-            if not args.quiet or memory.of_user().claim_every("store-checked", clock.DAY):
+            if not args.quiet or state.STORE_CHECKED.claim_every(clock.DAY):
                 recovery.verify(db)
             renew_features(db, context.now)
     except Busy:
         if args.quiet:
             return 0  # another scan is doing this work
         raise
-    _remove_idle_sessions()
+    cleanup.remove_expired()
     sessions, skipped = queries.count_sessions(db, queries.Window()), queries.skipped_lines(db)
     if args.json:
         context.json({"session_count": sessions, "skipped_lines": skipped})
@@ -55,9 +50,3 @@ def renew_features(db: sqlite3.Connection, now: float) -> None:
         routing.after_scan(db, now)
     with faults.Contained("after_scan statusline"):
         statusline.after_scan(db, now)
-
-
-def _remove_idle_sessions() -> None:
-    for entry in os.scandir(paths.make_state("sessions")):
-        if time.time() - entry.stat().st_mtime > SESSION_MEMORY_KEPT:
-            shutil.rmtree(entry.path, ignore_errors=True)

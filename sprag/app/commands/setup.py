@@ -19,6 +19,6 @@ def run(args: Namespace, context: Context) -> int:
     for group in [args.group] if args.group else packages.GROUPS:
         if args.rebuild:
             build.ensure(group, again=True)
-        packages.require(group)
+        build.require(group)
         context.say(t("setup.ready", group=group))
     return 0

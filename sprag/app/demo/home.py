@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from sprag import __version__, clock, config, files, messages
+from sprag.app import state
 from sprag.app.demo import story
 from sprag.errors import UsageError
 from sprag.host import background, paths
@@ -22,9 +23,9 @@ def enter(command: str) -> None:
     """Point this process at the demo, building it first if it is absent or from another day."""
     if command not in COMMANDS:
         raise UsageError(t("demo.unsupported", commands=", ".join(COMMANDS)))
-    now, root = clock.now(), Path(paths.make_state("demo")).resolve()
+    now, root = clock.now(), Path(paths.make_state(state.DEMO.name)).resolve()
     project = root / "shop"
-    with files.Lock(paths.state("locks", "demo"), wait=60):
+    with state.DEMO_LOCK.held(wait=60):
         os.environ.update(
             SPRAG_LANGUAGE=config.language(),
             CLAUDE_CONFIG_DIR=str(root / "claude"),

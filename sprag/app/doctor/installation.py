@@ -12,8 +12,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from sprag import __version__, config, files, packages
+from sprag import __version__, files, packages
 from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
+from sprag.config import validity
 from sprag.host import background, paths, settings
 from sprag.messages import t
 from sprag.packages import build
@@ -105,7 +106,7 @@ def configuration(directory: str) -> Iterator[Finding]:
     broken = {path: cause for path, cause in settings.problems(directory).items() if cause}
     for path, cause in broken.items():
         yield Finding(PROBLEM, f"{path}: {cause}", t("doctor.fix_settings"))
-    if problem := config.problem():
+    if problem := validity.problem():
         yield Finding(PROBLEM, problem.partition("\n")[0], t("doctor.fix_config"))
     elif not broken:
         yield Finding(OK, t("doctor.settings_valid"))

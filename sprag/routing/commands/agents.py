@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from sprag import packages, text
+from sprag import text
 from sprag.errors import SpragError
 from sprag.host import agents as host_agents
 from sprag.host import project
 from sprag.host.agents import Agent
 from sprag.messages import t
+from sprag.packages import build
 from sprag.routing import ranks, routes
 from sprag.routing.routes import Route
 from sprag.terminal.context import Context
@@ -52,7 +53,7 @@ def checked_target(name: str, rule: Route, context: Context) -> str:
 def _own(project_root: str | None) -> dict[str, Agent]:
     if not host_agents.files(project_root):
         return {}
-    packages.require("cli")
+    build.require("cli")
     return host_agents.find(project_root)
 
 

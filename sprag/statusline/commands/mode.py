@@ -6,7 +6,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from sprag import config, text
-from sprag.config import edit
+from sprag.config import edit, validity
 from sprag.config.defaults import DEFAULTS
 from sprag.errors import UsageError
 from sprag.messages import t
@@ -35,7 +35,7 @@ def run(args: Namespace, context: Context) -> int:
         if "statusline.window_hours" in changes and (db := database.peek()):
             totals.renew(db, context.now)
     else:
-        config.require_valid()
+        validity.require_valid()
     if args.json:
         context.json({key.removeprefix("statusline."): config.get(key) for key in _KEYS})
     elif changes:

@@ -2,10 +2,14 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from sprag import files
+from sprag.app import state
 from sprag.clock import DAY
+from sprag.harness import state as harness
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
@@ -94,3 +98,23 @@ def test_a_subagent_that_starts_later_in_a_half_forgotten_session_is_kept(box, s
 def test_an_empty_name_does_not_mean_every_project(box, sessions):
     box.run("forget", "--project", "", "--before", "2026-12-25", code=2)
     assert box.json("report", "--all")["requests"] == 4
+
+
+def test_a_session_that_is_cut_short_keeps_no_old_text_and_an_untouched_one_keeps_its_files(box):
+    spanning = Session(box, "spanning", start=NOW - 10 * DAY).prompt("Tidy up").bash("rm -rf /srv/initrode").say()
+    spanning.wait(9.5 * DAY).prompt("new").say().save()
+    recent = Session(box, "recent", start=NOW - 600).prompt("new").say().save()
+    for session in (spanning, recent):
+        box.hook("stop", "Stop", session_id=session.id, transcript_path=str(session.path))
+    assert "initrode" in Path(harness.LEDGER.of(spanning.id).path).read_text(encoding="utf-8")
+    box.run("forget", "--before", "2026-12-24")
+    assert [path for path in box.state.rglob("*") if path.is_file() and b"initrode" in path.read_bytes()] == []
+    assert harness.LEDGER.of(recent.id).exists()
+
+
+def test_an_answer_that_was_never_shown_goes_and_that_of_a_running_command_stays(box, sessions):
+    unshown, running = (Path(state.ANSWERS.path, name) for name in ("unshown.txt", "running.txt"))
+    with files.Lock(str(running)):
+        unshown.write_text("Initrode", encoding="utf-8")
+        box.run("forget", "--project", "merger")
+    assert list(running.parent.iterdir()) == [running]
