@@ -14,4 +14,5 @@ with Hook("PostToolBatch") as hook:
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 
-        hook.run(statusline.post_tool_batch)
+        hook.run(statusline.warn_during_turn)
+        hook.run(statusline.renew_figures)

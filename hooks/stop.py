@@ -18,4 +18,5 @@ with Hook("Stop") as hook:
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 
-        hook.run(statusline.stop)
+        hook.run(statusline.show_waiting_warnings)
+        hook.run(statusline.renew_figures)

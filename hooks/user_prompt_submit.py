@@ -18,7 +18,7 @@ with Hook("UserPromptSubmit") as hook:
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 
-        hook.run(statusline.user_prompt_submit)
+        hook.run(statusline.warn_with_prompt)
     with hook.feature("slash"):
         from sprag.app import slash
 

@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from collections import namedtuple
-
 from sprag.host import compaction, settings
-from sprag.statusline import recent
+from sprag.statusline import recent, state
 from sprag.statusline.payload import Fields
+from sprag.typed import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.host.compaction import Layers
-    from sprag.host.memory import Memory
-
-READING = "context"  # what the statusline last saw, left for the hooks
-OUTDATED = "outdated-context"  # the reading from before the last compaction
 _SHORT_WINDOW = 200_000
 _LONG_FROM = (4, 7)
 _LONG_MARKS = ("[1m]", "context-1m", "1m-context")
 
-Fill = namedtuple("Fill", "percent tokens window model_window")
+
+class Fill(NamedTuple):
+    percent: float
+    tokens: float
+    window: float
+    model_window: float
 
 
-def model_window(model_id: str, layers: Layers, tokens: int = 0) -> int:
+def model_window(model_id: str, layers: compaction.Layers, tokens: int = 0) -> int:
     """For when the host has not said. An id that is not understood is taken for a current model."""
     from sprag.pricing import models
 
@@ -43,9 +40,9 @@ def window_in_use(configured: int, largest: int, tokens: int | None, percent: fl
     return implied if percent >= 10 and compaction.SMALLEST <= implied <= largest else configured
 
 
-def of_session(memory: Memory, transcript_path: str, directory: str) -> Fill | None:
+def of_session(session_id: str, transcript_path: str, directory: str) -> Fill | None:
     """For a hook, which gets no figures: the statusline's reading, unless the transcript has gone on since."""
-    reading = Fields(memory.read(READING))
+    reading = Fields(state.CONTEXT.of(session_id).read())
     offset = int(reading.number("offset", 0, 2**62) or 0)
     if offset > recent.size_of(transcript_path):
         reading, offset = Fields(None), 0

@@ -1,89 +1,85 @@
-"""The statusline and its warnings during a session."""
+"""The statusline's figures and warnings during a session."""
 
 from __future__ import annotations
 
 import os
 
 from sprag import config
-from sprag.host import memory
-from sprag.host.hook import is_sprag_command
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
-    from sprag.host.hook import Answer, Event
-
-OFFERED = "statusline-offered"
+from sprag.host.hook import Answer, Event, is_sprag_command
+from sprag.messages import t
+from sprag.statusline import state
 
 
 def session_start(event: Event) -> Answer | None:
-    from sprag.host.hook import Answer
-    from sprag.messages import t
-    from sprag.statusline import installation
-
+    """After a compaction, arms the warnings again. Otherwise renews the shims, and offers the line once."""
     if event.text("source") == "compact" and _in_main_thread(event):
         from sprag.statusline import warnings
 
-        warnings.after_compaction(event.memory)
+        warnings.after_compaction(event.session_id)
         return None
+    from sprag.statusline import installation
+
     installation.renew_shims()
     headless = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")  # nobody would read the one offer
-    if headless or not config.notice_on("statusline") or not memory.of_user().claim(OFFERED):
+    if headless or not config.notice_on("statusline") or not state.OFFERED.claim():
         return None
     if installation.state(event.directory).statusline in ("installed", "embedded"):
         return None
     return Answer(message=t("install.offer"))
 
 
-def user_prompt_submit(event: Event) -> Answer | None:
+def warn_with_prompt(event: Event) -> Answer | None:
     # `/sprag` is answered without the model, so a warning sent with it would be lost.
-    if not _in_main_thread(event) or is_sprag_command(event.text("prompt")):
+    return None if is_sprag_command(event.text("prompt")) else _warn(event)
+
+
+def warn_during_turn(event: Event) -> Answer | None:
+    """A long turn can use up a limit or the context with no prompt in between.
+
+    The host gives a background hook's message to the model, not the user, so that part waits for the turn's end.
+    """
+    answer = _warn(event)
+    if not answer:
         return None
-    from sprag.statusline import warnings
-
-    return warnings.due(event)
-
-
-def post_tool_batch(event: Event) -> Answer | None:
-    """Runs in the background. A long turn can use up a cap or the context with no prompt in between."""
-    from sprag.statusline import warnings
-
-    _renew(event)
-    return warnings.due_in_background(event) if _in_main_thread(event) else None
+    unshown = state.UNSHOWN_WARNINGS.of(event.session_id)
+    unshown.write("\n".join(filter(None, (unshown.read(), answer.message))))
+    return Answer(context=answer.context)
 
 
-def stop(event: Event) -> Answer | None:
-    from sprag.statusline import warnings
-
-    _renew(event)
-    return warnings.owed(event)
-
-
-def after_scan(db: sqlite3.Connection, now: float) -> None:
-    from sprag.statusline import activity, totals
-
-    totals.renew(db, now, from_scratch=True)
-    activity.renew_baseline(db, now)
+def show_waiting_warnings(event: Event) -> Answer | None:
+    unshown = state.UNSHOWN_WARNINGS.of(event.session_id)
+    message = unshown.read()
+    return Answer(message=message) if message and unshown.forget() else None
 
 
-def _in_main_thread(event: Event) -> bool:
-    return bool(event.session_id) and not event.agent_id
-
-
-def _renew(event: Event) -> None:
-    import sqlite3
-
-    from sprag.statusline import activity, totals
+def renew_figures(event: Event) -> None:
+    """If the store is busy, the line keeps its last figures until the next hook."""
+    from sprag.statusline import totals, upkeep
     from sprag.store import database
 
     if db := database.peek():
         try:
             if _in_main_thread(event):
-                activity.renew(db, event.session_id)
+                upkeep.renew_activity(db, event.session_id)
             totals.renew(db, event.now)
-        except sqlite3.OperationalError as error:
-            if "locked" not in str(error):  # the line keeps its last figures until the next hook
-                raise
         finally:
             db.close()
+
+
+def _warn(event: Event) -> Answer | None:
+    if not _in_main_thread(event):
+        return None
+    from sprag.statusline import fill, warnings
+    from sprag.statusline.payload import Fields
+
+    due = warnings.claim_for_limits(event.session_id, event.now)
+    transcript = Fields(event.payload).path("transcript_path")
+    if config.notice_on("context") and (filled := fill.of_session(event.session_id, transcript, event.directory)):
+        due += warnings.claim_for_context(event.session_id, filled)
+    if not due:
+        return None
+    return Answer(context="\n".join(each.for_model for each in due), message="\n".join(each.for_user for each in due))
+
+
+def _in_main_thread(event: Event) -> bool:
+    return bool(event.session_id) and not event.agent_id

@@ -10,11 +10,12 @@ import json
 import os
 import re
 from binascii import crc32
-from collections import namedtuple
 
 from sprag import files
 from sprag.host import jsontext, paths, settings
 from sprag.statusline import shims
+from sprag.statusline.state import SHIMS
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +27,21 @@ _SCRIPT_NAME = "sprag-statusline.sh"
 _OUR_COMMAND = r"sh (?:[^\s'\"]*/sprag-statusline\.sh|'(?:[^']|'\"'\"')*/sprag-statusline\.sh')(?: --?[\w=,-]+)*"
 _BARE_SPRAG = r"[^|;&$`]*\b(?:sprag|claude-token-saver)(?:@\S+)?['\"]? (?:--[\w=-]+ )*(?:--)?statusline\b[^|;&$`]*"
 
-# `action` is added, stacked, replaced, unchanged or embedded; or after uninstalling removed, restored, absent, foreign.
-Outcome = namedtuple("Outcome", "action backup")
-# `statusline` is installed, embedded (inside a command of the user's), foreign, absent or unreadable.
-# `script` is current, stale or missing; `command` is one of those, or taken. `hidden_by` is a stronger settings file.
-State = namedtuple("State", "statusline stacked script hidden_by command command_on_path")
+
+class Outcome(NamedTuple):
+    # Of installing: added, stacked, replaced, unchanged or embedded. Of uninstalling: removed, restored, absent,
+    # foreign or embedded.
+    action: str
+    backup: str | None
+
+
+class State(NamedTuple):
+    statusline: str  # installed, embedded (inside a command of the user's), foreign, absent or unreadable
+    stacked: bool
+    script: str  # current, stale or missing
+    hidden_by: str  # a stronger settings file with a statusline of its own
+    command: str  # like `script`, or taken
+    command_on_path: bool
 
 
 def script_path() -> str:
@@ -54,7 +65,7 @@ def install(stack: bool | None) -> Outcome:
         if stack is not None or "above" not in record:
             wanted = stack if stack is not None else not re.fullmatch(_BARE_SPRAG, previous)
             record["above"] = previous if wanted else ""
-        paths.make_state("shims")
+        paths.make_state(SHIMS.name)
         files.write_atomic(_own_file("installed.json"), json.dumps(record).encode(), mode=0o600)
         shims.write(script_path(), shims.statusline_script(record["above"]))
         action = "stacked" if record["above"] else "replaced" if previous else "added"
@@ -162,5 +173,5 @@ def _record() -> dict[str, Any]:
 def _own_file(name: str) -> str:
     """Profiles that share one SPRAG_HOME each have settings, and so an earlier line, of their own."""
     if os.path.dirname(paths.state()) == paths.config_dir():
-        return paths.state("shims", name)
-    return paths.state("shims", f"{crc32(os.fsencode(paths.config_dir())):08x}", name)
+        return os.path.join(SHIMS.path, name)
+    return os.path.join(SHIMS.path, f"{crc32(os.fsencode(paths.config_dir())):08x}", name)

@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-LIMITS = "limits"  # the last believable ones, left in the session's memory for the hooks and `sprag handoff`
+    from sprag.statusline.state import Limit
+
 CAP_PERCENT = 90
 MAX_TOKENS = 20_000_000
 _MAX_USD = 1e9
@@ -67,26 +68,24 @@ def decode(data: bytes) -> Fields:
         return Fields(None)
 
 
-def limits(reported: Fields, now: float) -> dict[str, dict[str, Any]]:
+def limits(reported: Fields, now: float) -> dict[str, Limit]:
     """The believable entries of `rate_limits`, each with `used_percentage` and `resets_at` (which may be None)."""
-    found = {}
+    found: dict[str, Limit] = {}
     for name, (highest, farthest) in _LIMITS.items():
         limit = reported.part(name)
-        used, spent, allowed = limit.number("used_percentage", 0, highest), None, None
-        if name == "spend_limit":
-            spent, allowed = limit.number("used_usd", 0, _MAX_USD), limit.number("limit_usd", 0.01, _MAX_USD)
-        amounts = {}
-        if spent is not None and allowed:
-            amounts = {"used_usd": spent, "limit_usd": allowed}
+        used, resets_at = limit.number("used_percentage", 0, highest), limit.time("resets_at", now + farthest)
+        spent, allowed = limit.number("used_usd", 0, _MAX_USD), limit.number("limit_usd", 0.01, _MAX_USD)
+        if name == "spend_limit" and spent is not None and allowed:
             used = min(highest, 100 * spent / allowed) if used is None else used
-        if used is not None:
-            found[name] = {"used_percentage": used, "resets_at": limit.time("resets_at", now + farthest), **amounts}
+            found[name] = {"used_percentage": used, "resets_at": resets_at, "used_usd": spent, "limit_usd": allowed}
+        elif used is not None:
+            found[name] = {"used_percentage": used, "resets_at": resets_at}
     return found
 
 
-def has_reset(limit: dict[str, Any], now: float) -> bool:
+def has_reset(limit: Limit, now: float) -> bool:
     """The host repeats its last figure until the next response, even after the window has ended."""
-    return limit["resets_at"] is not None and bool(limit["resets_at"] <= now)
+    return limit["resets_at"] is not None and limit["resets_at"] <= now
 
 
 def context_tokens(window: Fields) -> int | None:

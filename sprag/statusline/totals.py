@@ -9,22 +9,20 @@ import sqlite3
 import time
 
 from sprag import __version__, clock, config
-from sprag.host import memory
 from sprag.pricing import cache, prices
-from sprag.statusline import TOTALS, queries
+from sprag.statusline import queries, state
 from sprag.statusline.payload import Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_SETTLED = "totals-settled"
 UNSETTLED_ROWS = 500  # a response that is still streaming changes its row, so the newest are always summed anew
 MOST_ROWS_TO_ADD = 5000
 
 
 def renew(db: sqlite3.Connection, now: float, *, from_scratch: bool = False) -> None:
-    user, table = memory.of_user(), prices.load()
+    table = prices.load()
     hours: int = config.get("statusline.window_hours")
     month, window_start = clock.local_day(now)[:7], now - hours * clock.HOUR
     month_start = time.mktime((int(month[:4]), int(month[5:]), 1, 0, 0, 0, 0, 0, -1))
@@ -42,15 +40,15 @@ def renew(db: sqlite3.Connection, now: float, *, from_scratch: bool = False) -> 
                 sums["caching"][slot] = sums["caching"].get(slot, 0) + cache.saved_usd(row, rates)
 
     last = queries.last_row(db)
-    sums = Fields(None if from_scratch else user.read(_SETTLED)).raw
+    sums = Fields(None if from_scratch else state.SETTLED_TOTALS.read()).raw
     usable = sums.get("basis") == basis and 0 <= last - sums["row"] <= MOST_ROWS_TO_ADD
     if not usable or sums["key"] != queries.row_key(db, sums["row"]):
         row = max(0, last - UNSETTLED_ROWS)
         sums = {"basis": basis, "row": row, "key": queries.row_key(db, row)}
         sums.update(month_usd=0, unpriced=False, caching={})
         add(sums, 0, row)
-        user.write(_SETTLED, sums)
+        state.SETTLED_TOTALS.write(sums)
     add(sums, sums["row"], last)
     caching = [usd for slot, usd in sums["caching"].items() if int(slot) >= window_start]
     figures = {"month_usd": sums["month_usd"], "unpriced": sums["unpriced"], "caching_usd": sum(caching) or None}
-    user.write(TOTALS, {"time": now, "month": month, "hours": hours, **figures})
+    state.TOTALS.write({"time": now, "month": month, "hours": hours, **figures})

@@ -5,13 +5,19 @@ from __future__ import annotations
 import os
 
 from sprag import clock, config, messages
-from sprag.host import compaction, memory, project, settings
+from sprag.harness import state as harness
+from sprag.host import compaction, project, settings
 from sprag.pricing.cache import LIFETIME_SECONDS
-from sprag.statusline import ACTIVITY, TOTALS, fill, payload, recent
-from sprag.statusline.payload import LIMITS, Fields
+from sprag.ratchet import state as ratchet
+from sprag.routing import state as routing
+from sprag.statusline import fill, payload, recent, state
+from sprag.statusline.payload import Fields
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    from sprag.host.kept import Value
     from sprag.pricing.prices import Rates
 
 _CLOCK_SLACK = 2 * clock.MINUTE
@@ -35,13 +41,13 @@ class View:
         self.options, self.now, self.language = options, now, config.language()
         self._given = given
         self._recent: recent.Recent | None = None
-        self._session = memory.of_session(given.text("session_id")) if given.text("session_id") else None
+        self._session = given.text("session_id")
         places = (given.part("workspace").path("project_dir"), os.environ.get("CLAUDE_PROJECT_DIR"), given.path("cwd"))
         directory = next(filter(None, places), os.curdir)
         self.limits = payload.limits(given.part("rate_limits"), now)
         self.subscriber = any(map(given.part("rate_limits").part, ("five_hour", "seven_day")))
-        self.activity = self._remembered(ACTIVITY)
-        self.totals = Fields(memory.of_user().read(TOTALS))
+        self.activity = self._of_session(state.ACTIVITY)
+        self.totals = Fields(state.TOTALS.read())
         self.budget_usd: float | None = config.get("statusline.monthly_budget_usd")
         layers = settings.in_force(directory)
         self.plugin_disabled = settings.plugin_disabled(layers)
@@ -57,9 +63,9 @@ class View:
         if not self._session:
             return
         if self.limits:
-            before = self._remembered(LIMITS).raw
+            before = self._of_session(state.LIMITS).raw
             if (merged := {**before, **self.limits}) != before:
-                self._session.write(LIMITS, merged)
+                state.LIMITS.of(self._session).write(merged)
         if self._host_reported:
             reading = {
                 "tokens": self.tokens,
@@ -68,12 +74,12 @@ class View:
                 "model": self.model,
                 "percent": self.context_percent,
             }
-            if not reading.items() <= self._remembered(fill.READING).raw.items():
+            if not reading.items() <= self._of_session(state.CONTEXT).raw.items():
                 offset = recent.size_of(self._given.path("transcript_path"))
-                self._session.write(fill.READING, {**reading, "offset": offset})
+                state.CONTEXT.of(self._session).write({**reading, "offset": offset})
 
-    def _remembered(self, name: str) -> Fields:
-        return Fields(self._session.read(name) if self._session else None)
+    def _of_session(self, kept: Value[Any]) -> Fields:
+        return Fields(kept.of(self._session).read() if self._session else None)
 
     def _tail(self) -> recent.Recent:
         self._recent = self._recent or recent.read(self._given.path("transcript_path"))
@@ -85,7 +91,7 @@ class View:
     def _read_context(self, layers: compaction.Layers) -> None:
         reported = self._given.part("context_window")
         tokens, percent = payload.context_tokens(reported), reported.number("used_percentage", 0, 100)
-        if tokens and tokens == self._remembered(fill.OUTDATED).number("tokens") and self._just_compacted():
+        if tokens and tokens == self._of_session(state.OUTDATED_CONTEXT).number("tokens") and self._just_compacted():
             tokens = percent = None  # some hosts repeat the size from before a compaction
         self._host_reported = bool(tokens or percent)
         self.tokens = tokens or self._tail().tokens
@@ -147,13 +153,13 @@ class View:
 
     def _read_chips(self, directory: str) -> None:
         key = project.key(project.root(os.path.abspath(directory)))
-        routing = Fields(memory.of_user().read("routing"))
+        routes = Fields(routing.CHIP.read())
 
         def here(name: str) -> list[Fields]:
-            return [entry for entry in map(Fields, routing.items(name)) if entry.raw.get("project") in (None, key)]
+            return [entry for entry in map(Fields, routes.items(name)) if entry.raw.get("project") in (None, key)]
 
         self.harness_on: bool = config.get("harness.enabled")
-        self.harness = self._remembered("harness")
-        self.ratchet = Fields(memory.of_project(key).read("ratchet-chip"))
-        self.routing_usd = routing.usd("saved_low_usd")
+        self.harness = self._of_session(harness.CHIP)
+        self.ratchet = Fields(ratchet.CHIP.of(key).read())
+        self.routing_usd = routes.usd("saved_low_usd")
         self.route_candidates, self.suspended_rules = here("candidates"), here("suspended")

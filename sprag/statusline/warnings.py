@@ -6,66 +6,44 @@ import time
 
 from sprag import config, text
 from sprag.host import compaction
-from sprag.host.hook import Answer, Event
 from sprag.messages import t
-from sprag.statusline import fill, payload
+from sprag.statusline import fill, payload, state
 from sprag.statusline.payload import CAP_PERCENT, Fields
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.host.memory import Memory
+from sprag.typed import NamedTuple
 
 CONTEXT_LEVELS = (80, 95)
 _REARM_BELOW = 10  # points under a level, so that a figure that hovers there is not announced again
 _CAP_NAMES = {"five_hour": "5-hour usage limit", "seven_day": "weekly usage limit", "spend_limit": "spending limit"}
-_WARNED = "warned-"
-_OWED = _WARNED + "owed"
 
 
-def due(event: Event) -> Answer | None:
-    filled = (
-        fill.of_session(event.memory, Fields(event.payload).path("transcript_path"), event.directory)
-        if config.notice_on("context")
-        else None
-    )
-    found = [*_caps(event), *_context(event.memory, filled)]
-    if not found:
-        return None
-    return Answer(context="\n".join(pair[0] for pair in found), message="\n".join(pair[1] for pair in found))
+class Notice(NamedTuple):
+    for_model: str
+    for_user: str
 
 
-def due_in_background(event: Event) -> Answer | None:
-    """The host gives a background hook's message to the model, not the user, so that part waits for the turn's end."""
-    answer = due(event)
-    if answer:
-        event.memory.write(_OWED, "\n".join(filter(None, (event.memory.read(_OWED), answer.message))))
-    return answer and Answer(context=answer.context)
-
-
-def owed(event: Event) -> Answer | None:
-    message = event.memory.read(_OWED)
-    return Answer(message=message) if message and event.memory.forget(_OWED) else None
-
-
-def after_compaction(memory: Memory) -> None:
+def after_compaction(session_id: str) -> None:
     """The summary may have dropped the warnings, and the last reading describes a context that is gone."""
-    memory.forget_all(_WARNED)
-    if reading := memory.read(fill.READING):
-        memory.write(fill.OUTDATED, reading)
-        memory.forget(fill.READING)
+    for warned in (state.WARNED_OF_LIMIT, state.WARNED_OF_CONTEXT, state.UNSHOWN_WARNINGS):
+        warned.of(session_id).forget_all()
+    context = state.CONTEXT.of(session_id)
+    if reading := context.read():
+        state.OUTDATED_CONTEXT.of(session_id).write(reading)
+        context.forget()
 
 
-def _caps(event: Event) -> list[tuple[str, str]]:
-    """For the model, and for the user."""
+def claim_for_limits(session_id: str, now: float) -> list[Notice]:
+    """The warnings that are due. Each is returned once."""
     found = []
-    for name, limit in payload.limits(Fields(event.memory.read(payload.LIMITS)), event.now).items():
-        mark, used, resets = _WARNED + name, int(limit["used_percentage"]), limit["resets_at"]
-        if used < CAP_PERCENT - _REARM_BELOW or Fields(event.memory.read(mark)).time("resets_at", event.now):
-            event.memory.forget(mark)
-        if used < CAP_PERCENT or payload.has_reset(limit, event.now):
+    for name, limit in payload.limits(Fields(state.LIMITS.of(session_id).read()), now).items():
+        warned = state.WARNED_OF_LIMIT.of(session_id, name)
+        used, resets = int(limit["used_percentage"]), limit["resets_at"]
+        reset_since_warning = Fields(warned.read()).time("resets_at", now)
+        if used < CAP_PERCENT - _REARM_BELOW or reset_since_warning:
+            warned.forget()
+        if used < CAP_PERCENT or payload.has_reset(limit, now):
             continue
-        if config.notice_on("cap") and event.memory.claim(mark):
-            event.memory.write(mark, limit)
+        if config.notice_on("cap") and warned.claim():
+            warned.write(limit)
             when = time.strftime("%m-%d %H:%M", time.localtime(resets)) if resets else ""
             for_model = (
                 f"Sprag: the user's {_CAP_NAMES[name]} is {used}% used"
@@ -74,20 +52,20 @@ def _caps(event: Event) -> list[tuple[str, str]]:
                 "the user can save it with `/sprag handoff`, even once the limit is reached."
             )
             values = {"limit": t(f"statusline.limit_{name}"), "used": used, "time": when}
-            found.append((for_model, t("statusline.warn_cap_resets" if when else "statusline.warn_cap", **values)))
+            for_user = t("statusline.warn_cap_resets" if when else "statusline.warn_cap", **values)
+            found.append(Notice(for_model, for_user))
     return found
 
 
-def _context(memory: Memory, filled: fill.Fill | None) -> list[tuple[str, str]]:
-    if filled is None:
-        return []
+def claim_for_context(session_id: str, filled: fill.Fill) -> list[Notice]:
     used = filled.percent
     reached = False
     for level in CONTEXT_LEVELS:
+        warned = state.WARNED_OF_CONTEXT.of(session_id, level)
         if used < level - _REARM_BELOW:
-            memory.forget(f"{_WARNED}context-{level}")
+            warned.forget()
         elif used >= level:
-            reached = memory.claim(f"{_WARNED}context-{level}")  # a leap past both levels is one warning
+            reached = warned.claim()  # a leap past both levels is one warning
     if not reached:
         return []
     tokens, window, model = map(text.count, (filled.tokens, filled.window, filled.model_window))
@@ -100,4 +78,4 @@ def _context(memory: Memory, filled: fill.Fill | None) -> list[tuple[str, str]]:
         "next steps exist only in this conversation, write them down."
     )
     values = {"used": f"{used:.0f}", "tokens": tokens, "window": window, "model": model, "start": start}
-    return [(for_model, t("statusline.warn_context_both" if both else "statusline.warn_context", **values))]
+    return [Notice(for_model, t("statusline.warn_context_both" if both else "statusline.warn_context", **values))]

@@ -4,8 +4,9 @@ import json
 import os
 
 from sprag import config
-from sprag.host import memory, project
-from sprag.statusline import layout
+from sprag.harness import state as harness
+from sprag.routing import state as routing
+from sprag.statusline import layout, state
 from sprag.statusline.payload import Fields
 from sprag.statusline.view import Options, View
 from tests.support import FIXTURES
@@ -39,13 +40,12 @@ def of_session(session):
     return {"session_id": session.id, "transcript_path": str(session.path), "cwd": session.cwd}
 
 
-def remember_everything(box):
+def remember_everything():
     """What the other features and the hooks leave for the line."""
-    memory.of_session(SESSION).write("harness", {"score": 5, "failed": [], "time": NOW - 60})
-    memory.of_user().write("routing", {"saved_low_usd": 0.4, "candidates": [], "suspended": []})
+    harness.CHIP.of(SESSION).write({"score": 5, "failed": [], "time": NOW - 60})
+    routing.CHIP.write({"saved_low_usd": 0.4, "candidates": [], "suspended": []})
     totals = {"time": NOW, "month": "2026-12", "hours": 24, "month_usd": 42.04, "unpriced": False, "caching_usd": 12}
-    memory.of_user().write("totals", totals)
-    return memory.of_project(project.key(str(box.project)))
+    state.TOTALS.write(totals)
 
 
 def pieces(given, now=NOW, **options):

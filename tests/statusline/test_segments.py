@@ -5,8 +5,11 @@ from hypothesis import given as for_all
 from hypothesis import strategies as st
 
 from sprag import text
-from sprag.host import memory
-from sprag.statusline import layout, spike_chips, wording
+from sprag.harness import state as harness
+from sprag.host import project
+from sprag.ratchet import state as ratchet
+from sprag.routing import state as routing
+from sprag.statusline import layout, spike_chips, state, wording
 from sprag.statusline.segments import SEGMENTS
 from tests.statusline.support import SESSION, draw, limits, payload, pieces, remember_everything, segment
 from tests.support.sandbox import NOW
@@ -23,7 +26,7 @@ def troubled(box):
 @pytest.mark.parametrize("icons", [True, False], ids=["icon", "text"])
 def test_every_segment_in_every_form(box, snapshot, monkeypatch, language, icons):
     monkeypatch.setenv("SPRAG_LANGUAGE", language)
-    project_memory, session = remember_everything(box), memory.of_session(SESSION)
+    remember_everything()
     seen = {name: {} for name in SEGMENTS}
 
     def look(given, **options):
@@ -37,11 +40,11 @@ def test_every_segment_in_every_form(box, snapshot, monkeypatch, language, icons
     look(payload(box, cache={"warm": False}, model={"id": "in-house"}, context_window=None))
     look(payload(box, rate_limits={"five_hour": {"used_percentage": 94, "resets_at": NOW - 1}}))
     for code in spike_chips.CODES:
-        session.write("activity", {"time": NOW, "spike": {"code": code, "time": NOW}})
+        state.ACTIVITY.of(SESSION).write({"time": NOW, "spike": {"code": code, "time": NOW}})
         look(troubled(box))
-    session.write("harness", {"score": 3, "failed": ["plan-verify", "evidence"], "time": NOW})
-    project_memory.write("ratchet-chip", {"id": "F1", "time": NOW})
-    memory.of_user().write("routing", {"candidates": [{"id": "R1", "project": None}], "suspended": [{"number": 2}]})
+    harness.CHIP.of(SESSION).write({"score": 3, "failed": ["plan-verify", "evidence"], "time": NOW})
+    ratchet.CHIP.of(project.key(str(box.project))).write({"id": "F1", "time": NOW})
+    routing.CHIP.write({"candidates": [{"id": "R1", "project": None}], "suspended": [{"number": 2}]})
     (box.config / "settings.json").write_text('{"autoCompactWindow": 900000}', encoding="utf-8")
     look(payload(box, window=900_000))
 
@@ -51,7 +54,7 @@ def test_every_segment_in_every_form(box, snapshot, monkeypatch, language, icons
 
 
 def test_the_line_at_each_width(box, snapshot):
-    remember_everything(box)
+    remember_everything()
     lines = [
         f"{columns:3} {draw(box, given, *flags, COLUMNS=columns, SPRAG_LANGUAGE=language)}\n"
         for given in (payload(box, rate_limits=limits()), troubled(box))
@@ -64,7 +67,7 @@ def test_the_line_at_each_width(box, snapshot):
 @pytest.mark.parametrize("language", ["en", "ko"])
 def test_the_line_never_overflows_and_the_alarm_leads(box, monkeypatch, language):
     monkeypatch.setenv("SPRAG_LANGUAGE", language)
-    remember_everything(box)
+    remember_everything()
     found = pieces(troubled(box))
     for cells in range(1, 300):
         line = layout.join(found, layout.fit(found, cells), color=False)
@@ -154,17 +157,18 @@ def test_reset_times_are_local(box):
 
 
 def test_the_gateways_budget_beats_the_configured_one(box):
-    remember_everything(box)
+    remember_everything()
     box.configure("[statusline]\nmonthly_budget_usd = 45\n")
     assert segment("budget", payload(box)) == "🚨 🔑 93% $42.0/$45.0"
     assert segment("budget", payload(box, rate_limits={"spend_limit": SPEND})) == "🔑 34% $34.0/$100 🔄 Jan 1"
 
 
 def test_chips_lapse_and_stay_in_their_project(box):
-    remember_everything(box).write("ratchet-chip", {"id": "F3", "time": NOW})
-    memory.of_session(SESSION).write("harness", {"score": 4, "failed": ["evidence"], "time": NOW})
+    remember_everything()
+    ratchet.CHIP.of(project.key(str(box.project))).write({"id": "F3", "time": NOW})
+    harness.CHIP.of(SESSION).write({"score": 4, "failed": ["evidence"], "time": NOW})
     routes = [{"id": "R1", "project": "/elsewhere"}, {"id": "R2", "project": str(box.project)}]
-    memory.of_user().write("routing", {"candidates": routes, "suspended": [{"number": 1, "project": "/elsewhere"}]})
+    routing.CHIP.write({"candidates": routes, "suspended": [{"number": 1, "project": "/elsewhere"}]})
     assert segment("harness", payload(box)) == "🅷 4/5 ⚠ ratchet? F3, no-evidence, route? R2"
     assert segment("harness", payload(box), now=NOW + 1800) == "🅷 4/5 ⚠ route? R2"
     assert segment("harness", {"session_id": "other", "cwd": str(box.home)}) is None
@@ -173,8 +177,8 @@ def test_chips_lapse_and_stay_in_their_project(box):
 
 
 def test_a_loss_shows_as_one(box):
-    remember_everything(box)
-    memory.of_user().write("routing", {"saved_low_usd": -13.5})
+    remember_everything()
+    routing.CHIP.write({"saved_low_usd": -13.5})
     assert segment("saved", payload(box)) == "💰 Saved ~-$1.50"
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.statusline import replay
-from sprag.statusline import activity
+from sprag.statusline import upkeep
 from tests.statusline.support import draw, of_session, payload, segment
 from tests.support import shared
 from tests.support.history import indexed
@@ -26,7 +26,7 @@ def calls(session, count):
 
 def chip(session, later=1):
     session.save()
-    activity.renew(indexed(), session.id)
+    upkeep.renew_activity(indexed(), session.id)
     return segment("spike", of_session(session), now=session.time + later)
 
 
@@ -72,7 +72,7 @@ def test_a_surge_is_measured_against_the_users_habit(box):
     for _ in range(20):
         calls(habit.prompt("go on"), 30)
     habit.save()
-    activity.renew_baseline(indexed(), NOW)
+    upkeep.after_scan(indexed(), NOW)
     session = calls(working(box), 59)
     assert chip(session) is None
     assert chip(calls(session, 30)) == "⚠ Call surge"

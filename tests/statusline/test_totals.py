@@ -2,10 +2,9 @@ import random
 
 import pytest
 
-from sprag.host import memory
 from sprag.pricing import prices
 from sprag.pricing.totals import Usage
-from sprag.statusline import queries, totals
+from sprag.statusline import queries, state, totals
 from sprag.store import database, forgetting, index
 from sprag.store.queries import Window
 from tests.statusline.support import draw, of_session, payload, segment
@@ -30,7 +29,7 @@ def test_adding_rows_agrees_with_the_report_and_reads_only_the_new_ones(box, mon
             forgetting.forget(db, None, NOW - 3580)
         totals.renew(db, NOW)
         expected = Usage(db, prices.load(), Window(DECEMBER)).total.cost_usd
-        assert memory.of_user().read("totals")["month_usd"] == pytest.approx(expected)
+        assert state.TOTALS.read()["month_usd"] == pytest.approx(expected)
     assert spans.count(0) == 2  # the first time, and after forgetting
 
 
@@ -56,7 +55,7 @@ def test_hooks_keep_the_month_and_the_saving_current(box):
 def test_the_month_is_local(box, zone, usd):
     box.load_history(FIXTURES / "cases" / "local-day-boundary")
     box.run("scan", env={"TZ": zone})
-    assert memory.of_user().read("totals")["month_usd"] == pytest.approx(usd)
+    assert state.TOTALS.read()["month_usd"] == pytest.approx(usd)
 
 
 def test_unknown_is_never_zero(box):

@@ -9,8 +9,12 @@ import sys
 
 import pytest
 
-from sprag.host import memory
-from sprag.statusline import recent
+from sprag import files
+from sprag.harness import state as harness
+from sprag.host import project
+from sprag.ratchet import state as ratchet
+from sprag.routing import state as routing
+from sprag.statusline import recent, state
 from sprag.transcript import reader
 from tests.statusline.support import SESSION, draw, limits, of_session, payload, pieces, remember_everything, segment
 from tests.support import FIXTURES, LAUNCHER, ROOT
@@ -44,7 +48,7 @@ def assert_sane(found):
 
 
 def test_any_field_may_be_absent_null_or_absurd(box):
-    remember_everything(box)
+    remember_everything()
     spend = {"used_percentage": 3, "used_usd": 3, "limit_usd": 100, "resets_at": NOW + 5}
     cache = {"expires_at": NOW + 9, "last_miss_at": NOW, "last_miss_cause": {"causes": ["model_changed"]}}
     for given in spoiled(payload(box, cache=cache, rate_limits={**limits(), "spend_limit": spend})):
@@ -55,12 +59,18 @@ def test_any_field_may_be_absent_null_or_absurd(box):
 
 @pytest.mark.parametrize("name", ["harness", "activity", "routing", "totals", "ratchet-chip"])
 def test_damaged_memory_costs_only_its_own_segment(box, name):
-    in_project, session = remember_everything(box), memory.of_session(SESSION)
-    in_project.write("ratchet-chip", {"id": "F1", "time": NOW})
-    session.write("activity", {"time": NOW, "hit_rate": 0.5, "spike": {"code": "input", "time": NOW}})
-    place = next(each for each in (in_project, session, memory.of_user()) if each.has(name))
-    for value in (*ABSURD, *spoiled(place.read(name))):
-        place.write(name, value)
+    remember_everything()
+    kept = {
+        "harness": harness.CHIP.of(SESSION),
+        "activity": state.ACTIVITY.of(SESSION),
+        "routing": routing.CHIP,
+        "totals": state.TOTALS,
+        "ratchet-chip": ratchet.CHIP.of(project.key(str(box.project))),
+    }
+    kept["ratchet-chip"].write({"id": "F1", "time": NOW})
+    kept["activity"].write({"time": NOW, "hit_rate": 0.5, "spike": {"code": "input", "time": NOW}})
+    for value in (*ABSURD, *spoiled(kept[name].read())):
+        kept[name].write(value)
         found = pieces(payload(box))
         assert_sane(found)
         assert {"hit", "ttl"} <= set(found)
@@ -68,7 +78,7 @@ def test_damaged_memory_costs_only_its_own_segment(box, name):
 
 @pytest.mark.parametrize("stdin", ["", "\n", "{", "null", "[1]", '"x"', "[" * 100_000, '{"cost": 1e999}'], ids=len)
 def test_empty_or_broken_input(box, stdin):
-    remember_everything(box)
+    remember_everything()
     done = box.run("statusline", stdin=stdin)
     assert "Dec $42.0" in done.stdout and done.stderr == ""
 
@@ -118,7 +128,7 @@ def test_an_epoch_time_as_a_percentage_raises_no_alarm(box):
 
 def test_utf8_under_any_code_page(box):
     given, expected = case("korean-legacy-codepage")
-    memory.of_project(expected["project"]).write("ratchet-chip", {"id": "F1", "time": NOW})
+    ratchet.CHIP.of(expected["project"]).write({"id": "F1", "time": NOW})
     for encoding in expected["io_encodings"]:
         env = box.environment({"PYTHONIOENCODING": encoding, "LC_ALL": "C", "SPRAG_LANGUAGE": "ko"})
         data = json.dumps(given, ensure_ascii=False).encode()
@@ -176,17 +186,13 @@ def test_a_window_from_the_hosts_own_flag_is_noticed(box):
 
 
 def test_limits_are_left_for_hooks_only_when_valid_and_changed(box):
-    session = memory.of_session(SESSION)
+    kept = state.LIMITS.of(SESSION)
     draw(box, payload(box, rate_limits=limits()))
-    written = (
-        (box.state / session.path("limits")).stat().st_ino,
-        (box.state / session.path("limits")).stat().st_mtime_ns,
-    )
+    written = files.stamp(kept.path)
     draw(box, payload(box, rate_limits=limits(five_hour=NOW)))
     draw(box, payload(box))
-    assert session.read("limits") == limits()
-    status = (box.state / session.path("limits")).stat()
-    assert (status.st_ino, status.st_mtime_ns) == written
+    assert kept.read() == limits()
+    assert files.stamp(kept.path) == written
 
 
 def test_a_folder_with_a_wide_space_in_its_name(box):

@@ -1,5 +1,9 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from sprag import faults
 from tests.statusline.support import SESSION, draw, limits, of_session, payload
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
@@ -92,3 +96,16 @@ def test_each_warning_can_be_switched_off(box):
 def test_a_percentage_alone_is_enough(box):
     assert "ctx 85%" in draw(box, payload(box, context_window={"used_percentage": 85}))
     assert "85% (340k of the 400k" in submit(box)[1]
+
+
+def test_a_busy_store_costs_no_warning_and_is_no_fault(box):
+    draw(box, payload(box, rate_limits=limits(95)))
+    box.run("scan")
+    with closing(sqlite3.connect(box.state / "history.db", isolation_level=None)) as writer:
+        writer.execute("PRAGMA locking_mode = EXCLUSIVE")
+        writer.execute("BEGIN EXCLUSIVE")
+        during = box.hook("index_tail", "PostToolBatch", session_id=SESSION)
+        after = box.hook("stop", "Stop", session_id=SESSION)
+    assert "5-hour" in during["hookSpecificOutput"]["additionalContext"]
+    assert "5-hour" in after["systemMessage"]
+    assert faults.recent(0) == []

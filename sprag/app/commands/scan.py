@@ -11,7 +11,7 @@ from sprag.errors import Busy
 from sprag.messages import t
 from sprag.ratchet import hooks as ratchet
 from sprag.routing import hooks as routing
-from sprag.statusline import hooks as statusline
+from sprag.statusline import upkeep as statusline
 from sprag.store import index, queries, recovery
 from sprag.terminal import history
 from sprag.terminal.context import Context

@@ -10,10 +10,10 @@ from pathlib import Path
 from sprag import config, text
 from sprag.config import edit
 from sprag.errors import SpragError, UsageError
-from sprag.host import compaction, memory, settings
+from sprag.host import compaction, settings
 from sprag.messages import t
 from sprag.pricing import models
-from sprag.statusline import fill, recent
+from sprag.statusline import fill, recent, state
 from sprag.statusline.commands.install import shown
 from sprag.statusline.payload import Fields
 from sprag.terminal.context import Context
@@ -118,7 +118,7 @@ def _directory(context: Context) -> str:
 
 def _model(session_id: str, layers: compaction.Layers) -> tuple[str, int]:
     """This session's model and its own window; in a shell, those that a new session would get."""
-    reading = Fields(memory.of_session(session_id).read(fill.READING) if session_id else None)
+    reading = Fields(state.CONTEXT.of(session_id).read() if session_id else None)
     if largest := reading.number("model_window", 1):
         return reading.text("model"), int(largest)
     latest = recent.read((discovery.find_session(session_id) if session_id else None) or "")
@@ -136,7 +136,7 @@ def _source(window: compaction.Window, model: str) -> str:
 def _overridden(window: compaction.Window, written: str, directory: str) -> bool:
     order = settings.all_paths(directory)
     if window.source in ("variable", "default"):
-        return bool(window.source == "variable")
+        return window.source == "variable"
     same_file = window.path == written and window.source == "model-setting"
     return same_file or order.index(window.path) < order.index(written)
 

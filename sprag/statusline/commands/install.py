@@ -6,10 +6,9 @@ import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from sprag import text
-from sprag.host import background, memory, paths, settings
+from sprag.host import background, paths, settings
 from sprag.messages import t
-from sprag.statusline import installation, shims
-from sprag.statusline.hooks import OFFERED
+from sprag.statusline import installation, shims, state
 from sprag.terminal.context import Context
 
 
@@ -22,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> int:
     outcome = installation.install(args.stack)
-    memory.of_user().claim(OFFERED)
+    state.OFFERED.claim()
     context.say(t(f"install.{outcome.action}", path=shown(settings.user_path())))
     if outcome.backup:
         context.say(t("install.backup", path=shown(outcome.backup)))
