@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from sprag.host import paths
+
 # Control characters and direction overrides could repaint the terminal or disguise a command.
 _UNSAFE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " ")
 _UNSAFE.update(dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""))
@@ -16,6 +18,11 @@ def plain(text: str) -> str:
             text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
         text = text.translate(_UNSAFE).encode("utf-8", "replace").decode()
     return " ".join(text.split())
+
+
+def path(location: str) -> str:
+    """A path as one inert line, with `~` for the home folder."""
+    return plain(paths.tilde(location))
 
 
 def width(text: str) -> int:

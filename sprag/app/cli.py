@@ -124,7 +124,7 @@ def _explain_fault(error: Exception, where: str) -> str:
 
     faults.log(where)
     if isinstance(error, OSError) and error.strerror:
-        place = f" ({text.plain(paths.tilde(str(error.filename)))})" if error.filename else ""
+        place = f" ({text.path(str(error.filename))})" if error.filename else ""
         return t("cli.system_error", cause=error.strerror + place)
     cause = text.clip(text.plain(secrets.mask(str(error))), 200)
     if isinstance(error, sqlite3.DatabaseError):

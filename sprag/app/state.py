@@ -28,13 +28,15 @@ DEMO_LOCK = Lock(LOCKS, "demo")
 
 def entries() -> list[Entry]:
     """Everything that a `state.py` names. They are imported here because every prompt imports this module."""
+    from sprag.documents import state as documents
     from sprag.handoff import state as handoff
     from sprag.harness import state as harness
+    from sprag.korean import state as korean
     from sprag.packages import state as packages
     from sprag.ratchet import state as ratchet
     from sprag.routing import state as routing
     from sprag.statusline import state as statusline
 
-    modules = (handoff, harness, packages, ratchet, routing, statusline)
+    modules = (documents, handoff, harness, korean, packages, ratchet, routing, statusline)
     namespaces = [globals(), *map(vars, modules)]
     return [value for names in namespaces for value in names.values() if isinstance(value, Entry)]

@@ -1,13 +1,20 @@
 """Where Claude Code and Sprag keep things. Nothing else resolves these folders."""
 
 import os
+import sys
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 PLUGIN_ROOT = os.path.dirname(PACKAGE)
+_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 
 
 def config_dir() -> str:
     return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")))
+
+
+def managed_dir() -> str:
+    """Where an administrator's settings are."""
+    return _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 
 
 def transcripts_dir() -> str:

@@ -16,7 +16,6 @@ from collections.abc import Iterator
 from sprag import encoding
 from sprag.host import paths, project
 
-_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _EVERYTHING = "Read"
 
@@ -57,7 +56,7 @@ def _spellings(path: str, directory: str) -> set[str]:
 def _rules(directory: str) -> Iterator[tuple[str, list[str]]]:
     """Every deny and ask rule, with the folders that a relative pattern in it may start from."""
     roots = list(dict.fromkeys((directory, project.root(directory))))
-    managed = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+    managed = paths.managed_dir()
     drop_ins = os.path.join(managed, "managed-settings.d")
     sources = [
         *(os.path.join(root, ".claude", name) for root in roots for name in ("settings.json", "settings.local.json")),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 
 from sprag import encoding, files
 from sprag.errors import SpragError
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
 
-_MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32": r"C:\Program Files\ClaudeCode"}
 _ATTEMPTS = 5
 
 
@@ -26,7 +24,7 @@ class Unusable(SpragError):
         from sprag import text
         from sprag.messages import t
 
-        self.cause = t(key, path=text.plain(paths.tilde(path)), **values)
+        self.cause = t(key, path=text.path(path), **values)
         super().__init__(t("install.left_alone", cause=self.cause))
 
 
@@ -40,7 +38,7 @@ def project_path(directory: str) -> str:
 
 def all_paths(directory: str) -> list[str]:
     """The files that apply to a session started in that folder, the strongest first."""
-    managed = os.path.join(_MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code"), "managed-settings.json")
+    managed = os.path.join(paths.managed_dir(), "managed-settings.json")
     local = os.path.join(directory, ".claude", "settings.local.json")
     return list(dict.fromkeys((managed, local, project_path(directory), user_path())))
 
@@ -82,13 +80,18 @@ def fatal_key(content: dict[str, Any]) -> str:
     return "statusLine" if isinstance(content.get("statusLine"), str) else ""
 
 
-def plugin_disabled(layers: list[tuple[str, dict[str, Any]]]) -> bool:
-    """Whether the user has switched the plugin off, given the files in force."""
+def plugin_switches(layers: list[tuple[str, dict[str, Any]]]) -> list[bool]:
+    """Whether each installed copy of the plugin is switched on, given the files in force."""
     switches = {}
     for _, content in reversed(layers):
         if isinstance(plugins := content.get("enabledPlugins"), dict):
             switches.update({name: on for name, on in plugins.items() if name.startswith("sprag@")})
-    return bool(switches) and not any(switches.values())
+    return list(switches.values())
+
+
+def plugin_disabled(layers: list[tuple[str, dict[str, Any]]]) -> bool:
+    switches = plugin_switches(layers)
+    return bool(switches) and not any(switches)
 
 
 def parse(path: str, text: str | None) -> dict[str, Any]:

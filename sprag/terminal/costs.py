@@ -32,8 +32,11 @@ def gaps(db: sqlite3.Connection, usage: Usage) -> list[str]:
         notes.append("  [prices.models]")
         for model in unpriced:
             notes.append(f"  {json.dumps(text.plain(model), ensure_ascii=False)} = {t('report.price_form')}")
-    skipped = {cause: count for cause, count in queries.skipped_lines(db).items() if count}
-    if skipped:
-        causes = ", ".join(t(f"report.skipped_{cause}", count=count) for cause, count in skipped.items())
-        notes.append(t("report.skipped", n=sum(skipped.values()), causes=causes))
+    if note := skipped_note(queries.skipped_lines(db)):
+        notes.append(note)
     return notes
+
+
+def skipped_note(lines_by_cause: dict[str, int]) -> str:
+    causes = [t(f"report.skipped_{cause}", count=count) for cause, count in lines_by_cause.items() if count]
+    return t("report.skipped", n=sum(lines_by_cause.values()), causes=", ".join(causes)) if causes else ""

@@ -25,7 +25,7 @@ def transcript(args: Namespace, context: Context) -> str | None:
     """The session's main transcript. None if the running session has written none yet, or the project has none."""
     if args.transcript is not None:
         path: str = os.path.abspath(os.path.expanduser(args.transcript))
-        shown = text.plain(paths.tilde(path))
+        shown = text.path(path)
         if not os.path.isfile(path):
             raise SpragError(t("harness.no_file", path=shown))
         reader = Reader(path)

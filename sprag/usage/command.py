@@ -11,7 +11,7 @@ from sprag.messages import t
 from sprag.pricing.totals import Usage
 from sprag.store import queries
 from sprag.store.queries import Window
-from sprag.terminal import costs, history
+from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, positive_int
 from sprag.usage import spikes, waste
@@ -28,7 +28,7 @@ _WIDE = 90
 
 
 def configure(parser: ArgumentParser) -> None:
-    history.add_window(parser, DEFAULT_DAYS)
+    periods.add_window(parser, DEFAULT_DAYS)
     parser.add_argument(
         "--top", type=positive_int, default=DEFAULT_EXAMPLES, metavar="N", help=t("waste.top", top=DEFAULT_EXAMPLES)
     )
@@ -38,16 +38,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
     db = history.open_store(context)
-    window = history.window(args, context, db)
+    window = periods.window(args, context, db)
     usage = Usage(db, prices, window)
     found = waste.find(db, prices, window, context.now)
     projects = queries.session_projects(db)
     if args.json:
         context.json(_as_json(found, usage, window, projects, args.top))
     elif not usage.total.responses:
-        context.say(history.nothing_found(db, window, context.now, "waste"))
+        context.say(periods.nothing_found(db, window, context.now, "waste"))
     else:
-        lines = [t("waste.title", period=history.describe(window, context.now)), _headline(found, usage)]
+        lines = [t("waste.title", period=periods.describe(window, context.now)), _headline(found, usage)]
         for rank, item in enumerate(found.items, 1):
             lines += ["", *_item_lines(rank, item, projects, args.top, context.columns)]
         if found.spikes:

@@ -59,7 +59,7 @@ def test_rules_that_do_not(box, rule):
     ],
 )
 def test_every_layer_counts(box, monkeypatch, layer, kind):
-    monkeypatch.setitem(permissions._MANAGED_FOLDERS, sys.platform, str(box.home / "managed"))
+    monkeypatch.setattr(permissions.paths, "managed_dir", lambda: str(box.home / "managed"))
     settings(box.home / layer, kind, "Read(docs/**)")
     assert covered(box) and not covered(box, "a.docx")
 

@@ -15,14 +15,14 @@ from sprag.ratchet import hooks as ratchet
 from sprag.routing import hooks as routing
 from sprag.store import forgetting, queries, recovery
 from sprag.store.queries import Window
-from sprag.terminal import history
+from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("-p", "--project", metavar="NAME", help=t("forget.project"))
-    parser.add_argument("--before", type=history.local_date, metavar="DATE", help=t("forget.before"))
+    parser.add_argument("--before", type=periods.local_date, metavar="DATE", help=t("forget.before"))
     parser.add_argument("--dry-run", action="store_true", help=t("forget.dry_run"))
     add_json(parser)
 
@@ -33,16 +33,16 @@ def run(args: Namespace, context: Context) -> int:
     if not args.dry_run and not paths.state_is_writable():  # the store would be a copy in memory
         raise SpragError(t("forget.read_only", path=paths.tilde(paths.state())))
     db = history.open_store(context)
-    project = _one_project(history.find_projects(args.project, context, db, exact=True)) if args.project else None
+    project = _one_project(periods.find_projects(args.project, context, db, exact=True)) if args.project else None
     # Never the future: that would silently drop all work to come.
-    before = min(history.midnight(args.before), context.now) if args.before else context.now
+    before = min(periods.midnight(args.before), context.now) if args.before else context.now
     window = Window(0, before, [project] if project else None)
     sessions, requests = queries.count_sessions(db, window), queries.count_requests(db, window)
     what = t(
         "forget.extent",
         requests=t("report.requests", n=requests),
         sessions=t("report.sessions", n=sessions),
-        place=text.plain(paths.tilde(project)) if project else t("forget.every_project"),
+        place=text.path(project) if project else t("forget.every_project"),
         time=clock.local_minute(before),
     )
     if not args.dry_run:

@@ -57,9 +57,7 @@ def run(args: Namespace, context: Context) -> int:
     else:
         _show(context, db, places, counts, its_files)
     for path, names in active.items():
-        context.warn(
-            t("import_js.hooks_active", path=text.plain(paths.tilde(path)), names=text.plain(", ".join(names)))
-        )
+        context.warn(t("import_js.hooks_active", path=text.path(path), names=text.plain(", ".join(names))))
     for problem in dict.fromkeys(problems):
         context.warn(f"sprag: {problem}")
     return 1 if problems else 0
@@ -85,7 +83,7 @@ def _show(
     if counts["rules"][NEW]:
         context.say(t("import_js.on_trial"))
     for path in its_files:
-        context.say(t("import_js.model_file", path=text.plain(paths.tilde(path))))
+        context.say(t("import_js.model_file", path=text.path(path)))
 
 
 def _rules(db: sqlite3.Connection, content: dict[str, Any], now: float) -> Iterator[str]:

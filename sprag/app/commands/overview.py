@@ -22,7 +22,7 @@ from sprag.routing.commands import survey as route_scan_survey
 from sprag.statusline import installation
 from sprag.store import database, queries
 from sprag.store.queries import Window
-from sprag.terminal import costs, history
+from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
 from sprag.transcript import discovery
@@ -40,12 +40,12 @@ def run(args: Namespace, context: Context) -> int:
         _announce_first_scan(context)
     db, table = history.open_store(context), prices.load()
     latest = queries.latest_activity(db)
-    window = Window(history.start_of_days(report.DEFAULT_DAYS, context.now))
+    window = Window(periods.start_of_days(report.DEFAULT_DAYS, context.now))
     if latest is not None and latest < window.since:
         window = Window()
     usage = Usage(db, table, window)
     if latest is None and not args.json:
-        context.say(history.nothing_found(db, window, context.now, "report"))
+        context.say(periods.nothing_found(db, window, context.now, "report"))
         return 0
     sections = _Sections(context, quiet=args.json)
     sections.show("cost", _cost_lines(db, usage, window, context.now))

@@ -13,7 +13,7 @@ from sprag.pricing.prices import Prices
 from sprag.pricing.totals import DIMENSIONS, Totals, Usage
 from sprag.store import queries
 from sprag.store.queries import Window
-from sprag.terminal import history
+from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.costs import cost_cell, gaps, price_basis
 from sprag.terminal.parser import add_json
@@ -26,7 +26,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def configure(parser: ArgumentParser) -> None:
-    history.add_window(parser, DEFAULT_DAYS)
+    periods.add_window(parser, DEFAULT_DAYS)
     parser.add_argument("--by", choices=DIMENSIONS, action="append", help=t("report.by"))
     parser.add_argument("-f", "--format", choices=("table", "json", "csv"), default="table", help=t("report.format"))
     add_json(parser)
@@ -37,7 +37,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
     db = history.open_store(context)
-    window = history.window(args, context, db)
+    window = periods.window(args, context, db)
     if args.html is not None:
         from sprag.app.commands import report_html
 
@@ -50,9 +50,9 @@ def run(args: Namespace, context: Context) -> int:
         for note in gaps(db, usage):
             context.warn(note)
     elif not usage.total.responses:
-        context.say("\n".join([history.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
+        context.say("\n".join([periods.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
     else:
-        context.say(t("report.title", period=history.describe(window, context.now)))
+        context.say(t("report.title", period=periods.describe(window, context.now)))
         context.say(headline(db, usage, window))
         for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()

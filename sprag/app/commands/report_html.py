@@ -11,7 +11,7 @@ from pathlib import Path
 from sprag import files, text
 from sprag.app.page import document, figures
 from sprag.errors import SpragError, UsageError
-from sprag.host import paths, project
+from sprag.host import project
 from sprag.messages import t
 from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
@@ -29,7 +29,7 @@ def write(args: Namespace, context: Context, db: sqlite3.Connection, prices: Pri
     if args.json or args.format == "json":
         context.json({"output": path})
     else:
-        context.say(t("page.written", path=_shown(path), address=Path(path).as_uri()))
+        context.say(t("page.written", path=text.path(path), address=Path(path).as_uri()))
         if found.nothing_found:
             context.say(found.nothing_found)
     return 0
@@ -44,10 +44,10 @@ def _save(page: str, named: str, context: Context) -> str:
         if not named:
             project.work_folder(context.project)
         if os.path.lexists(path) and not _is_report(path):
-            raise SpragError(t("page.not_a_report", path=_shown(path)))
+            raise SpragError(t("page.not_a_report", path=text.path(path)))
         files.write_atomic(path, page.encode("utf-8", "replace"), mode=0o600)
     except OSError as error:
-        raise SpragError(t("page.unwritable", path=_shown(path), cause=error.strerror)) from error
+        raise SpragError(t("page.unwritable", path=text.path(path), cause=error.strerror)) from error
     return path
 
 
@@ -56,7 +56,3 @@ def _is_report(path: str) -> bool:
         return False
     with open(path, "rb") as file:
         return file.read(len(document.SIGNATURE)) == document.SIGNATURE.encode()
-
-
-def _shown(path: str) -> str:
-    return text.plain(paths.tilde(path))

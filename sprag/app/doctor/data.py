@@ -16,6 +16,7 @@ from sprag.messages import t
 from sprag.pricing import prices
 from sprag.ratchet.rules import briefing
 from sprag.store import database, queries, recovery
+from sprag.terminal import costs
 from sprag.transcript import discovery
 
 FAULT_DAYS = 7
@@ -61,10 +62,9 @@ def transcripts(directory: str) -> Iterator[Finding]:
         yield Finding(NOTE, t("doctor.no_transcripts", path=paths.transcripts_dir()), t("doctor.set_config_dir"))
         return
     yield Finding(OK, t("doctor.transcripts", files=len(found), megabytes=sum(each[1] for each in found) / 1e6))
-    if skipped := {cause: count for cause, count in (queries.skipped_lines(db) if db else {}).items() if count}:
-        causes = ", ".join(t(f"report.skipped_{cause}", count=count) for cause, count in skipped.items())
-        remedy = t("doctor.update" if "unknown" in skipped else "doctor.skipped_harmless")
-        yield Finding(NOTE, t("report.skipped", n=sum(skipped.values()), causes=causes), remedy)
+    skipped = queries.skipped_lines(db) if db else {}
+    if note := costs.skipped_note(skipped):
+        yield Finding(NOTE, note, t("doctor.update" if skipped.get("unknown") else "doctor.skipped_harmless"))
 
 
 def recent_faults(directory: str) -> Iterator[Finding]:

@@ -52,19 +52,12 @@ def environment(directory: str) -> Iterator[Finding]:
 
 
 def plugin(directory: str) -> Iterator[Finding]:
-    layers = [content for _, content in settings.in_force(directory)]
-    enabled = [
-        on
-        for layer in layers
-        if isinstance(plugins := layer.get("enabledPlugins"), dict)
-        for name, on in plugins.items()
-        if name.startswith("sprag@")
-    ]
-    if next((layer["disableAllHooks"] for layer in layers if "disableAllHooks" in layer), False) is True:
+    layers = settings.in_force(directory)
+    if next((content["disableAllHooks"] for _, content in layers if "disableAllHooks" in content), False) is True:
         yield Finding(PROBLEM, t("doctor.hooks_off"), t("doctor.hooks_on"))
-    elif enabled and not enabled[0]:
+    elif settings.plugin_disabled(layers):
         yield Finding(PROBLEM, t("doctor.plugin_disabled"), t("doctor.enable_plugin"))
-    elif enabled or os.environ.get("CLAUDE_PLUGIN_ROOT"):
+    elif settings.plugin_switches(layers) or os.environ.get("CLAUDE_PLUGIN_ROOT"):
         yield Finding(OK, t("doctor.plugin_enabled"))
     else:
         yield Finding(NOTE, t("doctor.plugin_absent"), t("doctor.install_plugin"))

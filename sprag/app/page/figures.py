@@ -23,7 +23,7 @@ from sprag.routing.health import Health, Run
 from sprag.routing.ledger import Entry
 from sprag.store import queries
 from sprag.store.queries import Window
-from sprag.terminal import costs, history
+from sprag.terminal import costs, periods
 from sprag.usage import waste
 
 
@@ -52,7 +52,7 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
     days = usage.by_day_and_model()
     runs = ledger.entries(db, prices, window, all_routes)
     active = sorted({*days, *(clock.local_day(run.time) for run in runs)})
-    axis, period = timeline.spanning(active), history.describe(window, now)
+    axis, period = timeline.spanning(active), periods.describe(window, now)
     if active and not window.since:
         period += " · " + timeline.dates(active[0], active[-1])
     if axis.unit == timeline.HOUR:
@@ -66,7 +66,7 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
     return Figures(
         now=now,
         period=period,
-        nothing_found="" if usage.total.responses else history.nothing_found(db, window, now, "report --html"),
+        nothing_found="" if usage.total.responses else periods.nothing_found(db, window, now, "report --html"),
         total=usage.total,
         requests=queries.count_requests(db, window),
         sessions=queries.count_sessions(db, window),

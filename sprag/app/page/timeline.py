@@ -10,7 +10,7 @@ from itertools import groupby
 
 from sprag import clock
 from sprag.messages import t
-from sprag.terminal.history import midnight
+from sprag.terminal.periods import midnight
 
 HOUR, DAY, WEEK, MONTH, YEAR = "hour", "day", "week", "month", "year"
 _MOST_DAYS = {DAY: 92, WEEK: 550, MONTH: 2600}

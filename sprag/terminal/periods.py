@@ -1,0 +1,102 @@
+"""The period and the projects that a command is asked about: its options, their meaning and their wording."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sqlite3
+import time
+from datetime import date, datetime, timedelta
+
+from sprag import clock, text
+from sprag.errors import SpragError, UsageError
+from sprag.host import paths, project
+from sprag.messages import t
+from sprag.store import queries
+from sprag.store.queries import Window
+from sprag.terminal.context import Context
+from sprag.terminal.parser import positive_int
+
+
+def add_window(parser: argparse.ArgumentParser, default_days: int) -> None:
+    span = parser.add_mutually_exclusive_group()
+    span.add_argument("-d", "--days", type=positive_int, metavar="N", help=t("history.days", days=default_days))
+    span.add_argument("--hours", type=positive_int, metavar="N", help=t("history.hours"))
+    span.add_argument("--since", type=local_date, metavar="DATE", help=t("history.since"))
+    span.add_argument("--all", action="store_true", help=t("history.all"))
+    parser.add_argument("--until", type=local_date, metavar="DATE", help=t("history.until"))
+    parser.add_argument("-p", "--project", nargs="?", const=".", metavar="NAME", help=t("history.project"))
+    parser.set_defaults(default_days=default_days)
+
+
+def window(args: argparse.Namespace, context: Context, db: sqlite3.Connection) -> Window:
+    """The window that `add_window`'s options describe. Days are local, and both ends are included."""
+    until = midnight(args.until + timedelta(days=1)) if args.until else queries.FOREVER
+    if args.since:
+        since = midnight(args.since)
+    elif args.hours:
+        since = (until if args.until else context.now) - args.hours * clock.HOUR
+    elif args.all or (args.until and not args.days):
+        since = 0
+    else:
+        since = start_of_days(args.days or args.default_days, until - 1 if args.until else context.now)
+    if since >= until:
+        raise UsageError(t("history.backwards"))
+    return Window(max(since, 0), until, find_projects(args.project, context, db) if args.project else None)
+
+
+def start_of_days(days: int, now: float) -> float:
+    """Local midnight at the start of the last `days` days, today included."""
+    return midnight(date.fromtimestamp(now) - timedelta(days=days - 1)) if days < now / clock.DAY - 2 else 0
+
+
+def midnight(day: date) -> float:
+    return time.mktime(day.timetuple())
+
+
+def describe(span: Window, now: float) -> str:
+    """`2026-12-01 to 2026-12-25`, with the projects if it is not all of them."""
+    end = clock.local_day(min(span.until - 1, max(now, span.since)))
+    if span.since:
+        start = clock.local_minute(span.since).removesuffix(" 00:00")
+        period = t("history.period", start=start, end=end)
+    else:
+        period = t("history.all_time") if span.until == queries.FOREVER else t("history.up_to", end=end)
+    if span.projects is None:
+        return period
+    return f"{period}, {', '.join(sorted({text.plain(project.name(key)) for key in span.projects}))}"
+
+
+def nothing_found(db: sqlite3.Connection, span: Window, now: float, command: str) -> str:
+    """Why a window is empty, and what to try."""
+    latest = queries.latest_activity(db)
+    if latest is None:
+        return t("history.none", folder=text.path(paths.transcripts_dir()))
+    return t("history.none_in_window", period=describe(span, now), latest=clock.local_day(latest), command=command)
+
+
+def find_projects(wanted: str, context: Context, db: sqlite3.Connection, exact: bool = False) -> list[str]:
+    """The stored projects that a folder, a name or, unless `exact`, a part of a name stands for."""
+    known = queries.projects(db)
+    if wanted == ".":
+        return [project.key(context.project)]
+    folder = project.key(project.root(os.path.abspath(os.path.expanduser(wanted))))
+    name = project.key(wanted).casefold()
+    matches = (
+        [key for key in known if key == wanted or ("/" in wanted and key == folder)]
+        or [key for key in known if project.name(key).casefold() == name]
+        or [key for key in known if name in key.casefold() and not exact]
+    )
+    if not matches:
+        raise SpragError(t("history.no_project", name=text.plain(wanted)))
+    return matches
+
+
+def local_date(word: str) -> date:
+    try:
+        day = datetime.strptime(word, "%Y%m%d" if word.isdecimal() and len(word) == 8 else "%Y-%m-%d").date()
+    except ValueError:
+        day = date.min
+    if not 1970 < day.year < 3000:
+        raise argparse.ArgumentTypeError(t("history.bad_date", value=text.plain(word)))
+    return day
