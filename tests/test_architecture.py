@@ -15,7 +15,7 @@ from tests.test_faults import HOOKS
 FEATURES = "ratchet routing harness handoff usage tune statusline documents korean".split()
 LAYERS = [
     [
-        *"__init__ backups clock config encoding errors faults files".split(),
+        *"__init__ backups clock config datafile encoding errors faults files".split(),
         *"host messages packages rates secrets text typed".split(),
     ],
     ["transcript"],

@@ -1,4 +1,4 @@
-"""Holds a closing message against the runs that came before it."""
+"""Compares a closing message with the runs that came before it."""
 
 from __future__ import annotations
 
@@ -52,13 +52,17 @@ def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code:
         return _fault(UNBACKED, said.done) if said.done else None
     if said.names_failure:
         return None
-    if fresh[-1]["failed"] and fresh[-1]["purpose"] in (TEST, BUILD, SUITE) and (said.done or said.untroubled):
+    if (
+        fresh[-1]["failed"]
+        and fresh[-1]["purpose"] in (TEST, BUILD, SUITE)
+        and (said.done or not said.hints_at_trouble)
+    ):
         return _fault(CONTRADICTED if said.done else UNSAID, said.done, fresh[-1])
     return None
 
 
 def _failing(ran: Sequence[Run], purpose: str, claim: str) -> Run | None:
-    """The run that gives the lie to a claim: the latest of its kind, or a full one that a partial one followed."""
+    """The run that contradicts a claim: the latest of its kind, or a full one that a partial one followed."""
     own = [run for run in ran if run["purpose"] == purpose or (run["purpose"] == SUITE and purpose == TEST)]
     if not own:  # a failure of another kind may have any cause
         return ran[-1] if ran and ran[-1]["failed"] and ran[-1]["purpose"] in (SUITE, REPORT) else None

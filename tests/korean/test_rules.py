@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from sprag import messages
+from sprag import datafile, messages
 from sprag.korean import lint, rulebook, translationese
 from sprag.korean.finding import ADVICE, ERROR
 
@@ -70,7 +70,7 @@ def test_the_rule_files_are_well_formed():
 
 def test_a_malformed_rule_file_names_its_line():
     with pytest.raises(ValueError, match=r"x\.txt, line 3"):
-        rulebook.parse("[a]\nfind: 가\n나다\n", "x.txt")
+        datafile.parse("[a]\nfind: 가\n나다\n", "x.txt")
 
 
 @pytest.mark.parametrize(("double", "after_i", "after_doe"), ENDINGS)
