@@ -12,12 +12,9 @@ from sprag.store.queries import Window
 def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed for each request and each subagent run, apart wherever their prices could differ."""
     condition, parameters = queries.within(window)
-    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
     return db.execute(
-        f"""SELECT session, agent, episode, model, modifiers, min(time) AS time, max(context) AS context,
-                sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read, sum(searches) AS searches,
-                sum(cache_write_5m) AS cache_write_5m, sum(cache_write_1h) AS cache_write_1h
-            FROM response WHERE {condition} GROUP BY 1, 2, 3, 4, 5, {band}, CAST(time / 86400 AS INTEGER)""",
+        f"""SELECT session, agent, episode, min(time) AS time, {queries.SUMMED_BILL} FROM response WHERE {condition}
+            GROUP BY 1, 2, 3, {queries.same_price(thresholds)}, CAST(time / 86400 AS INTEGER)""",
         parameters,
     ).fetchall()
 

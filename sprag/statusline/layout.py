@@ -30,7 +30,7 @@ def pieces_of(view: View) -> dict[str, Piece]:
     found = {}
     for name in view.options.segments or SEGMENTS:
         try:
-            if name in SEGMENTS and (piece := SEGMENTS[name][0](view)):
+            if name in SEGMENTS and (piece := SEGMENTS[name].word(view)):
                 found[name] = piece
         except Exception:
             from sprag import faults
@@ -49,7 +49,7 @@ def fit(pieces: dict[str, Piece], cells: int | None) -> dict[str, str]:
     """The wording of each segment that gets a place."""
     if cells is None:
         return {name: piece.forms[-1] for name, piece in pieces.items()}
-    ranked = sorted(pieces, key=lambda name: (not pieces[name].alert, SEGMENTS[name][1]))
+    ranked = sorted(pieces, key=lambda name: (not pieces[name].alert, SEGMENTS[name].rank))
     alerts = [name for name in ranked if pieces[name].alert]
     # A reset time or a remedy is worth more than a running total; any other fuller wording is not.
     offers = [

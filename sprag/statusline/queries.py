@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Sequence
 
-from sprag.store.queries import SLOT_SECONDS
+from sprag.store.queries import SLOT_SECONDS, SUMMED_BILL, same_price
 
 _MAIN_THREAD = "session = ? AND agent = '' AND kind = 'turn' AND context > 0"
 
@@ -28,12 +28,9 @@ def usage_of_rows(
     db: sqlite3.Connection, after: int, up_to: int, since: float, thresholds: Sequence[int]
 ) -> list[sqlite3.Row]:
     """A range of responses summed by time slot, apart wherever their prices could differ."""
-    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
     return db.execute(
-        f"""SELECT CAST(time / {SLOT_SECONDS} AS INTEGER) * {SLOT_SECONDS} AS time, model, modifiers,
-                max(context) AS context, sum(input) AS input, sum(output) AS output, sum(cache_read) AS cache_read,
-                sum(cache_write_5m) AS cache_write_5m, sum(cache_write_1h) AS cache_write_1h, sum(searches) AS searches
-            FROM response WHERE rowid > ? AND rowid <= ? AND response.time >= ? GROUP BY 1, 2, 3, {band}""",
+        f"""SELECT CAST(time / {SLOT_SECONDS} AS INTEGER) * {SLOT_SECONDS} AS time, {SUMMED_BILL}
+            FROM response WHERE rowid > ? AND rowid <= ? AND response.time >= ? GROUP BY 1, {same_price(thresholds)}""",
         (after, up_to, since),
     ).fetchall()
 

@@ -6,6 +6,7 @@ from sprag import clock, text
 from sprag.statusline import payload, spike_chips
 from sprag.statusline.payload import CAP_PERCENT
 from sprag.statusline.wording import Piece, icon, local_time, money, month_name, percent, spent, terse, usage_color
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -194,21 +195,26 @@ def budget(view: View) -> Piece | None:
     return Piece(usage_color(used), short, f"{short} {amounts}", f"{short} {amounts} {reset}", alert=alert)
 
 
-# In the order shown: the name, the function, and the rank by which it keeps its place in a narrow terminal.
-SEGMENTS: dict[str, tuple[Callable[[View], Piece | None], int]] = {
-    "cap-warn": (cap_warning, 1),
-    "spike": (spike, 2),
-    "harness": (harness, 6),
-    "hit": (hit_rate, 10),
-    "ttl": (cache_expiry, 3),
-    "next": (next_prompt, 4),
-    "miss": (last_miss, 9),
-    "five_hour": (five_hour, 7),
-    "seven_day": (seven_day, 11),
-    "ctx": (context_size, 5),
-    "saved": (saved, 13),
-    "month": (month, 12),
-    "budget": (budget, 8),
+class Segment(NamedTuple):
+    word: Callable[[View], Piece | None]
+    rank: int  # the lowest keeps its place longest in a narrow terminal
+
+
+# In the order shown.
+SEGMENTS = {
+    "cap-warn": Segment(cap_warning, rank=1),
+    "spike": Segment(spike, rank=2),
+    "harness": Segment(harness, rank=6),
+    "hit": Segment(hit_rate, rank=10),
+    "ttl": Segment(cache_expiry, rank=3),
+    "next": Segment(next_prompt, rank=4),
+    "miss": Segment(last_miss, rank=9),
+    "five_hour": Segment(five_hour, rank=7),
+    "seven_day": Segment(seven_day, rank=11),
+    "ctx": Segment(context_size, rank=5),
+    "saved": Segment(saved, rank=13),
+    "month": Segment(month, rank=12),
+    "budget": Segment(budget, rank=8),
 }
 
 

@@ -27,6 +27,7 @@ def renew(db: sqlite3.Connection, now: float, *, from_scratch: bool = False) -> 
     month, window_start = clock.local_day(now)[:7], now - hours * clock.HOUR
     month_start = time.mktime((int(month[:4]), int(month[5:]), 1, 0, 0, 0, 0, 0, -1))
     own_prices = [config.get(f"prices.{name}") for name in ("models", "aliases", "discount")]
+    # The settled sums hold only while none of these changes.
     basis = [month_start, hours, own_prices, table.collected, __version__, queries.times_forgotten(db)]
 
     def add(sums: dict[str, Any], after: int, up_to: int) -> None:

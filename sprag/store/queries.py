@@ -24,6 +24,10 @@ class Window(NamedTuple):
     projects: list[str] | None = None  # store keys; None is every project
 
 
+# The columns that `Prices.cost` needs of a group of responses, but for `time`. Group them by `same_price`.
+SUMMED_BILL = """model, modifiers, max(context) AS context, sum(input) AS input, sum(output) AS output,
+    sum(cache_read) AS cache_read, sum(cache_write_5m) AS cache_write_5m, sum(cache_write_1h) AS cache_write_1h,
+    sum(searches) AS searches"""
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
@@ -46,18 +50,20 @@ def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
     return condition, parameters
 
 
+def same_price(thresholds: Sequence[int]) -> str:
+    """GROUP BY terms that keep apart the responses of one day whose prices could differ."""
+    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
+    return f"model, modifiers, {band}"
+
+
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed by day, session or agent type (`name`), apart wherever their prices could differ."""
     condition, parameters = within(window)
-    band = " + ".join(f"(context > {int(threshold)})" for threshold in thresholds) or "NULL"
     keys = _between_midnights() if by == "day" else "1, CAST(time / 86400 AS INTEGER)"
     return db.execute(
-        f"""SELECT {_GROUPS[by]} AS name, model, modifiers, min(time) AS time, max(context) AS context,
-                count(*) AS responses, sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished,
-                sum(input) AS input, sum(output) AS output,
-                sum(cache_read) AS cache_read, sum(cache_write_5m) AS cache_write_5m,
-                sum(cache_write_1h) AS cache_write_1h, sum(searches) AS searches
-            FROM response WHERE {condition} GROUP BY {keys}, 2, 3, {band}""",
+        f"""SELECT {_GROUPS[by]} AS name, min(time) AS time, {SUMMED_BILL}, count(*) AS responses,
+                sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished
+            FROM response WHERE {condition} GROUP BY {keys}, {same_price(thresholds)}""",
         parameters,
     ).fetchall()
 

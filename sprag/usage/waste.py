@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
+from functools import lru_cache
 from itertools import takewhile
 
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
+from sprag.typed import NamedTuple
 from sprag.usage import queries, spikes, waste_context
 from sprag.usage.waste_ledger import Finding, Ledger
 
@@ -28,6 +30,12 @@ CAUSES = (
     spikes.MANY_REQUESTS,
 )
 _FAIR_RED_RUNS = 2  # seeing a test fail, and once more after a first attempt, is ordinary work
+
+
+class Repeat(NamedTuple):
+    signature: str
+    tool: str
+    error_line: str
 
 
 class Item:
@@ -78,29 +86,27 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
     return Waste(ledger, list(spiking.values()))
 
 
-def _repeated_failures(calls: list[sqlite3.Row]) -> dict[str, dict[str, list[tuple[str, str, str]]]]:
-    """Session -> response -> (signature, tool, error line) of its calls that failed in a way seen before."""
+def _repeated_failures(calls: list[sqlite3.Row]) -> dict[str, dict[str, list[Repeat]]]:
+    """Session -> response -> its calls that failed in a way seen before."""
     if not calls:
         return {}
     from sprag.calls import failures
 
-    known: dict[tuple[str, str, str, str | None], failures.Failure] = {}
+    classify = lru_cache(maxsize=None)(failures.classify)
     seen: dict[tuple[str, ...], set[str]] = {}
-    repeats: dict[str, dict[str, list[tuple[str, str, str]]]] = {}
+    repeats: dict[str, dict[str, list[Repeat]]] = {}
     for call in calls:
-        facts = (call["tool"], call["target"], call["error"], call["denial"])
-        if facts not in known:
-            known[facts] = failures.classify(*facts)
-        failure = known[facts]
+        failure = classify(call["tool"], call["target"], call["error"], call["denial"])
         if not failure.signature or failure.kind not in (failures.MISTAKE, failures.RED):
             continue
         red = failure.kind == failures.RED
-        scope = (call["session"], call["agent"], call["episode"] or "") if red else (call["project"] * failure.local,)
+        project = call["project"] if failure.local else ""
+        scope = (call["session"], call["agent"], call["episode"] or "") if red else (project,)
         # Calls of one response fail together, before the model could learn from any of them.
         responses = seen.setdefault((failure.signature, *scope), set())
         responses.add(call["response"])
         if len(responses) > (_FAIR_RED_RUNS if red else 1):
-            repeat = (failure.signature, call["tool"], failure.line)
+            repeat = Repeat(failure.signature, call["tool"], failure.line)
             repeats.setdefault(call["session"], {}).setdefault(call["response"], []).append(repeat)
     return repeats
 
@@ -109,11 +115,11 @@ def _charge_failures(
     ledger: Ledger,
     session: str,
     turns: list[sqlite3.Row],
-    repeats: dict[str, list[tuple[str, str, str]]],
+    repeats: dict[str, list[Repeat]],
     calls: dict[str, int],
 ) -> None:
     """A repeat costs its share of the turn that made the call."""
-    times = Counter(signature for failed in repeats.values() for signature, _, _ in failed)
+    times = Counter(repeat.signature for failed in repeats.values() for repeat in failed)
     findings: dict[str, Finding] = {}
     for turn in turns:
         if turn["key"] in repeats:
