@@ -4,9 +4,11 @@ from sprag.host.hook import Hook
 
 with Hook("PostToolBatch") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet import hooks as ratchet
+        from sprag.ratchet.hooks import repeats, rules
 
-        hook.run(ratchet.post_tool_batch)
+        hook.run(rules.end_reminders)
+        hook.run(rules.send_new_rules)
+        hook.run(repeats.tell_subagent_news)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

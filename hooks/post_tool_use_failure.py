@@ -4,9 +4,9 @@ from sprag.host.hook import Hook
 
 with Hook("PostToolUseFailure") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet import hooks as ratchet
+        from sprag.ratchet.hooks.repeats import notice_relapse_or_repeat
 
-        hook.run(ratchet.post_tool_use_failure)
+        hook.run(notice_relapse_or_repeat)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

@@ -4,9 +4,9 @@ from sprag.host.hook import Hook
 
 with Hook("PreToolUse") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet import hooks as ratchet
+        from sprag.ratchet.hooks.rules import enforce_rules
 
-        hook.run(ratchet.pre_tool_use)
+        hook.run(enforce_rules)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

@@ -3,6 +3,7 @@
 from sprag.host.hook import Hook
 
 with Hook("SessionStart") as hook, hook.feature("ratchet"):
-    from sprag.ratchet import hooks as ratchet
+    from sprag.ratchet.hooks import repeats, rules
 
-    hook.run(ratchet.session_start)
+    hook.run(rules.load_rules)
+    hook.run(repeats.announce_candidates)

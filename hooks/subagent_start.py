@@ -4,9 +4,9 @@ from sprag.host.hook import Hook
 
 with Hook("SubagentStart") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet import hooks as ratchet
+        from sprag.ratchet.hooks.rules import brief_subagent
 
-        hook.run(ratchet.subagent_start)
+        hook.run(brief_subagent)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

@@ -4,9 +4,10 @@ from sprag.host.hook import Hook
 
 with Hook("UserPromptSubmit") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet import hooks as ratchet
+        from sprag.ratchet.hooks import repeats, rules
 
-        hook.run(ratchet.user_prompt_submit)
+        hook.run(rules.send_new_rules)
+        hook.run(repeats.tell_subagent_news)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

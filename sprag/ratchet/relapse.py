@@ -23,18 +23,13 @@ def broken_by(
     rules: Sequence[RatchetRule], call: triggers.Call, failure: failures.Failure, time: float
 ) -> RatchetRule | None:
     names = digests(failure.signature)
-    for rule in rules:
-        comment = rule.entry.comment
-        could = any(name in comment for name in names) if '"signature"' in comment else call.may_fire(comment)
-        if could and breaks(rule, call, failure, names) and rule.since <= time:
-            return rule
-    return None
+    return next((rule for rule in rules if breaks(rule, call, failure, names) and rule.since <= time), None)
 
 
 def breaks(rule: RatchetRule, call: triggers.Call, failure: failures.Failure, names: Sequence[str]) -> bool:
     """A rule made from a failure is broken by that failure; a typed one by any mistake at its trigger."""
-    if rule.signatures:
-        return any(name in rule.signatures for name in names)
+    if signatures := rule.signatures:
+        return not set(names).isdisjoint(signatures)
     unmatched_search = failure.kind == failures.PROBE and not failure.line
     if failure.kind in _NO_MISTAKE or unmatched_search or not call.fires(rule.on, rule.unless):
         return False

@@ -1,7 +1,8 @@
 import pytest
 
-from sprag.host import imports, memory
+from sprag.host import imports
 from sprag.host.hook import CONTEXT_CAP, host_length
+from sprag.ratchet import state
 from sprag.ratchet.rules import briefing
 from tests.ratchet.scenes import DAY, context, decision, fail, hook, listed, promoted, push, write_rules
 from tests.support.sandbox import NOW
@@ -13,7 +14,7 @@ def start(box, source="startup", **fields):
 
 
 def chip(box):
-    return memory.of_project(str(box.project)).read("ratchet-chip")
+    return state.CHIP.of(str(box.project)).read()
 
 
 def test_with_nothing_to_say_every_hook_is_silent(box):
@@ -216,3 +217,21 @@ def test_a_hand_written_block_either_holds_or_the_list_says_why_not(box, written
     assert decision(box, "make") == (None if warning else "deny")
     shown = box.run("ratchet", "list").stdout
     assert warning in shown if warning else "line" not in shown
+
+
+@pytest.mark.parametrize(
+    "details",
+    [
+        '{"on": ["Bash(a*)","Bash(b *)"], "level": "block"}',
+        '{"on": ["Bash(a*)" , "Bash(b *)"], "level": "block"}',
+        '{"on":["Bash(b *)"],"level":"block"}',
+        '{"on": "Bash(b *)", "\\u006cevel": "block"}',
+        '{"was": {"on": ["Bash(a *)"]}, "on": ["Bash(b *)"], "level": "block"}',
+        '{"on": ["Bash(b *)"], "level": "block", "signature": []}',
+    ],
+)
+def test_a_rule_holds_however_its_json_is_spelled(box, details):
+    write_rules(box, f"- never b\n<!-- sprag {details} -->\n")
+    assert decision(box, "b now") == "deny"
+    assert decision(box, "c now") is None
+    assert "never b" in context(fail(box, "b now", "bash: b: command not found"))

@@ -11,7 +11,7 @@ from sprag.app.commands import scan
 from sprag.errors import SpragError, UsageError
 from sprag.host import paths
 from sprag.messages import t
-from sprag.ratchet import hooks as ratchet
+from sprag.ratchet.repeats import upkeep as ratchet
 from sprag.routing import hooks as routing
 from sprag.store import forgetting, queries, recovery
 from sprag.store.queries import Window
@@ -69,7 +69,7 @@ def _forget(db: sqlite3.Connection, project: str | None, before: float, now: flo
     for session in starts.keys() - remaining.keys():
         cleanup.remove_session(session)
     with faults.Contained("after_forget ratchet"):
-        ratchet.after_forget(db, now)
+        ratchet.after_forget(db)
     with faults.Contained("after_forget routing"):
         routing.after_forget(db, now)
     scan.renew_features(db, now)

@@ -123,7 +123,7 @@ def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float
 
 
 def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
-    lines = [f"{each.id}  {len(each.occurrences)}×  {notices.summary(db, each)}" for each in failures[:SHOWN]]
+    lines = [notices.headline(db, each) for each in failures[:SHOWN]]
     more = [t("overview.more", n=len(failures) - SHOWN)] if len(failures) > SHOWN else []
     last = " · ".join([*more, *([t("overview.rules", n=in_force)] if in_force else [])])
     return [*(lines or [t("overview.no_failures")]), *([last] if last else [])]

@@ -9,7 +9,7 @@ from sprag import clock, faults
 from sprag.app import cleanup, state
 from sprag.errors import Busy
 from sprag.messages import t
-from sprag.ratchet import hooks as ratchet
+from sprag.ratchet.repeats import upkeep as ratchet
 from sprag.routing import hooks as routing
 from sprag.statusline import upkeep as statusline
 from sprag.store import index, queries, recovery

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag import clock, text
+from sprag import clock, rates, text
 from sprag.app.page.charts import at
 from sprag.app.page.figures import Figures, model_name
 from sprag.app.page.markup import Html, empty, folded, note, prose, section, shown, tag
@@ -99,7 +99,7 @@ def _side(name: str, history: list[Chance], failed: int, chances: int, left_out:
         )
         for slot, (place, chance) in enumerate(list(enumerate(history))[-CHANCES_DRAWN:])
     ]
-    low, high = map(text.percent, verdict.interval(failed, chances))
+    low, high = map(text.percent, rates.interval(failed, chances))
     count = t("page.failed", failed=failed, n=chances) if chances else t("ratchet.rate_none")
     return tag(
         "div",

@@ -14,7 +14,7 @@ from sprag.ratchet.repeats import queries as ratchet_queries
 from sprag.ratchet.repeats.candidates import Candidate
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.store import queries
-from sprag.terminal import history
+from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 
 SHOWN = 8
@@ -25,17 +25,17 @@ def list_candidates(args: Namespace, context: Context) -> int:
     found = candidates.find(db)
     found = [each for each in found if each.dismissed] if args.dismissed else candidates.still_open(db, found)
     if args.project:
-        wanted = set(history.find_projects(args.project, context, db))
+        wanted = set(periods.find_projects(args.project, context, db))
         found = [each for each in found if wanted.intersection(each.projects)]
     if args.days:
-        found = [each for each in found if each.time >= history.start_of_days(args.days, context.now)]
+        found = [each for each in found if each.time >= periods.start_of_days(args.days, context.now)]
     here = project.key(context.project)
     found.sort(key=lambda each: (here not in each.projects, context.now - each.time > notices.STALE_AFTER))
     notices.renew_chips(db)
     if args.json:
         context.json({"candidates": [as_json(db, each) for each in found]})
     elif not found and queries.latest_activity(db) is None:
-        context.say(history.nothing_found(db, queries.Window(), context.now, "ratchet candidates"))
+        context.say(periods.nothing_found(db, queries.Window(), context.now, "ratchet candidates"))
     elif not found:
         context.say(t("ratchet.none_dismissed" if args.dismissed else "ratchet.no_candidates"))
     else:

@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 from sprag import text
 from sprag.errors import SpragError
-from sprag.host import paths
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.repeats import candidates
@@ -44,7 +43,7 @@ def rules_numbered(
     for number in numbers:
         if not 0 < number <= len(listed):
             raise SpragError(
-                t("ratchet.no_rule", number=number, n=len(listed), path=shown(rules.path(scope, context.project)))
+                t("ratchet.no_rule", number=number, n=len(listed), path=text.path(rules.path(scope, context.project)))
             )
     return [listed[number - 1] for number in sorted(set(numbers))]
 
@@ -59,10 +58,6 @@ def candidate_named(db: sqlite3.Connection, word: str) -> candidates.Candidate:
     if found is None:
         raise SpragError(t("ratchet.no_candidate", id=text.plain(word)))
     return found
-
-
-def shown(path: str) -> str:
-    return text.plain(paths.tilde(path))
 
 
 def label(rule: RatchetRule) -> str:

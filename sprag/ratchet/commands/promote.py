@@ -13,8 +13,8 @@ from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import choice
-from sprag.ratchet.commands.choice import label, shown
-from sprag.ratchet.repeats import candidates, notices
+from sprag.ratchet.commands.choice import label
+from sprag.ratchet.repeats import candidates, findings, notices
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers
 from sprag.ratchet.rules.presets import PRESETS
@@ -64,7 +64,7 @@ def promote(args: Namespace, context: Context) -> int:
         context.json({"rule": record.describe(rule), "replay": replay_json(replay), "written": not args.dry_run})
         return 0
     heading = "ratchet.would_add" if args.dry_run else "ratchet.added"
-    context.say(t(heading, rule=label(rule), path=shown(rule.path), text=text.plain(rule.text)))
+    context.say(t(heading, rule=label(rule), path=text.path(rule.path), text=text.plain(rule.text)))
     say_trigger(context, replay)
     if candidate and scope == "project" and len(candidate.projects) > 1:
         others = ", ".join(text.plain(project.name(key)) for key in candidate.projects if key != project.key(root))
@@ -86,7 +86,7 @@ def pull(args: Namespace, context: Context) -> int:
     if args.json:
         context.json({"added": new, "file": path, "written": not args.dry_run})
     elif new:
-        context.say(t("ratchet.would_pull" if args.dry_run else "ratchet.pulled", n=len(new), path=shown(path)))
+        context.say(t("ratchet.would_pull" if args.dry_run else "ratchet.pulled", n=len(new), path=text.path(path)))
         context.say("\n".join(f"  - {preset}" for preset in new))
     else:
         context.say(t("ratchet.nothing_to_pull"))
@@ -123,7 +123,7 @@ def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bo
         raise SpragError(t("ratchet.would_block_fix", fix=text.clip(text.plain(rule.fix), 120)))
     for call in replay.fired_failed[-_FIXES_EXAMINED:] if db and not rule.fix else ():
         assert db is not None
-        tool, failure, fix, _ = candidates.examine(db, call)
+        tool, failure, fix, _ = findings.examine(db, call)
         if not fix or not fix.command or fix.coded or failure.kind != failures.MISTAKE:
             continue
         if triggers.Call(tool, fix.line).only(fix.command).fires(rule.on, rule.unless):
@@ -151,7 +151,7 @@ def _home_of(candidate: candidates.Candidate, context: Context) -> str:
     """The project where the failure happened: this one, else the latest; but first one that still lacks the rule."""
     roots = [project.root(folder) for folder in map(project.on_disk, candidate.projects) if folder]
     if not roots:
-        raise SpragError(t("ratchet.project_gone", id=candidate.id, path=shown(candidate.projects[0])))
+        raise SpragError(t("ratchet.project_gone", id=candidate.id, path=text.path(candidate.projects[0])))
 
     def has_rule(root: str) -> bool:
         return any(set(rule.signatures) & set(candidate.signatures) for rule in rules.load("project", root))

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from sprag import clock, text
+from sprag import clock, rates, text
 from sprag.errors import UsageError
 from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import candidates, choice, promote
-from sprag.ratchet.commands.choice import label, shown
+from sprag.ratchet.commands.choice import label
 from sprag.ratchet.rules import RatchetRule, briefing, levels, rulefile
 from sprag.ratchet.tracking import record, verdict
 from sprag.ratchet.tracking.record import Record
@@ -41,7 +41,7 @@ def list_rules(args: Namespace, context: Context) -> int:
         path = rules.path(scope, root)
         if group := [each for each in records if each.rule.path == path]:
             title = "ratchet.list_project" if scope == "project" else "ratchet.list_global"
-            context.say(t(title, path=shown(path)))
+            context.say(t(title, path=text.path(path)))
             for each in group:
                 context.say(f"{each.rule.number:>3}. {text.plain(each.rule.text)}\n     {_one_line(each)}")
                 if root == context.project and (advice := _advice(each)):
@@ -97,7 +97,7 @@ def _one_line(found: Record) -> str:
 def _in_full(found: Record) -> list[str]:
     rule = found.rule
     lines = [
-        t("ratchet.show_head", rule=label(rule), path=shown(rule.path), text=text.plain(rule.text)),
+        t("ratchet.show_head", rule=label(rule), path=text.path(rule.path), text=text.plain(rule.text)),
         t("ratchet.show_level", level=rule.level, meaning=t(f"ratchet.level_{rule.level}")),
         promote.trigger_line(rule) if rule.on else "",
         t("ratchet.show_tokens", n=briefing.tokens(rule)),
@@ -127,7 +127,7 @@ def _in_full(found: Record) -> list[str]:
 def _rate(failed: int, chances: int) -> str:
     if not chances:
         return t("ratchet.rate_none")
-    low, high = map(text.percent, verdict.interval(failed, chances))
+    low, high = map(text.percent, rates.interval(failed, chances))
     return t("ratchet.rate", failed=failed, n=chances, low=low, high=high)
 
 

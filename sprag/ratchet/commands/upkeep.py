@@ -5,15 +5,14 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 
-from sprag import clock, text
+from sprag import backups, clock, text
 from sprag.errors import SpragError, UsageError
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import choice, promote, records
-from sprag.ratchet.commands.choice import label, shown
-from sprag.ratchet.repeats import queries
-from sprag.ratchet.rules import RatchetRule, edits, rulefile
-from sprag.ratchet.tracking import record
+from sprag.ratchet.commands.choice import label
+from sprag.ratchet.rules import RatchetRule, edits
+from sprag.ratchet.tracking import queries, record
 from sprag.store import database
 from sprag.terminal import history
 from sprag.terminal.context import Context
@@ -64,25 +63,23 @@ def remove(args: Namespace, context: Context) -> int:
     doomed = choice.rules_numbered(args, context, args.numbers, list(map(str, args.numbers)))
     edits.remove(doomed)
     if args.json:
-        context.json({"removed": list(map(record.describe, doomed)), "backup": doomed[0].path + ".bak"})
+        context.json({"removed": list(map(record.describe, doomed)), "backup": backups.latest_path(doomed[0].path)})
         return 0
     for rule in doomed:
         context.say(t("ratchet.removed", rule=label(rule), text=text.plain(rule.text)))
-    context.say(t("ratchet.backup", path=shown(doomed[0].path + ".bak"), scope=doomed[0].scope))
+    context.say(t("ratchet.backup", path=text.path(backups.latest_path(doomed[0].path)), scope=doomed[0].scope))
     context.say(t("ratchet.narrow_instead"))
     return 0
 
 
 def undo(args: Namespace, context: Context) -> int:
     path, before, after = edits.undo(rules.path(args.scope, context.project) if args.scope else None)
-    old, new = (
-        [rule.text for rule in rules.of_document(rulefile.Document(data), "", path)] for data in (before, after)
-    )
+    old, new = ([rule.text for rule in rules.parse(data)] for data in (before, after))
     back, gone = [each for each in new if each not in old], [each for each in old if each not in new]
     if args.json:
         context.json({"file": path, "restored": back, "removed": gone})
         return 0
-    context.say(t("ratchet.undone", path=shown(path)))
+    context.say(t("ratchet.undone", path=text.path(path)))
     for sign, texts in (("-", gone), ("+", back)):
         for wording in texts:
             context.say(f"  {sign} {text.plain(wording)}")
@@ -112,9 +109,9 @@ def prune(args: Namespace, context: Context) -> int:
             key = "ratchet.would_remove" if args.dry_run else "ratchet.removed"
             context.say(t(key, rule=label(rule), text=text.plain(rule.text)))
         if not args.dry_run:
-            context.say(t("ratchet.backup", path=shown(group[0].path + ".bak"), scope=group[0].scope))
+            context.say(t("ratchet.backup", path=text.path(backups.latest_path(group[0].path)), scope=group[0].scope))
     if any(rule.on for rule in idle):
-        starts = [started for _, started in queries.sessions(database.connect()).values()]
+        starts = [start.time for start in queries.sessions(database.connect()).values()]
         if (first := min(starts, default=context.now)) > cutoff:
             context.say(t("ratchet.prune_short_history", day=clock.local_day(first)))
     if unknown:

@@ -12,7 +12,7 @@ import sqlite3
 from sprag import secrets, text
 from sprag.calls import causes, diagnostics, failures, kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.ratchet.repeats import candidates
+from sprag.ratchet.repeats import candidates, findings
 from sprag.ratchet.repeats.fixes import Fix
 from sprag.ratchet.rules import triggers
 from sprag.transcript import tools
@@ -39,7 +39,7 @@ class Draft:
 
     def __init__(self, db: sqlite3.Connection, candidate: candidates.Candidate) -> None:
         latest = [occurrence[-1]["call"] for occurrence in candidate.occurrences[: -_EXAMINED - 1 : -1]]
-        seen = [candidates.examine(db, call)[:3] for call in latest]
+        seen = [findings.examine(db, call)[:3] for call in latest]
         tool, failure, fix = min(seen, key=lambda each: _vagueness(each[2]))
         self.error = text.clip(text.plain(diagnostics.unlabelled(failure.line)), 200)
         scripts = {programs.script_of(each.command) for _, each, _ in seen if each.command}

@@ -1,4 +1,4 @@
-"""The ratchet's questions to the store."""
+"""The store's failures, and the numbers of candidates."""
 
 from __future__ import annotations
 
@@ -6,17 +6,53 @@ import json
 import sqlite3
 
 from sprag.store import database
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-    from typing import Any
+    from collections.abc import Sequence
+    from typing import Any, TypedDict
 
-SETTLED = 1e12  # as `looked`: nothing later can change the finding
+    class FailureRow(TypedDict, total=False):
+        """A row of the table `failure`, whose migration describes the columns. A new one ends at `sighting`."""
+
+        call: str
+        session: str
+        project: str
+        time: float
+        version: int
+        kind: str
+        signature: str | None
+        outline: str | None
+        local: bool
+        sighting: str | None
+        looked: float
+        fixed: float | None
+        remedy: str | None
+        coded: bool
+        ended: float | None  # of its session
+
+
+END_OF_TIME = 1e12  # as `looked`, it says that no later call can change the finding
+BATCH = 500  # rows in a transaction, so that no hook waits long
 
 _SAVE = """INSERT OR {} INTO failure (call, session, project, time, version, kind, signature, outline, local, sighting)
     VALUES (:call, :session, :project, :time, :version, :kind, :signature, :outline, :local, :sighting)"""
-_FAILURES = "SELECT failure.*, session.ended FROM failure LEFT JOIN session ON session.id = failure.session"
+
+
+class FailedCall(NamedTuple):
+    tool: str
+    target: str
+    error: str
+
+
+class Numbered(NamedTuple):
+    number: int
+    dismissed: bool
+
+    @property
+    def id(self) -> str:
+        return f"F{self.number}"
 
 
 def unclassified(db: sqlite3.Connection, version: int, latest: int = -1) -> list[sqlite3.Row]:
@@ -31,7 +67,7 @@ def unclassified(db: sqlite3.Connection, version: int, latest: int = -1) -> list
     ).fetchall()
 
 
-def save_failures(db: sqlite3.Connection, rows: Sequence[dict[str, Any]]) -> None:
+def save_failures(db: sqlite3.Connection, rows: Sequence[FailureRow]) -> None:
     if rows:
         with database.transaction(db):
             db.executemany(_SAVE.format("REPLACE"), rows)
@@ -39,7 +75,7 @@ def save_failures(db: sqlite3.Connection, rows: Sequence[dict[str, Any]]) -> Non
             db.executemany(gone, [(row["call"],) for row in rows])  # forgotten while it was being classified
 
 
-def save_sightings(db: sqlite3.Connection, rows: Sequence[dict[str, Any]]) -> None:
+def save_sightings(db: sqlite3.Connection, rows: Sequence[FailureRow]) -> None:
     if rows:
         with database.transaction(db):
             db.executemany(_SAVE.format("IGNORE"), rows)
@@ -55,31 +91,30 @@ def flush_log(db: sqlite3.Connection) -> None:
     db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def repeated(db: sqlite3.Connection, project: str | None = None) -> list[sqlite3.Row]:
+def repeated(db: sqlite3.Connection, project: str | None = None) -> list[FailureRow]:
     """Failures that have a look-alike or a cure, oldest first; given a project, those with one of the kind there."""
     there = "" if project is None else "AND max(project = :project)"
     outlines = f"SELECT outline FROM failure WHERE outline IS NOT NULL GROUP BY 1 HAVING count(*) > 1 {there}"
     cured = "remedy IS NOT NULL AND failure.project = coalesce(:project, failure.project)"
-    query = f"{_FAILURES} WHERE outline IN ({outlines}) OR ({cured}) ORDER BY time, call"
-    return db.execute(query, {"project": project}).fetchall()
+    return _failures(db, f"outline IN ({outlines}) OR ({cured}) ORDER BY time, call", project=project)
 
 
-def unexamined(db: sqlite3.Connection) -> list[sqlite3.Row]:
+def unexamined(db: sqlite3.Connection) -> list[FailureRow]:
     """Indexed failures whose fix has not been sought since their session last grew."""
-    return db.execute(f"{_FAILURES} WHERE outline IS NOT NULL AND version AND looked < ended").fetchall()
+    return _failures(db, "outline IS NOT NULL AND version AND looked < ended")
 
 
-def alike(db: sqlite3.Connection, outline: str, latest: int) -> list[sqlite3.Row]:
-    return db.execute(f"{_FAILURES} WHERE outline = ? ORDER BY time DESC LIMIT ?", (outline, latest)).fetchall()[::-1]
+def alike(db: sqlite3.Connection, row: FailureRow, latest: int) -> list[FailureRow]:
+    """The latest failures with that row's outline, oldest first."""
+    return _failures(db, "outline = :outline ORDER BY time DESC LIMIT :n", outline=row["outline"], n=latest)[::-1]
 
 
-def failed_call(db: sqlite3.Connection, call_id: str) -> tuple[str, str, str]:
-    """Its tool, target and error, from the index or else from the hook that saw it."""
+def failed_call(db: sqlite3.Connection, call_id: str) -> FailedCall:
+    """From the index, or else from the hook that saw it."""
     if row := db.execute("SELECT tool, target, error FROM call WHERE id = ? AND error NOT NULL", (call_id,)).fetchone():
-        return row[0], row[1], row[2]
+        return FailedCall(*row)
     row = db.execute("SELECT sighting FROM failure WHERE call = ?", (call_id,)).fetchone()
-    tool, target, error = json.loads(row[0]) if row and row[0] else ("", "", "")
-    return tool, target, error
+    return FailedCall(*json.loads(row[0])) if row and row[0] else FailedCall("", "", "")
 
 
 def calls_after(db: sqlite3.Connection, call_id: str, limit: int) -> list[sqlite3.Row]:
@@ -94,28 +129,28 @@ def calls_after(db: sqlite3.Connection, call_id: str, limit: int) -> list[sqlite
     ).fetchall()
 
 
-def save_fixes(db: sqlite3.Connection, findings: Sequence[dict[str, Any]]) -> None:
+def save_fixes(db: sqlite3.Connection, findings: Sequence[FailureRow]) -> None:
     if findings:
         with database.transaction(db):
             changes = "looked = :looked, fixed = :fixed, remedy = :remedy, coded = :coded"
             db.executemany(f"UPDATE failure SET {changes} WHERE call = :call", findings)
 
 
-def known_number(db: sqlite3.Connection, name: str) -> tuple[int, bool] | None:
+def known_number(db: sqlite3.Connection, name: str) -> Numbered | None:
     row = db.execute("SELECT number, dismissed FROM candidate WHERE name = ?", (name,)).fetchone()
-    return (row[0], bool(row[1])) if row else None
+    return Numbered(row[0], bool(row[1])) if row else None
 
 
-def number_of(db: sqlite3.Connection, names: Sequence[str]) -> tuple[int, bool]:
-    """The candidate number for these names, given now if they have none, and whether it was dismissed."""
+def assign_number(db: sqlite3.Connection, names: Sequence[str]) -> Numbered:
+    """The lowest number that one of these causes has, or else the next free one. Those without a number get it."""
 
-    def known() -> list[tuple[int, bool]]:
+    def known() -> list[Numbered]:
         return [found for name in names if (found := known_number(db, name))]
 
     if len(known()) < len(names):
         with database.transaction(db):
             following = db.execute("SELECT coalesce(max(number), 0) + 1 FROM candidate").fetchone()[0]
-            first = min(known(), default=(following, False))
+            first = min(known(), default=Numbered(following, False))
             db.executemany("INSERT OR IGNORE INTO candidate VALUES (?, ?, ?)", [(name, *first) for name in names])
     return min(known())
 
@@ -124,37 +159,6 @@ def set_dismissed(db: sqlite3.Connection, number: int, dismissed: bool) -> None:
     db.execute("UPDATE candidate SET dismissed = ? WHERE number = ?", (dismissed, number))
 
 
-def calls(db: sqlite3.Connection, project: str | None) -> Iterator[sqlite3.Row]:
-    """Every answered call, in one project or in all."""
-    there = "" if project is None else "AND call.session IN (SELECT id FROM session WHERE project = :project)"
-    return db.execute(
-        f"""SELECT id, session, agent, episode, time, response, tool, target, error, denial
-            FROM call WHERE result_chars IS NOT NULL {there}""",
-        {"project": project},
-    )
-
-
-def signed_failures(db: sqlite3.Connection) -> list[sqlite3.Row]:
-    return db.execute(
-        """SELECT failure.call, failure.session, project, failure.time, signature, outline, agent, episode, response
-           FROM failure LEFT JOIN call ON call.id = failure.call WHERE signature IS NOT NULL"""
-    ).fetchall()
-
-
-def sessions(db: sqlite3.Connection) -> dict[str, tuple[str, float]]:
-    """Session -> its project and its start."""
-    return {row[0]: (row[1], row[2]) for row in db.execute("SELECT id, project, started FROM session")}
-
-
-def briefings(db: sqlite3.Connection, opening: str) -> dict[str, list[float]]:
-    """Session -> when a hook gave the model a text with this opening."""
-    found: dict[str, list[float]] = {}
-    query = "SELECT session, time FROM mark WHERE kind LIKE 'hook:%' AND instr(text, ?)"
-    for session, time in db.execute(query, (opening,)):
-        found.setdefault(session, []).append(time)
-    return found
-
-
-def model_of(db: sqlite3.Connection, response: str) -> str:
-    row = db.execute("SELECT model FROM response WHERE key = ?", (response,)).fetchone()
-    return str(row[0]) if row else ""
+def _failures(db: sqlite3.Connection, condition: str, **values: object) -> list[Any]:
+    query = "SELECT failure.*, session.ended FROM failure LEFT JOIN session ON session.id = failure.session"
+    return [dict(row) for row in db.execute(f"{query} WHERE {condition}", values)]

@@ -1,4 +1,4 @@
-"""Failures that a hook saw before the transcript had them.
+"""Failures that a hook saw before the transcript had them, and a quick look at whether one has happened before.
 
 They wait in small files: a write to the store would make the host wait for the disk on every failed call.
 """
@@ -6,41 +6,52 @@ They wait in small files: a write to the store would make the host wait for the 
 from __future__ import annotations
 
 import os
+import sqlite3
 import time
 
 from sprag import clock, files
-from sprag.host import memory, paths
+from sprag.calls import failures
+from sprag.host import kept, paths
+from sprag.ratchet import state
+from sprag.ratchet.repeats import findings, queries
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.ratchet.repeats.queries import FailureRow
 
-_FOLDER = "sightings"
-
-
-def note(row: dict[str, Any]) -> None:
-    memory.Memory(_FOLDER, row["signature"], row["session"]).write(f"{row['time'] * 1000:015.0f}-{row['call']}", row)
-
-
-def waiting() -> dict[str, dict[str, Any]]:
-    """Path -> row."""
-    return {path: row for group in _by_session("") for path in group if (row := files.read_json(path))}
+# The host waits for a hook, so a hook reads no more than these.
+RECENT_ERRORS = 60  # indexed errors, checked for whether they are classified
+MOST_CLASSIFIED = 8  # of those, the ones that it classifies
+MOST_ALIKE = 60  # stored failures with the same outline
 
 
-def latest(signature: str) -> list[dict[str, Any]]:
-    """The last two of each session: the failure in hand, and the one before it."""
-    return [row for group in _by_session(signature) for path in group[-2:] if (row := files.read_json(path))]
+def save(seen: FailureRow) -> None:
+    if seen["kind"] == failures.MISTAKE:  # red checks are many, and the index will bring them
+        folder = paths.make_state(state.SIGHTINGS.name, str(seen["signature"]), kept.file_name(seen["session"]))
+        files.write_json(os.path.join(folder, kept.file_name(f"{seen['time'] * 1000:015.0f}-{seen['call']}")), seen)
 
 
-def clear() -> None:
-    import shutil
+def waiting() -> dict[str, FailureRow]:
+    """By the path of the file."""
+    return {path: row for group in _files_by_session("") for path in group if (row := files.read_json(path))}
 
-    shutil.rmtree(paths.state(_FOLDER), ignore_errors=True)
+
+def looks_repeated(db: sqlite3.Connection, seen: FailureRow) -> bool:
+    """Whether it may be a second occurrence. Only reads; `candidates.confirm` decides, and writes."""
+    is_mistake = seen["kind"] == failures.MISTAKE
+    same = _same_cause(db, seen)
+    elsewhere = [row for row in same if row["session"] != seen["session"]]
+    if elsewhere and is_mistake:
+        return True
+    earlier = same if is_mistake else elsewhere
+    if not earlier:
+        return False
+    fix = findings.examine(db, max(earlier, key=lambda row: row["time"])["call"]).fix
+    return bool(fix and not fix.coded and (fix.remedy or is_mistake))
 
 
-def tidy() -> None:
-    """Remove the folders that are empty again."""
-    for folder, _, _ in os.walk(paths.state(_FOLDER), topdown=False):
+def remove_empty_folders() -> None:
+    for folder, _, _ in os.walk(state.SIGHTINGS.path, topdown=False):
         try:
             if time.time() - os.stat(folder).st_mtime > clock.DAY:  # a hook may be about to write in a newer one
                 os.rmdir(folder)
@@ -48,6 +59,17 @@ def tidy() -> None:
             continue
 
 
-def _by_session(signature: str) -> list[list[str]]:
-    walk = os.walk(paths.state(_FOLDER, signature))
+def _same_cause(db: sqlite3.Connection, seen: FailureRow) -> list[FailureRow]:
+    """Other recent failures with its signature: stored, waiting in files, or indexed but not yet classified."""
+    rows = queries.alike(db, seen, MOST_ALIKE)
+    for group in _files_by_session(str(seen["signature"])):
+        rows += filter(None, map(files.read_json, group[-2:]))  # in this session, the last is `seen` itself
+    rows += map(findings.of_indexed, queries.unclassified(db, failures.VERSION, RECENT_ERRORS)[:MOST_CLASSIFIED])
+    name = findings.cause_name(seen)
+    others = (row for row in rows if row["call"] != seen["call"] and not row.get("coded"))
+    return [row for row in others if findings.cause_name(row) == name]
+
+
+def _files_by_session(signature: str) -> list[list[str]]:
+    walk = os.walk(os.path.join(state.SIGHTINGS.path, signature))
     return [[os.path.join(top, name) for name in sorted(names) if not name.endswith(".tmp")] for top, _, names in walk]

@@ -9,6 +9,7 @@ from sprag.ratchet.rules import rulefile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 SCOPES = ("project", "global")
@@ -17,7 +18,7 @@ FILE_NAME = "ratchet.md"
 
 
 class RatchetRule:
-    """Its comment is decoded on first use: a tool call needs few of them, if any."""
+    """A list item of `ratchet.md`. Its `details` are what the comment after it holds."""
 
     __slots__ = ("_details", "entry", "number", "path", "scope")
 
@@ -34,8 +35,7 @@ class RatchetRule:
 
     @property
     def text(self) -> str:
-        body = self.entry.body[11:].lstrip() if self.date else self.entry.body
-        return body if body.isascii() else _readable(body)
+        return self.entry.body[11:].lstrip() if self.date else self.entry.body
 
     @property
     def details(self) -> dict[str, Any]:
@@ -80,7 +80,7 @@ class RatchetRule:
 
     @property
     def key(self) -> str:
-        """Names the rule in a session's memory, whatever its number."""
+        """Names the rule in a session's state, whatever its number."""
         return digest(self.text)
 
     def _strings(self, name: str) -> list[str]:
@@ -99,27 +99,24 @@ def scopes(project_root: str) -> tuple[str, ...]:
     return SCOPES[1:] if same else SCOPES
 
 
-def in_scope(project_root: str, holding: tuple[str, ...] = ()) -> list[RatchetRule]:
-    """The rules for a project, never failing. `holding` skips a file in which none of those strings stands."""
-    found: list[RatchetRule] = []
-    for scope in scopes(project_root):
-        file_path = path(scope, project_root)
-        try:
-            data = read(file_path)
-        except OSError:
-            continue
-        if data and (not holding or b"\0" in data or any(each.encode() in data.lower() for each in holding)):
-            found += of_document(rulefile.Document(data), scope, file_path)
-    return found
+def in_scope(project_root: str) -> list[RatchetRule]:
+    """The rules for a project. A file that cannot be read has none."""
+    return _of_files(project_root, wanted=bool)
+
+
+def with_details(project_root: str) -> list[RatchetRule]:
+    """Those that can have a trigger, a level or a signature. A file with no comment is not even parsed."""
+    return [rule for rule in _of_files(project_root, wanted=rulefile.may_have_comments) if rule.entry.comment]
 
 
 def load(scope: str, project_root: str) -> list[RatchetRule]:
     file_path = path(scope, project_root)
-    return of_document(rulefile.Document(read(file_path)), scope, file_path)
+    return parse(read(file_path), scope, file_path)
 
 
-def of_document(document: rulefile.Document, scope: str, file_path: str) -> list[RatchetRule]:
-    return [RatchetRule(entry, scope, number, file_path) for number, entry in enumerate(document.entries, 1)]
+def parse(data: bytes, scope: str = "", file_path: str = "") -> list[RatchetRule]:
+    entries = rulefile.Document(data).entries
+    return [RatchetRule(entry, scope, number, file_path) for number, entry in enumerate(entries, 1)]
 
 
 def read(file_path: str) -> bytes:
@@ -148,29 +145,21 @@ def comparable(text: str) -> str:
 
 
 def digest(text: str) -> str:
-    """A short inert name for a text. Not hashlib, whose import a tool call would feel."""
+    """A short name for a text, in hex digits. hashlib takes too long to import on a tool call."""
     from binascii import crc32
 
     data = text.encode("utf-8", "replace")
     return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
 
 
-def _readable(body: str) -> str:
-    """A line that an editor saved in a Windows code page."""
-    try:
-        body.encode()
-    except UnicodeEncodeError:
-        for codec in ("cp949", "cp1252"):
-            try:
-                decoded = body.encode("utf-8", "surrogateescape").decode(codec)
-            except UnicodeError:
-                continue
-            if codec == "cp1252" or _is_korean(decoded):
-                return decoded
-        return body.encode("utf-8", "replace").decode()
-    return body
-
-
-def _is_korean(text: str) -> bool:
-    """Western accents also decode as cp949, but to stray rare syllables rather than to words."""
-    return any("가" <= first <= "힣" and "가" <= second <= "힣" for first, second in zip(text, text[1:]))
+def _of_files(project_root: str, wanted: Callable[[bytes], bool]) -> list[RatchetRule]:
+    found: list[RatchetRule] = []
+    for scope in scopes(project_root):
+        file_path = path(scope, project_root)
+        try:
+            data = read(file_path)
+        except OSError:
+            continue
+        if wanted(data):
+            found += parse(data, scope, file_path)
+    return found

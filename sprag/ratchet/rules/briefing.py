@@ -59,20 +59,19 @@ def tokens(rule: RatchetRule) -> int:
 
 
 def is_enforced(rule: RatchetRule) -> bool:
-    return '"level"' in rule.entry.comment and rule.level != "note" and bool(rule.on)
+    return rule.level != "note" and bool(rule.on)
 
 
 def _imported_texts(in_scope: list[RatchetRule], directory: str) -> set[str]:
     """By text rather than by file, since a worktree imports its own copy of the project's rules."""
     from sprag.host import imports
-    from sprag.ratchet.rules import rulefile
 
     own = {os.path.realpath(path) for path in {rule.path for rule in in_scope}}
     texts: set[str] = set()
     for path in imports.imported_files(directory):
         if path in own or os.path.basename(path) == rules.FILE_NAME:
             try:
-                texts.update(rule.text for rule in rules.of_document(rulefile.Document(rules.read(path)), "", path))
+                texts.update(rule.text for rule in rules.parse(rules.read(path)))
             except OSError:
                 continue
     return texts

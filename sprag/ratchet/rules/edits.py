@@ -13,7 +13,7 @@ from sprag import backups, files, secrets, text
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
-from sprag.ratchet import rules
+from sprag.ratchet import rules, state
 from sprag.ratchet.rules import RatchetRule, rulefile
 
 MAX_RULE_CHARS = 2000
@@ -50,7 +50,7 @@ def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: f
     fresh: set[str] = set()
 
     def listed(data: bytes) -> list[RatchetRule]:
-        return [*rules.of_document(rulefile.Document(data), scope, file_path), *wider]
+        return [*rules.parse(data, scope, file_path), *wider]
 
     def change(data: bytes) -> bytes:
         for wording, details in new:
@@ -73,8 +73,8 @@ def update(rule: RatchetRule, wording: str | None, details: dict[str, Any] | Non
         _require_intact(_others(document, [rule]) == _others(rulefile.Document(changed), [rule]), rule.path)
         return changed
 
-    after = rulefile.Document(_rewrite(rule.path, change, backup=True))
-    return rules.of_document(after, rule.scope, rule.path)[rule.number - 1]
+    after = _rewrite(rule.path, change, backup=True)
+    return rules.parse(after, rule.scope, rule.path)[rule.number - 1]
 
 
 def remove(doomed: Sequence[RatchetRule]) -> None:
@@ -91,7 +91,7 @@ def remove(doomed: Sequence[RatchetRule]) -> None:
 
 def undo(only: str | None) -> tuple[str, bytes, bytes]:
     """Take back the latest change, to one file or to any. Returns the file, and its content before and after."""
-    with _lock():
+    with state.EDIT_LOCK.held(_LOCK_WAIT):
         for name in reversed(_journal()):
             step = files.read_json(name)
             if not step or (only and os.path.realpath(only) != step["path"]):
@@ -112,7 +112,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
 
 def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = False) -> bytes:
     """The way back is on disk before the change is, so a kill at any moment loses nothing."""
-    with _lock():
+    with state.EDIT_LOCK.held(_LOCK_WAIT):
         before = rules.read(file_path)
         after = change(before)
         if after != before:
@@ -123,11 +123,6 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
                 backups.latest(file_path, before)
             files.write_atomic(file_path, after)
         return after
-
-
-def _lock() -> files.Lock:
-    paths.make_state("locks")
-    return files.Lock(paths.state("locks", "ratchet"), _LOCK_WAIT)
 
 
 def _others(document: rulefile.Document, apart_from: Sequence[RatchetRule]) -> list[tuple[str, str]]:
@@ -150,7 +145,7 @@ def _still_there(document: rulefile.Document, rule: RatchetRule) -> rulefile.Ent
 
 
 def _journal() -> list[str]:
-    folder = paths.make_state("ratchet-undo")
+    folder = paths.make_state(state.UNDO_STEPS.name)
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.removesuffix(".json").isdecimal()]
 
 
@@ -158,7 +153,7 @@ def _remember(file_path: str, before: bytes, after: bytes) -> None:
     journal = _journal()
     number = int(os.path.basename(journal[-1]).removesuffix(".json")) + 1 if journal else 1
     step = {"path": os.path.realpath(file_path), "before": before.decode("latin-1"), "after": after.decode("latin-1")}
-    files.write_json(paths.state("ratchet-undo", f"{number:09}.json"), step)
+    files.write_json(os.path.join(state.UNDO_STEPS.path, f"{number:09}.json"), step)
     for old in journal[:-_UNDO_STEPS]:
         files.remove(old)
 

@@ -6,6 +6,8 @@ from sprag import text
 from sprag.ratchet.rules import LEVELS, RatchetRule, triggers
 from sprag.ratchet.rules.briefing import DENIAL
 
+QUOTED = 5  # the most rules that one answer quotes
+
 
 def stops_own_fix(rule: RatchetRule) -> bool:
     """Whether blocking the trigger would also block the command that works."""
@@ -33,4 +35,4 @@ def after_relapse(rule: RatchetRule) -> str:
 
 
 def _quoted(matched: list[RatchetRule]) -> str:
-    return " ".join(f"The user's rule: {text.plain(rule.text).rstrip('.')}." for rule in matched[:5])
+    return " ".join(f"The user's rule: {text.plain(rule.text).rstrip('.')}." for rule in matched[:QUOTED])

@@ -12,6 +12,8 @@ from __future__ import annotations
 import io
 import json
 
+from sprag import encoding
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -19,10 +21,7 @@ if TYPE_CHECKING:
 TEMPLATE = "# Ratchet\n\nEach list item is a rule that Claude gets at the start of a session.\n\n## Rules\n\n"
 _OPENER = "<!-- sprag "
 _OPENERS = (_OPENER, "<!--sprag ")
-MARK = ("sprag ",)  # a file without it has no comment
 _BULLETS = "-*+•"
-_BOM = "\ufeff"
-_UTF16 = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # what Windows PowerShell's `>` writes
 
 
 class Entry:
@@ -42,13 +41,10 @@ class Entry:
 
 class Document:
     def __init__(self, data: bytes) -> None:
-        self._codec = ("utf-8", "surrogateescape")
-        if data[:2] in _UTF16 and len(data) % 2 == 0 and (b"\0" in data or len(data) == 2):
-            self._codec = (_UTF16[data[:2]], "surrogatepass")
-        content = data.decode(*self._codec)
-        self._bom = _BOM if content.startswith(_BOM) else ""
-        self._lines = io.StringIO(content[len(self._bom) :], newline="").readlines()
-        self.entries = _entries(self._lines)
+        self._saved = saved = encoding.Saved(data)
+        self._lines = io.StringIO(saved.text, newline="").readlines()
+        is_clean = saved.readable(saved.text) == saved.text  # nearly always, and then no line needs a look of its own
+        self.entries = _entries(self._lines if is_clean else [saved.readable(line) for line in self._lines])
 
     def added(self, body: str, details: dict[str, Any]) -> bytes:
         """With a rule at the end of the `Rules` section, or else of the file."""
@@ -87,7 +83,11 @@ class Document:
         return first[len(first.rstrip("\r\n")) :] or "\n"
 
     def _bytes(self, lines: list[str]) -> bytes:
-        return (self._bom + "".join(lines)).encode(*self._codec)
+        return self._saved.encode("".join(lines))
+
+
+def may_have_comments(data: bytes) -> bool:
+    return b"<!--" in data or b"\0" in data  # in UTF-16 the opener is other bytes
 
 
 def comment(details: dict[str, Any]) -> str:

@@ -66,14 +66,6 @@ class Call:
         exceptions = [split(each)[1] if "(" in each and is_valid(each) else each for each in unless]
         return any(_any_match(globs, each) and not _any_match(exceptions, each) for each in self._spellings())
 
-    def may_fire(self, comment: str) -> bool:
-        """A quick look at a rule's undecoded comment: false only if its one trigger starts with an absent word."""
-        _, found, rest = comment.partition('"on": ["Bash(')
-        if not found or '", "' in rest.partition('"]')[0]:
-            return bool(comment)
-        word = rest[: rest.find(" ")].partition("*")[0]
-        return not word.replace("-", "").isalnum() or word in self.target
-
     def only(self, command: Command) -> Call:
         """This call, narrowed to one of its commands."""
         narrowed = Call(self.tool, self.target)

@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from sprag import rates
 from sprag.calls import failures, programs
 from sprag.calls.parse import parse
 from sprag.host import project
 from sprag.ratchet import relapse
-from sprag.ratchet.repeats import candidates, queries
+from sprag.ratchet.repeats import candidates
 from sprag.ratchet.rules import RatchetRule, briefing, triggers
-from sprag.ratchet.tracking import verdict
+from sprag.ratchet.tracking import queries, verdict
+from sprag.ratchet.tracking.queries import SessionStart
+from sprag.ratchet.tracking.verdict import Baseline
 
 
 @dataclass
@@ -46,7 +49,7 @@ class Record:
         return sum(chance.failed for chance in self.since)
 
     @property
-    def baseline(self) -> tuple[int, int, int]:
+    def baseline(self) -> Baseline:
         return verdict.fair_baseline([chance.failed for chance in self.before])
 
     @property
@@ -58,17 +61,17 @@ class Record:
         return max([*self.blocked, *(chance.time for chance in self.since)], default=None)
 
     def as_json(self) -> dict[str, Any]:
-        rule, (failures_before, chances_before, left_out) = self.rule, self.baseline
+        before = self.baseline
         return {
-            **describe(rule),
+            **describe(self.rule),
             "tracked": self.tracked,
             "chances": len(self.since),
             "failures": self.failures,
             "failure_rate_interval": _rounded(self.failures, len(self.since)),
-            "chances_before": chances_before,
-            "failures_before": failures_before,
-            "failure_rate_interval_before": _rounded(failures_before, chances_before),
-            "failures_left_out": left_out,
+            "chances_before": before.chances,
+            "failures_before": before.failures,
+            "failure_rate_interval_before": _rounded(before.failures, before.chances),
+            "failures_left_out": before.left_out,
             "blocked": len(self.blocked),
             "last_chance": self.last_used,
             "verdict": self.verdict,
@@ -95,7 +98,7 @@ def track_records(db: sqlite3.Connection, in_scope: Sequence[RatchetRule], proje
     tracked = [record for record in records if record.tracked]
     if not tracked:
         return records
-    candidates.catch_up(db)
+    candidates.classify_new_errors(db)
     key, sessions = project.key(project_root), queries.sessions(db)
     tallies = [_Tally(record, key if record.rule.scope == "project" else None) for record in tracked]
     _count_calls(db, tallies, sessions, key)
@@ -139,12 +142,10 @@ class _Tally:
         chance = self._chances.setdefault(place, Chance(row["time"], row["session"], row["response"] or ""))
         chance.time, chance.failed = min(chance.time, row["time"]), chance.failed or failed
 
-    def close(
-        self, db: sqlite3.Connection, sessions: dict[str, tuple[str, float]], briefed: dict[str, list[float]]
-    ) -> None:
+    def close(self, db: sqlite3.Connection, sessions: dict[str, SessionStart], briefed: dict[str, list[float]]) -> None:
         record = self.record
         for chance in sorted(self._chances.values(), key=lambda chance: chance.time):
-            began = sessions.get(chance.session, ("", chance.time))[1]
+            began = sessions[chance.session].time if chance.session in sessions else chance.time
             if chance.time < self.start:
                 record.before.append(chance)
             elif began >= self.start or any(self.start <= at <= chance.time for at in briefed.get(chance.session, ())):
@@ -154,9 +155,7 @@ class _Tally:
             record.models = (earlier, latest)
 
 
-def _count_calls(
-    db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[str, tuple[str, float]], key: str
-) -> None:
+def _count_calls(db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[str, SessionStart], key: str) -> None:
     by_clue: dict[str, list[_Tally]] = {}
     for tally in tallies:
         for clue in {max(triggers.clues(trigger), key=len, default="") for trigger in tally.occasions}:
@@ -171,8 +170,9 @@ def _count_calls(
             near = {tally for clue, group in by_clue.items() if clue in target for tally in group}
             found = [(each, call.fires(each.on, each.unless)) for each in near if call.fires(each.occasions)]
             matches[call.tool, target] = found
+        session = sessions.get(row["session"])
         for tally, fires in found:
-            if tally.project in (None, sessions.get(row["session"], ("",))[0]):
+            if tally.project is None or (session and session.project == tally.project):
                 tally.count(row, call, fires)
 
 
@@ -187,4 +187,4 @@ def _corrected_shape(rule: RatchetRule) -> list[str]:
 
 
 def _rounded(failed: int, chances: int) -> list[float] | None:
-    return [round(end, 3) for end in verdict.interval(failed, chances)] if chances else None
+    return [round(end, 3) for end in rates.interval(failed, chances)] if chances else None

@@ -1,7 +1,7 @@
 import pytest
 
 from sprag.calls import failures
-from sprag.ratchet.repeats import notices
+from sprag.ratchet.repeats import upkeep
 from sprag.store import database, forgetting
 from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, fail, push, rule_file
 from tests.support.sandbox import NOW
@@ -151,7 +151,7 @@ def test_forgetting_leaves_no_failure_behind(box):
     assert found(box)
     fail(box, "secretive-tool run", "error: the mainframe is still waiting in a file")
     forgetting.forget(db, None, NOW + 1)
-    notices.purge(db)
+    upkeep.after_forget(db)
     assert db.execute("SELECT count(*) FROM failure").fetchone()[0] == 0
     db.close()
     assert not [path for path in box.state.rglob("*") if path.is_file() and b"mainframe" in path.read_bytes()]

@@ -37,7 +37,7 @@ TEXTS = ["use tabs → always", "no date, and it wraps onto a second line lazily
 
 
 def read(data):
-    return rules.of_document(Document(data), "project", "")
+    return rules.parse(data)
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,10 @@ def test_a_hand_written_file_reads_the_same_however_it_was_saved(newline, codec)
 
 def test_western_accents_are_not_taken_for_korean():
     assert read("- vérifier d'abord, déjà\n".encode("cp1252"))[0].text == "vérifier d'abord, déjà"
+
+
+def test_a_lone_korean_syllable_is_not_taken_for_western_accents():
+    assert read("- npm 후 test\n".encode("cp949"))[0].text == "npm 후 test"
 
 
 def test_a_new_rule_joins_the_rules_section_in_the_files_own_line_ending():

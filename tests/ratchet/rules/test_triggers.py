@@ -1,11 +1,9 @@
-import json
 from fnmatch import fnmatchcase
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sprag.ratchet.rules import rulefile
 from sprag.ratchet.rules.triggers import Call, glob_matches
 
 
@@ -36,9 +34,7 @@ from sprag.ratchet.rules.triggers import Call, glob_matches
     ],
 )
 def test_shell_triggers(trigger, command, fires):
-    call = Call("Bash", command)
-    assert call.fires([trigger]) is fires
-    assert call.may_fire(rulefile.comment({"on": [trigger]})) or not fires
+    assert Call("Bash", command).fires([trigger]) is fires
 
 
 @pytest.mark.parametrize(
@@ -60,11 +56,6 @@ def test_other_tools(trigger, tool, target, fires):
 def test_an_exception_covers_only_its_own_command(unless):
     assert not Call("Bash", "cd x && git push -u origin x").fires(["Bash(git push*)"], [unless])
     assert Call("Bash", "git push -u origin x; git push").fires(["Bash(git push*)"], [unless])
-
-
-def test_the_quick_look_never_hides_a_second_or_hand_formatted_trigger():
-    for comment in (json.dumps({"on": ["Bash(a *)", "Bash(b *)"]}), '{"on":["Bash(b *)"]}', '{"on": "Bash(b *)"}'):
-        assert Call("Bash", "b").may_fire(comment)
 
 
 @given(st.text("ab*", max_size=7), st.text("ab", max_size=7))

@@ -44,7 +44,3 @@ def test_a_rule_that_ends_a_frequent_failure_is_called_improved():
 )
 def test_verdicts(before, since, expected):
     assert verdict.judge(*([mark == "x" for mark in part] for part in (before, since))) == expected
-
-
-def test_the_interval_is_wilsons():
-    assert verdict.interval(5, 10) == pytest.approx((0.2366, 0.7634), abs=1e-4)
