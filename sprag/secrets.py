@@ -128,9 +128,8 @@ def is_distinctive(value: str) -> bool:
 
 def _located(text: str) -> list[tuple[int, str]]:
     found: list[tuple[int, str]] = []
-    if (
-        " " in text or "=" in text or ":" in text or "\n" in text or ">" in text
-    ):  # else nothing parts a name from its value
+    # Without one of these, nothing separates a name from its value.
+    if " " in text or "=" in text or ":" in text or "\n" in text or ">" in text:
         lowered = text.lower()
         if len(lowered) != len(text):  # İ grows when lowered, which would shift every position
             lowered = text.replace("İ", "I").lower()
@@ -147,7 +146,7 @@ def _located(text: str) -> list[tuple[int, str]]:
 
 
 def _branded(text: str, marked: bytes) -> Iterator[tuple[int, str]]:
-    """Tokens that their prefix gives away. One starts a long run, or stands before a dot in front of one."""
+    """Tokens known by their prefix. One starts a long run, or stands before a dot in front of one."""
     branded, run = _pattern(_BRANDED), marked.find(_LONG_RUN)
     while run >= 0:
         starts = [run]

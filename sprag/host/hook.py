@@ -11,7 +11,7 @@ from sprag.host import memory, project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
 CONTEXT_CAP = 10_000  # above this the model gets only a preview
@@ -111,24 +111,21 @@ class Hook:
 
 def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:
     """The features' answers as the one JSON object that the host reads."""
-
-    def joined(field: str) -> str:
-        return "\n".join(text for answer in answers if (text := getattr(answer, field)))
-
     reply: dict[str, Any] = {}
     specific: dict[str, Any] = {}
-    if context := joined("context"):
+    if context := _joined(answer.context for answer in answers):
         specific["additionalContext"] = _within_cap(context)
-    if message := joined("message"):
+    if message := _joined(answer.message for answer in answers):
         reply["systemMessage"] = message
-    for decision in ("ask", "deny"):  # a denial overrides a question
-        if reason := joined(decision):
-            specific.update(permissionDecision=decision, permissionDecisionReason=reason)
-    if reason := joined("block"):
+    if reason := _joined(answer.deny for answer in answers):
+        specific.update(permissionDecision="deny", permissionDecisionReason=reason)
+    elif reason := _joined(answer.ask for answer in answers):
+        specific.update(permissionDecision="ask", permissionDecisionReason=reason)
+    if reason := _joined(answer.block for answer in answers):
         reply.update(decision="block", reason=reason)
         if event_name == "UserPromptExpansion":
             specific["suppressOriginalPrompt"] = True
-    if reason := joined("halt"):
+    if reason := _joined(answer.halt for answer in answers):
         reply.update({"continue": False, "stopReason": reason})
     for answer in answers:
         if answer.updated_input is not None:
@@ -149,6 +146,10 @@ def is_sprag_command(prompt: str) -> bool:
 def host_length(text: str) -> int:
     """Length as the host counts it, in UTF-16 units."""
     return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def _joined(texts: Iterable[str]) -> str:
+    return "\n".join(filter(None, texts))
 
 
 def _within_cap(context: str) -> str:
