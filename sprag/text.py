@@ -51,6 +51,23 @@ def clip(text: str, cells: int) -> str:
     return text
 
 
+def wrap(sentence: str, cells: int, indent: str = "", hanging: str = "") -> list[str]:
+    """By terminal cells, which `textwrap` does not count, and never inside a `command`."""
+    pieces: list[str] = []
+    for word in sentence.split(" "):
+        if pieces and pieces[-1].count("`") % 2:
+            pieces[-1] += f" {word}"
+        else:
+            pieces.append(word)
+    lines = [indent + pieces[0]]
+    for piece in pieces[1:]:
+        if width(f"{lines[-1]} {piece}") <= cells:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(indent + hanging + piece)
+    return lines
+
+
 def money(usd: float) -> str:
     """To the cent; an amount under a cent keeps enough digits not to read as free."""
     digits = 4 if 0 < abs(usd) < 0.005 else 2

@@ -5,15 +5,12 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from sprag import clock
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
 from sprag.store import queries
 from sprag.store.queries import Window
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 DIMENSIONS = ("day", "month", "model", "project", "session", "agent")
 
@@ -66,6 +63,14 @@ class Totals:
             "cache_hit_rate": _rounded(self.hit_rate, 4),
             "one_hour_write_share": _rounded(self.one_hour_share, 4),
         }
+
+
+def combined(parts: Iterable[Totals]) -> Totals:
+    total = Totals()
+    for part in parts:
+        for field, value in vars(part).items():
+            setattr(total, field, getattr(total, field) + value)
+    return total
 
 
 class Usage:

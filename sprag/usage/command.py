@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import sqlite3
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from sprag import __version__, clock, text
-from sprag.host import project
 from sprag.messages import t
 from sprag.pricing.totals import Usage
 from sprag.store import queries
@@ -16,10 +15,7 @@ from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, positive_int
 from sprag.usage import spikes, waste
 from sprag.usage.waste_ledger import Finding
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from sprag.usage.wording import label, project_name, remedy
 
 DEFAULT_DAYS = 30
 DEFAULT_EXAMPLES = 3
@@ -52,29 +48,9 @@ def run(args: Namespace, context: Context) -> int:
             lines += ["", *_item_lines(rank, item, projects, args.top, context.columns)]
         if found.spikes:
             lines += ["", *_spike_lines(found, args.top, context.columns)]
-        notes = _wrap(t("waste.estimates"), "", context.columns) if found.items else []
+        notes = text.wrap(t("waste.estimates"), context.columns) if found.items else []
         context.say("\n".join([*lines, "", *notes, *costs.gaps(db, usage), costs.price_basis(prices)]))
     return 0
-
-
-def label(cause: str) -> str:
-    """The name of a cause or a spike code, for people."""
-    return t(f"waste.cause_{cause.lower()}")
-
-
-def remedy(cause: str) -> str:
-    return t(f"waste.remedy_{cause.lower()}")
-
-
-def spike_notice(db: sqlite3.Connection, now: float, projects: list[str] | None = None) -> str:
-    """A line for other reports that names the spiking sessions of the last 24 hours; empty if there are none."""
-    found = spikes.recent(db, now, projects)
-    names = [
-        f"{text.plain(spike.session.id[:8])} ({', '.join([_project_name(spike.session.project), *spike.codes[:1]])})"
-        for spike in found[:DEFAULT_EXAMPLES]
-    ]
-    more = ["…"] * (len(found) > len(names))
-    return t("waste.notice", n=len(found), sessions=", ".join(names + more)) if found else ""
 
 
 def _headline(found: waste.Waste, usage: Usage) -> str:
@@ -96,13 +72,13 @@ def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int,
     parts.append(t("report.sessions", n=item.sessions))
     if item.unpriced and item.usd is not None:
         parts.append(t("waste.partly_unpriced", n=item.unpriced))
-    lines = _wrap(" · ".join(parts), "", columns, _INDENT)
+    lines = text.wrap(" · ".join(parts), columns, hanging=_INDENT)
     shown = item.findings[:top]
     amounts = [_amount(finding.usd if finding.priced else None) for finding in shown]
     for finding, amount in zip(shown, amounts):
         place = _place(finding.session, projects.get(finding.session, ""), finding.time)
         lines += _case(f"{amount.rjust(max(map(len, amounts)))}  {place}", text.plain(_describe(finding)), columns)
-    return [*lines, *_wrap(f"→ {remedy(item.cause)}", _INDENT, columns, "  ")]
+    return [*lines, *text.wrap(f"→ {remedy(item.cause)}", columns, _INDENT, "  ")]
 
 
 def _spike_lines(found: waste.Waste, top: int, columns: int) -> list[str]:
@@ -111,13 +87,13 @@ def _spike_lines(found: waste.Waste, top: int, columns: int) -> list[str]:
         sizes = {"tokens": text.count(session.total_input), "n": session.requests}
         summary = t("waste.spike", hit=text.percent(session.hit_rate), **sizes)
         lines += _case(_place(session.id, session.project, session.started), summary, columns)
-        lines += _wrap(", ".join(codes) or t("waste.no_code"), _INDENT * 2, columns)
+        lines += text.wrap(", ".join(codes) or t("waste.no_code"), columns, _INDENT * 2)
     if len(found.spikes) > top:
         lines.append(_INDENT + t("waste.more", n=len(found.spikes) - top))
     for code in spikes.CODES:
         if code not in found.by_cause and any(code in spike.codes for spike in found.spikes[:top]):
             note = t("waste.uncharged", code=code, label=label(code))
-            lines += _wrap(f"→ {note} {remedy(code)}", _INDENT, columns, "  ")
+            lines += text.wrap(f"→ {note} {remedy(code)}", columns, _INDENT, "  ")
     return lines
 
 
@@ -149,32 +125,11 @@ def _duration(seconds: float) -> str:
 
 
 def _place(session: str, key: str, time: float) -> str:
-    return f"{clock.local_minute(time)[5:]} {text.plain(session[:8])} {_project_name(key)}"
-
-
-def _project_name(key: str) -> str:
-    return text.clip(text.plain(project.name(key)), 16)
+    return f"{clock.local_minute(time)[5:]} {text.plain(session[:8])} {project_name(key)}"
 
 
 def _amount(usd: float | None) -> str:
     return t("report.unpriced") if usd is None else f"~{text.money(usd)}"
-
-
-def _wrap(sentence: str, indent: str, columns: int, hanging: str = "") -> list[str]:
-    """By terminal cells, which `textwrap` does not count, and never inside a `command`."""
-    pieces: list[str] = []
-    for word in sentence.split(" "):
-        if pieces and pieces[-1].count("`") % 2:
-            pieces[-1] += f" {word}"
-        else:
-            pieces.append(word)
-    lines = [indent + pieces[0]]
-    for piece in pieces[1:]:
-        if text.width(f"{lines[-1]} {piece}") <= columns:
-            lines[-1] += f" {piece}"
-        else:
-            lines.append(indent + hanging + piece)
-    return lines
 
 
 def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[str, str], top: int) -> dict[str, object]:

@@ -2,7 +2,7 @@ import pytest
 
 from sprag.pricing import prices
 from sprag.store import database
-from sprag.usage import command, spikes
+from sprag.usage import spikes, wording
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
@@ -57,12 +57,12 @@ def test_recent_names_only_the_last_day_and_needs_three_older_sessions(box):
     today = work(box, "today", 0, 80)
     work(box, "a", 3, 5), work(box, "b", 4, 5), work(box, "also today", 0.5, 5)
     box.run("scan")
-    assert command.spike_notice(database.connect(), NOW) == ""
+    assert wording.spike_notice(database.connect(), NOW) == ""
     work(box, "c", 5, 5)
     box.run("scan")
     db = database.connect()
     assert [(spike.session.id, spike.codes) for spike in spikes.recent(db, NOW)] == [(today.id, ["HIGH_REQUEST_COUNT"])]
-    assert f"{today.id[:8]} (shop, HIGH_REQUEST_COUNT)" in command.spike_notice(db, NOW)
+    assert f"{today.id[:8]} (shop, HIGH_REQUEST_COUNT)" in wording.spike_notice(db, NOW)
     assert spikes.recent(db, NOW, ["elsewhere"]) == spikes.recent(db, NOW + 2 * 86400) == []
 
 
@@ -92,4 +92,4 @@ def test_large_context_and_heavy_output_are_charged_beyond_their_limits(box):
 
 @pytest.mark.parametrize("code", spikes.CODES)
 def test_every_code_has_a_name_and_a_remedy(code):
-    assert command.label(code) != command.remedy(code)
+    assert wording.label(code) != wording.remedy(code)

@@ -17,7 +17,7 @@ from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.costs import cost_cell, gaps, price_basis
 from sprag.terminal.parser import add_json
-from sprag.usage import spikes, trend
+from sprag.usage import trend, wording
 
 DEFAULT_DAYS = 30
 MAX_ROWS = 25  # of projects, sessions or agents in a table; JSON and CSV have them all
@@ -57,7 +57,8 @@ def run(args: Namespace, context: Context) -> int:
         for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()
             _show_table(context, db, dimension, usage.by(dimension))
-        notes = [*_remarks(usage, args.threshold), _spike_notice(db, window, context.now), *gaps(db, usage)]
+        spikes = "" if window.until < context.now else wording.spike_notice(db, context.now, window.projects)
+        notes = [*_remarks(usage, args.threshold), spikes, *gaps(db, usage)]
         context.say("\n".join(["", *filter(None, notes), price_basis(prices)]))
     return 0
 
@@ -83,14 +84,6 @@ def _remarks(usage: Usage, threshold: float) -> list[str]:
     if total.unfinished:
         remarks.append(t("report.lower_bound", n=total.unfinished))
     return remarks
-
-
-def _spike_notice(db: sqlite3.Connection, window: Window, now: float) -> str:
-    if window.until < now or not spikes.recent(db, now, window.projects):
-        return ""
-    from sprag.usage import command as waste
-
-    return waste.spike_notice(db, now, window.projects)
 
 
 def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: dict[str, Totals]) -> None:

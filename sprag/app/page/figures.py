@@ -14,7 +14,7 @@ from sprag.host import project
 from sprag.messages import t
 from sprag.pricing import models
 from sprag.pricing.prices import Prices
-from sprag.pricing.totals import Totals, Usage
+from sprag.pricing.totals import Totals, Usage, combined
 from sprag.ratchet import rules
 from sprag.ratchet.tracking import record
 from sprag.ratchet.tracking.record import Record
@@ -81,14 +81,6 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
         gaps=costs.gaps(db, usage),
         price_basis=costs.price_basis(prices),
     )
-
-
-def combined(parts: Iterable[Totals]) -> Totals:
-    total = Totals()
-    for part in parts:
-        for field, value in vars(part).items():
-            setattr(total, field, getattr(total, field) + value)
-    return total
 
 
 def model_name(model_id: str | None) -> str:

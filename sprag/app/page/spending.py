@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from sprag import text
 from sprag.app.page import charts, timeline
-from sprag.app.page.figures import Figures, combined
+from sprag.app.page.figures import Figures
 from sprag.app.page.markup import Content, Html, empty, folded, note, prose, section, table, tag
 from sprag.messages import t
-from sprag.pricing.totals import Totals
+from sprag.pricing.totals import Totals, combined
 from sprag.routing import labels
 from sprag.terminal.costs import cost_cell
-from sprag.usage import command as causes
 from sprag.usage import trend
+from sprag.usage import wording as causes
 
 COLOURS = 5  # more could not be told apart with colour blindness
 _OTHER = "other"
