@@ -5,4 +5,4 @@ from sprag.host.hook import Hook
 with Hook("PostToolUse") as hook, hook.feature("documents"):
     from sprag.documents import hooks as documents
 
-    hook.run(documents.post_tool_use)
+    hook.run(documents.replace_pdf_with_text)

@@ -16,4 +16,4 @@ with Hook("PostToolBatch") as hook:
     with hook.feature("documents"):
         from sprag.documents import hooks as documents
 
-        hook.run(documents.post_tool_batch)
+        hook.run(documents.convert_refused_reads)

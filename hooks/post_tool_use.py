@@ -10,4 +10,4 @@ with Hook("PostToolUse") as hook:
     with hook.feature("korean"):
         from sprag.korean import hooks as korean
 
-        hook.run(korean.post_tool_use)
+        hook.run(korean.lint_shell_writes)

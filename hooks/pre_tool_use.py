@@ -14,4 +14,4 @@ with Hook("PreToolUse") as hook:
     with hook.feature("korean"):
         from sprag.korean import hooks as korean
 
-        hook.run(korean.pre_tool_use)
+        hook.run(korean.lint_edit)

@@ -15,7 +15,7 @@ with Hook("UserPromptSubmit") as hook:
     with hook.feature("documents"):
         from sprag.documents import hooks as documents
 
-        hook.run(documents.user_prompt_submit)
+        hook.run(documents.convert_named_documents)
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 

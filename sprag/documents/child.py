@@ -13,12 +13,12 @@ from sprag.host import background, paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.documents.result import Summary
 
 _PROGRAM = "import sys; sys.path.insert(0, sys.argv.pop(1)); from sprag.documents.worker import main; main()"
 
 
-def convert(path: str, seconds: float) -> tuple[dict[str, Any], bytes]:
+def convert(path: str, seconds: float) -> tuple[Summary, bytes]:
     """A file's summary and its Markdown in UTF-8."""
     require_file(path)
     cache = ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
@@ -31,10 +31,10 @@ def convert(path: str, seconds: float) -> tuple[dict[str, Any], bytes]:
         out_of_memory = b"memory allocation" in done.stderr or b"MemoryError" in done.stderr
         raise Refusal("memory" if out_of_memory else "crashed", str(done.returncode))
     first_line, _, text = done.stdout.partition(b"\n")
-    summary: dict[str, Any] = json.loads(first_line)
+    summary = json.loads(first_line)
     if "refused" in summary:
         raise Refusal(summary["refused"], summary["detail"])
-    return {**summary, "bytes": len(text), "source_bytes": os.path.getsize(path)}, text
+    return summary, text
 
 
 def require_file(path: str) -> os.stat_result:

@@ -6,10 +6,10 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from sprag import config, files, text
-from sprag.documents import child, conversions, limits, wording
+from sprag.documents import child, conversions, limits, state, wording
 from sprag.documents.result import Refusal
 from sprag.errors import SpragError, UsageError
-from sprag.host import memory, paths
+from sprag.host import paths
 from sprag.messages import t
 from sprag.packages import build
 from sprag.terminal import parser as options
@@ -17,7 +17,7 @@ from sprag.terminal.context import Context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.documents.result import Summary
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,19 +34,19 @@ def run(args: Namespace, context: Context) -> int:
         return _switch(args, context)
     if args.output is not None and len(args.files) > 1 and not _is_folder(args.output):
         raise UsageError(t("doc2md.several_outputs"))
-    results = []
+    results: list[dict[str, object]] = []
     for name in args.files:
         source = os.path.abspath(os.path.expanduser(name))
         try:
-            result = {"source": source, **_convert(source, args, context)}
+            summary = _convert(source, args, context)
         except Refusal as refusal:
             cause = wording.cause(refusal, config.language())
             context.warn(f"sprag: {text.plain(name)}: {cause}")
-            result = {"source": source, "output": None, "refused": refusal.cause, "error": cause}
-        else:
-            if not args.json:
-                _show(name, result, context, several=len(args.files) > 1)
-        results.append(result)
+            results.append({"source": source, "output": None, "refused": refusal.cause, "error": cause})
+            continue
+        results.append({"source": source, "output": None, **summary})
+        if not args.json:
+            _show(name, summary, context, several=len(args.files) > 1)
     if args.json:
         context.json(results[0] if len(results) == 1 else {"files": results})
     return int(any("refused" in result for result in results))
@@ -67,7 +67,7 @@ def _switch(args: Namespace, context: Context) -> int:
     return 0
 
 
-def _convert(source: str, args: Namespace, context: Context) -> dict[str, Any]:
+def _convert(source: str, args: Namespace, context: Context) -> Summary:
     try:
         return _deliver(source, args, context)
     except Refusal as refusal:
@@ -80,12 +80,12 @@ def _convert(source: str, args: Namespace, context: Context) -> dict[str, Any]:
     return _deliver(source, args, context)
 
 
-def _deliver(source: str, args: Namespace, context: Context) -> dict[str, Any]:
+def _deliver(source: str, args: Namespace, context: Context) -> Summary:
     if not args.stdout and args.output is None:
         return conversions.ensure(source, context.directory, limits.SECONDS)
     summary, markdown = child.convert(source, limits.SECONDS)
     if args.stdout:
-        return {**summary, "output": None, "reused": False, "markdown": markdown.decode()}
+        return {**summary, "reused": False, "markdown": markdown.decode()}
     target = os.path.abspath(os.path.expanduser(args.output))
     if _is_folder(args.output):
         names = (os.path.join(target, name) for name in conversions.names(source))
@@ -107,7 +107,7 @@ def _may_write(target: str, source: str, markdown: bytes) -> bool:
     if not os.path.lexists(target):
         return True
     found = conversions.digest_of(target)
-    return found == conversions.digest(markdown) or memory.Memory("doc2md").read(target) == [source, found]
+    return found == conversions.digest(markdown) or state.OUTPUT.of(target).read() == [source, found]
 
 
 def _write(target: str, source: str, markdown: bytes) -> None:
@@ -116,12 +116,12 @@ def _write(target: str, source: str, markdown: bytes) -> None:
     except OSError as error:
         raise Refusal("unwritable", f"{target}: {error.strerror}") from None
     try:
-        memory.Memory("doc2md").write(target, [source, conversions.digest(markdown)])
+        state.OUTPUT.of(target).write([source, conversions.digest(markdown)])
     except OSError:
         pass  # the next conversion to this path will ask for --force
 
 
-def _show(name: str, result: dict[str, Any], context: Context, *, several: bool) -> None:
+def _show(name: str, result: Summary, context: Context, *, several: bool) -> None:
     language = config.language()
     left_out = wording.left_out(result, language)
     if "markdown" in result:

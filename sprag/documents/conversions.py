@@ -16,7 +16,16 @@ from sprag.host import project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    from sprag.documents.result import Summary
+
+    class _Entry(TypedDict):
+        source: str
+        stamp: list[str | int]
+        digest: str
+        summary: Summary
+
 
 _INDEX = ".doc2md.json"
 _LOCK = ".doc2md.lock"
@@ -24,14 +33,14 @@ _LOCK_SECONDS = 5
 _MAX_STEM_BYTES = 200
 
 
-def ensure(source: str, directory: str, seconds: float) -> dict[str, Any]:
+def ensure(source: str, directory: str, seconds: float) -> Summary:
     """Convert a file into `directory/.sprag/`, unless that is done already. Returns its summary, with `output`."""
     folder = os.path.join(directory, ".sprag")
     # A checkout could bring links along that aim these writes at other files.
     if any(map(os.path.islink, (folder, os.path.join(folder, _INDEX), os.path.join(folder, _LOCK)))):
         raise Refusal("linked_folder")
     status = child.require_file(source)
-    stamp = [__version__, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
+    stamp: list[str | int] = [__version__, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
     key = _key(source, directory)
     for name, entry in _index(folder).items():
         if entry["source"] == key and entry["stamp"] == stamp and _is_intact(folder, name, entry):
@@ -63,8 +72,6 @@ def digest_of(path: str) -> str:
     try:
         with open(path, "rb") as file:
             return digest(file.read())
-    except Busy:
-        raise Refusal("busy") from None
     except OSError:
         return ""
 
@@ -74,11 +81,12 @@ def _key(source: str, directory: str) -> str:
     return os.path.realpath(source).removeprefix(os.path.join(os.path.realpath(directory), ""))
 
 
-def _index(folder: str) -> dict[str, Any]:
-    index = files.read_json(os.path.join(folder, _INDEX))
+def _index(folder: str) -> dict[str, _Entry]:
+    stored = files.read_json(os.path.join(folder, _INDEX))
+    index: dict[str, _Entry] = stored if isinstance(stored, dict) else {}
     return {
         name: entry
-        for name, entry in (index.items() if isinstance(index, dict) else ())
+        for name, entry in index.items()
         if isinstance(entry, dict)
         and entry.keys() >= {"source", "stamp", "digest", "summary"}
         and name == os.path.basename(name)
@@ -86,13 +94,13 @@ def _index(folder: str) -> dict[str, Any]:
     }
 
 
-def _is_intact(folder: str, name: str, entry: dict[str, Any]) -> bool:
+def _is_intact(folder: str, name: str, entry: _Entry) -> bool:
     """A conversion that someone has edited is theirs from then on."""
     found = digest_of(os.path.join(folder, name))
     return bool(found) and found == entry["digest"]
 
 
-def _free_name(folder: str, index: dict[str, Any], key: str, source: str) -> str:
+def _free_name(folder: str, index: dict[str, _Entry], key: str, source: str) -> str:
     for name, entry in index.items():
         if entry["source"] == key and _is_intact(folder, name, entry):
             return name

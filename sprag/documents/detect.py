@@ -4,7 +4,14 @@ from __future__ import annotations
 
 import struct
 
+from sprag import encoding
 from sprag.documents.result import Refusal
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Literal
+
+    Format = Literal["docx", "pptx", "xlsx", "pdf", "fig", "doc", "xls", "ppt"]
 
 FIGMA_MAGICS = (b"fig-kiwi", b"fig-jam.", b"fig-deck")
 _COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -19,12 +26,18 @@ _REFUSED_STARTS = {
     b"\xff\xd8\xff": "image",
     b"GIF8": "image",
 }
-_LEGACY_STREAMS = {"WordDocument": "doc", "PowerPoint Document": "ppt", "Workbook": "xls", "Book": "xls"}
+_FOLDERS: dict[str, Format] = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx"}
+_ROOTS: dict[str, Format] = {"document": "docx", "presentation": "pptx", "workbook": "xlsx"}
+_LEGACY_STREAMS: dict[str, Format] = {
+    "WordDocument": "doc",
+    "PowerPoint Document": "ppt",
+    "Workbook": "xls",
+    "Book": "xls",
+}
 _LAST_SECTOR = 0xFFFFFFFA
 
 
-def format_of(path: str) -> str:
-    """One of docx, pptx, xlsx, pdf, fig, doc, xls and ppt."""
+def format_of(path: str) -> Format:
     with open(path, "rb") as file:
         head = file.read(2048)
     if not head:
@@ -42,11 +55,11 @@ def format_of(path: str) -> str:
         return "pdf"
     if any(mark in head[:128] for mark in _DRM_MARKS):
         raise Refusal("drm")
-    is_text = head.startswith((b"\xff\xfe", b"\xfe\xff")) or not any(byte < 9 or 13 < byte < 27 for byte in head)
+    is_text = encoding.Saved(head).is_utf16 or not any(byte < 9 or 13 < byte < 27 for byte in head)
     raise Refusal("plain_text" if is_text else "unknown")
 
 
-def _zipped(path: str) -> str:
+def _zipped(path: str) -> Format:
     from sprag.documents.ooxml.package import Package
 
     with Package(path) as package:
@@ -61,16 +74,15 @@ def _zipped(path: str) -> str:
         main = package.main_part()
         if main.endswith(".bin"):
             raise Refusal("xlsb")
-        for folder, name in (("word/", "docx"), ("ppt/", "pptx"), ("xl/", "xlsx")):
+        for folder, name in _FOLDERS.items():
             if main.startswith(folder):
                 return name
-        roots = {"document": "docx", "presentation": "pptx", "workbook": "xlsx"}
-        if package.has(main) and (known := roots.get(package.xml(main).tag)):
+        if package.has(main) and (known := _ROOTS.get(package.xml(main).tag)):
             return known
         raise Refusal("damaged" if not main and package.has("[Content_Types].xml") else "unknown")
 
 
-def _compound(path: str) -> str:
+def _compound(path: str) -> Format:
     """Encrypted Office files, the old binary formats and HWP all share this container."""
     streams = _top_level_streams(path)
     if "EncryptedPackage" in streams:

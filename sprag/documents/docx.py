@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from sprag import encoding
 from sprag.documents import markdown, tables
 from sprag.documents.docx_styles import Numbering, Styles
 from sprag.documents.docx_text import TRACKED, Notes, Paragraph
 from sprag.documents.ooxml.drawing import Drawings
-from sprag.documents.ooxml.package import NOTHING, Package, alternative, find, integer, is_true, value
+from sprag.documents.ooxml.package import NOTHING, Package, children, find, integer, is_true, value
 from sprag.documents.result import Document
 
 _ANCHOR_CHARS = 60
@@ -56,7 +57,7 @@ class _Reader:
 
     def _margins(self, kind: str) -> list[str]:
         texts = (self._flat(self._open(part)) for part in self._package.related(self._main, kind))
-        worth_showing = (text for text in texts if not markdown.is_page_number(text.replace("[picture]", "")))
+        worth_showing = (text for text in texts if not markdown.is_page_number(text.replace(markdown.PICTURE, "")))
         return [markdown.Item(f"{kind.capitalize()}: {text}") for text in dict.fromkeys(worth_showing)]
 
     def _flat(self, parent: Element) -> str:
@@ -89,7 +90,7 @@ class _Reader:
 
     def _blocks(self, parent: Element, tracked: str = "") -> list[str]:
         found: list[str] = []
-        for child, change in _children(parent, tracked):
+        for child, change in _tracked_children(parent, tracked):
             if child.tag == "p":
                 found += self._paragraph(child, change)
             elif child.tag == "tbl":
@@ -120,9 +121,9 @@ class _Reader:
         elif not text.strip():
             block = ""
         elif level:
-            block = markdown.heading(level, f"{place[1]} {text}" if place and place[1] != "-" else text)
+            block = markdown.heading(level, f"{place.label} {text}" if place and place.label != "-" else text)
         elif place:
-            block = markdown.item(*place, text)
+            block = markdown.item(place.depth, place.label, text)
         elif self._styles.name(style_id).startswith(("toc ", "table of figures")):
             block = markdown.Item(markdown.one_line(text))
         else:
@@ -133,7 +134,7 @@ class _Reader:
         if element.tag == "object":
             yield self._drawings.embedded(find(element, "OLEObject").get("ProgID", ""))
             return
-        for child in element:
+        for child in children(element):
             tag = child.tag
             if tag == "docPr":
                 properties = child
@@ -151,16 +152,14 @@ class _Reader:
             elif tag == "graphicData" and (child.find("chart") is not None or child.find("relIds") is not None):
                 yield from self._drawings.graphic(child)
             else:
-                yield from self._drawing(
-                    alternative(child) if tag == "AlternateContent" else child, tracked, properties
-                )
+                yield from self._drawing(child, tracked, properties)
 
     def _table(self, table: Element, tracked: str) -> list[str]:
         rows = []
-        for row, change in _children(table, tracked):
+        for row, change in _tracked_children(table, tracked):
             if row.tag == "tr":
                 change = next((TRACKED[mark.tag] for mark in find(row, "trPr") if mark.tag in TRACKED), change)
-                rows.append((row, [pair for pair in _children(row, change) if pair[0].tag == "tc"]))
+                rows.append((row, [pair for pair in _tracked_children(row, change) if pair[0].tag == "tc"]))
         if all(len(cells) <= 1 for _, cells in rows):  # a frame around text
             return [block for _, cells in rows for cell in cells for block in self._blocks(*cell)]
         self._table_depth += 1
@@ -192,7 +191,8 @@ class _Reader:
         import html
 
         data = self._package.read(part)
-        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig", "replace")
+        saved = encoding.Saved(data)  # Word's format allows UTF-16 here
+        text = saved.text if saved.is_utf16 else encoding.decode(data, replace=True)
         if not part.lower().endswith(".txt"):
             text = re.sub(r"(?is)<(head|style|script)\b.*?</\1>", "", markdown.one_line(text))
             text = re.sub(r"(?i)</t[dh]>", " ¦ ", re.sub(r"(?i)</(p|div|li|tr|h\d)>|<br\b[^>]*>", "\n", text))
@@ -200,13 +200,11 @@ class _Reader:
         return [markdown.paragraph(line.rstrip(" ¦")) for line in text.split("\n")]
 
 
-def _children(parent: Element, tracked: str) -> Iterator[tuple[Element, str]]:
+def _tracked_children(parent: Element, tracked: str) -> Iterator[tuple[Element, str]]:
     """Children seen through content controls and tracked changes, each with its change's mark."""
-    for child in parent:
-        if child.tag == "AlternateContent":
-            yield from _children(alternative(child), tracked)
-        elif child.tag in _WRAPPERS:
-            yield from _children(child, TRACKED.get(child.tag, tracked))
+    for child in children(parent):
+        if child.tag in _WRAPPERS:
+            yield from _tracked_children(child, TRACKED.get(child.tag, tracked))
         else:
             yield child, tracked
 

@@ -7,8 +7,14 @@ from xml.etree.ElementTree import Element
 
 from sprag.documents.ooxml import counting
 from sprag.documents.ooxml.package import NOTHING, find, integer, is_true, value
+from sprag.typed import NamedTuple
 
 _LEVELS = 9
+
+
+class ListPlace(NamedTuple):
+    depth: int
+    label: str
 
 
 class Styles:
@@ -52,8 +58,8 @@ class Numbering:
         self._counts: dict[Element, dict[int, int]] = {}  # lists that share a definition count on together
         self._started: set[tuple[str, int]] = set()
 
-    def next(self, properties: Element, style_id: str) -> tuple[int, str] | None:
-        """Count a paragraph. Returns its depth and label, or None if it is in no list."""
+    def next(self, properties: Element, style_id: str) -> ListPlace | None:
+        """Count a paragraph. None if it is in no list."""
         list_id = self._styles.setting(properties, style_id, "numPr", "numId")
         if list_id not in self._lists or list_id == "0":
             return None
@@ -74,7 +80,7 @@ class Numbering:
             if depth < integer(value(levels[at], "lvlRestart"), at):
                 counts.pop(at, None)
         if levels[depth] is NOTHING or _style(levels[depth]) == "bullet":
-            return depth, "-"
+            return ListPlace(depth, "-")
 
         def number(match: re.Match[str]) -> str:
             at = int(match[1]) - 1
@@ -82,7 +88,7 @@ class Numbering:
             return counting.spell(counts.get(at, 1), "decimal" if legal else _style(levels[at]))
 
         label = re.sub(r"%([1-9])", number, value(levels[depth], "lvlText")).strip()
-        return (depth, label) if label else None
+        return ListPlace(depth, label) if label else None
 
     def _definition(self, list_id: str) -> Element:
         definition = self._definitions.get(value(self._lists[list_id], "abstractNumId"), NOTHING)

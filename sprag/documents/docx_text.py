@@ -9,7 +9,7 @@ from sprag.documents import markdown
 from sprag.documents.docx_styles import Styles
 from sprag.documents.ooxml import equations
 from sprag.documents.ooxml.drawing import Drawings
-from sprag.documents.ooxml.package import NOTHING, alternative, find, integer, is_true, value
+from sprag.documents.ooxml.package import NOTHING, alternative, children, find, integer, is_true, value
 
 TRACKED = {"ins": "+", "moveTo": "+", "del": "-", "moveFrom": "-"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -51,7 +51,7 @@ class Paragraph:
         return markdown.inline((text, marks.translate(dropped)) for text, marks in self._runs) + self._comment_marks
 
     def _walk(self, parent: Element, tracked: str) -> None:
-        for child in parent:
+        for child in children(parent):
             tag, start = child.tag, len(self._runs)
             if tag == "r":
                 self._run(child, tracked)
@@ -63,7 +63,7 @@ class Paragraph:
             elif tag == "commentRangeEnd":
                 self._notes.open_comments.discard(child.get("id", ""))
             elif tag not in _SKIPPED:
-                self._walk(alternative(child) if tag == "AlternateContent" else child, TRACKED.get(tag, tracked))
+                self._walk(child, TRACKED.get(tag, tracked))
                 if tag == "hyperlink" and (address := self._drawings.address(child)):
                     self._link(start, address + (f"#{child.get('anchor')}" if child.get("anchor") else ""))
                 elif tag == "fldSimple":

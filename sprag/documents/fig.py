@@ -132,7 +132,7 @@ class _Design:
             (tuple(map(_guid, change.get("guidPath", {}).get("guids", ()))), change)
             for change in data.get("symbolOverrides", ())
         )
-        for path, change in (*own, *inherited.items()):  # the outer instance has the last word
+        for path, change in (*own, *inherited.items()):  # the outer instance wins
             overrides[path] = _overridden(overrides.get(path, {}), change)
         properties = {_guid(entry.get("defID")): entry for entry in node.get("componentPropAssignments", ())}
         return [line for _, lines in self._contents(symbol, overrides, properties) for line in lines]

@@ -37,12 +37,12 @@ def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
     for number, section in enumerate(sections, 1):
         title = markdown.one_line(section.get("title") or "")
         title = "" if name == "ppt" and title == f"Slide {number}" else title
-        hidden = " (hidden)" if section.get("hidden") else ""
+        hidden = bool(section.get("hidden"))
         blocks = [block for block in _blocks(section["elements"], document, name == "xls") if block]
         if name == "xls":
-            document.add(markdown.heading(2, f"Sheet: {title}{hidden}"))
+            document.add(markdown.sheet_heading(title, hidden=hidden))
         elif name == "ppt":
-            document.add(markdown.heading(2, f"Slide {number}{hidden}{': ' if title else ''}{title}"))
+            document.add(markdown.slide_heading(number, title, hidden=hidden))
             blocks = [block for block in blocks if not (block.startswith("#") and block.lstrip("# ") == title)]
         document.add(*blocks)
         if cut := re.match(r"\[(\d+) of \d+ rows not shown", blocks[-1] if blocks else ""):  # the library's own limit
@@ -117,5 +117,6 @@ def _sheet(cells: list[tables.Cell]) -> Iterator[str]:
         if cell.text:
             rows.setdefault(cell.row + 1, {})[cell.column + 1] = cell.text
             if cell.rows * cell.columns > 1:
-                merges.append((cell.row + 1, cell.column + 1, cell.row + cell.rows, cell.column + cell.columns))
+                bottom, right = cell.row + cell.rows, cell.column + cell.columns
+                merges.append(sheets.Merge(cell.row + 1, cell.column + 1, bottom, right))
     return sheets.blocks(rows, merges, addresses=False)

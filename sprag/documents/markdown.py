@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+PICTURE = "[picture]"
 _MAX_ALT_CHARS = 400
 _MARKS = {
     "b": "**{}**",
@@ -72,6 +73,15 @@ def heading(level: int, text: str) -> str:
     return f"{'#' * min(level, 6)} {one_line(text)}"
 
 
+def slide_heading(number: int, title: str, *, hidden: bool) -> str:
+    return heading(2, f"Slide {number}{' (hidden)' if hidden else ''}{': ' if title else ''}{title}")
+
+
+def sheet_heading(name: str, *, hidden: bool, empty: bool = False) -> str:
+    states = ", ".join(["hidden"] * hidden + ["empty"] * empty)
+    return heading(2, f"Sheet: {name} ({states})" if states else f"Sheet: {name}")
+
+
 def paragraph(text: str) -> str:
     """Text that cannot be taken for a heading or the start of code."""
     text = text.strip()
@@ -98,7 +108,7 @@ def picture(description: str) -> str:
     )
     if re.fullmatch(r"(?i).*\.(png|jpe?g|gif|svg|bmp|tiff?|[ew]mf|webp)|(https?|data):\S*", description):
         description = ""  # a file's name describes nothing
-    return f"[picture: {description[:_MAX_ALT_CHARS]}]" if description else "[picture]"
+    return f"[picture: {description[:_MAX_ALT_CHARS]}]" if description else PICTURE
 
 
 def comment(author: str, text: str, *, on: str = "", reply: bool = False) -> str:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+
+from sprag.typed import NamedTuple
 
 LARGE_CHARS = 30_000
 LARGE_LINES = 1_000
@@ -14,7 +15,11 @@ _TITLE_CHARS = 60
 _PAGE = re.compile(r"<!-- (Page \d+) -->")
 _HEADING = re.compile(r"(#{1,6}) (.+)")
 
-Mark = tuple[int, int, str]  # the line's index, its level and its title
+
+class Mark(NamedTuple):
+    line: int
+    level: int
+    title: str
 
 
 def is_large(lines: list[str]) -> bool:
@@ -23,16 +28,16 @@ def is_large(lines: list[str]) -> bool:
 
 def of(lines: list[str]) -> list[str]:
     """The lines to put before a document. The ranges count them too."""
-    marks = _thinned(list(_marks(lines)))
-    if not marks or marks[0][0] > 0:
-        marks.insert(0, (0, max((mark[1] for mark in marks), default=1), "Start"))
-    top = min(level for _, level, _ in marks)
+    marks = _thinned(_marks(lines))
+    if not marks or marks[0].line > 0:
+        marks.insert(0, Mark(0, max((mark.level for mark in marks), default=1), "Start"))
+    top = min(mark.level for mark in marks)
     entries = []
     for position, (start, level, title) in enumerate(marks):
         later = marks[position + 1 :]
         depth = level - top if position else 0
         entries.append((depth, title, start, next((at for at, other, _ in later if other <= level), len(lines))))
-        own_end = later[0][0] if later else len(lines)
+        own_end = later[0].line if later else len(lines)
         if own_end - start > _LONG_SECTION_LINES:
             step = max(_LONG_SECTION_LINES // 2, -(-(own_end - start) // _PARTS))
             for first in range(start, own_end, step):
@@ -47,7 +52,7 @@ def of(lines: list[str]) -> list[str]:
     ]
 
 
-def _marks(lines: list[str]) -> Iterator[Mark]:
+def _marks(lines: list[str]) -> list[Mark]:
     """Headings; or, in a PDF, pages with the first heading of each."""
     headings: list[Mark] = []
     pages: list[Mark] = []
@@ -57,21 +62,21 @@ def _marks(lines: list[str]) -> Iterator[Mark]:
             fence = "" if line == fence else fence or line
         elif not fence and line.startswith(("#", "<")):
             if match := _PAGE.fullmatch(line):
-                pages.append((index, 1, match[1]))
+                pages.append(Mark(index, 1, match[1]))
             elif match := _HEADING.fullmatch(line):
-                headings.append((index, len(match[1]), _short(match[2])))
-                if pages and "," not in pages[-1][2]:
-                    pages[-1] = (pages[-1][0], 1, f"{pages[-1][2]}, {_short(match[2])}")
-    yield from pages or headings
+                headings.append(Mark(index, len(match[1]), _short(match[2])))
+                if pages and "," not in pages[-1].title:
+                    pages[-1] = Mark(pages[-1].line, 1, f"{pages[-1].title}, {_short(match[2])}")
+    return pages or headings
 
 
 def _thinned(marks: list[Mark]) -> list[Mark]:
     while len(marks) > _MAX_ENTRIES:
-        deepest = max(level for _, level, _ in marks)
-        shallower = [mark for mark in marks if mark[1] < deepest]
+        deepest = max(mark.level for mark in marks)
+        shallower = [mark for mark in marks if mark.level < deepest]
         if len(shallower) < 3:
             step = -(-len(marks) // (2 * _MAX_ENTRIES))
-            return marks if step == 1 else [(at, 1, f"from {title}") for at, _, title in marks[::step]]
+            return marks if step == 1 else [Mark(at, 1, f"from {title}") for at, _, title in marks[::step]]
         marks = shallower
     return marks
 

@@ -7,12 +7,12 @@ from xml.etree.ElementTree import Element
 
 from sprag.documents import markdown, reading_order
 from sprag.documents.ooxml.drawing import Drawings
-from sprag.documents.ooxml.package import NOTHING, Package, alternative, find, integer
+from sprag.documents.ooxml.package import NOTHING, Package, children, find, integer
 from sprag.documents.result import Document
 
 _SHAPES = ("sp", "pic", "graphicFrame", "grpSp", "cxnSp")
 _TITLES = ("title", "ctrTitle")
-_FURNITURE = ("sldNum", "dt", "ftr", "hdr", "sldImg")
+_MARGINS = ("sldNum", "dt", "ftr", "hdr", "sldImg")
 _NOTES_MARGINS = {"hdr": "Notes header", "ftr": "Notes footer"}
 _LABEL_CHARS = 40
 
@@ -69,9 +69,9 @@ class _Slide:
         body = self._group(find(self._root, "cSld", "spTree"))
         body += self._template_text()
         body += [markdown.join(list(self._connections())), *self._notes(), markdown.join(list(self._comments()))]
-        self._deck.has_text |= bool(self._title) or any(block not in ("", "[picture]") for block in body)
-        hidden = " (hidden)" if self._root.get("show") in ("0", "false") else ""
-        return [markdown.heading(2, f"Slide {number}{hidden}{': ' if self._title else ''}{self._title}"), *body]
+        self._deck.has_text |= bool(self._title) or any(block not in ("", markdown.PICTURE) for block in body)
+        hidden = self._root.get("show") in ("0", "false")
+        return [markdown.slide_heading(number, self._title, hidden=hidden), *body]
 
     def _template_text(self) -> Iterator[str]:
         """Fixed text that the layout or the master draws, such as "Confidential". Given once in a deck."""
@@ -91,12 +91,13 @@ class _Slide:
             yield f"{label}: {text}"
 
     def _group(self, group: Element) -> list[str]:
-        shapes = [(shape, blocks) for shape in _shapes(group) if any(blocks := self._shape(shape))]
+        members = (child for child in children(group) if child.tag in _SHAPES)
+        shapes = [(shape, blocks) for shape in members if any(blocks := self._shape(shape))]
         boxes = [self._box(shape) for shape, _ in shapes]
         # A picture often lies behind several columns of text, and would join them into one.
         boxes = [(*box[:2], *box[:2]) if shape.tag == "pic" else box for (shape, _), box in zip(shapes, boxes)]
         ordered = [block for index in reading_order.of(boxes) for block in shapes[index][1] if block]
-        return [block for at, block in enumerate(ordered) if block != "[picture]" or block not in ordered[:at]]
+        return [block for at, block in enumerate(ordered) if block != markdown.PICTURE or block not in ordered[:at]]
 
     def _shape(self, shape: Element) -> list[str]:
         properties = find(shape[0], "cNvPr") if len(shape) else NOTHING
@@ -117,7 +118,7 @@ class _Slide:
         if kind in _TITLES and not self._title:
             self._title = markdown.one_line(text)
             return []
-        if kind in _FURNITURE:
+        if kind in _MARGINS:
             return [] if kind == "sldNum" else list(self._once("Footer", shape))
         return [text if "\n" in text else markdown.link(text, self._drawings.address(find(properties, "hlinkClick")))]
 
@@ -129,7 +130,8 @@ class _Slide:
         in_layout = [other for other in self._layout.iter("sp") if _placeholder(other) is not NOTHING]
         found = [other for other in in_layout if _placeholder(other).get("idx", "0") == own.get("idx", "0")]
         found = found or [other for other in in_layout if _placeholder(other).get("type") == own.get("type")]
-        kind = "title" if own.get("type") in _TITLES else own.get("type") if own.get("type") in _FURNITURE else "body"
+        kind = own.get("type")
+        kind = "title" if kind in _TITLES else kind if kind in _MARGINS else "body"
         return found[:1] + [other for other in self._master.iter("sp") if _placeholder(other).get("type") == kind][:1]
 
     def _list_styles(self, shape: Element) -> list[Element]:
@@ -163,7 +165,7 @@ class _Slide:
         for part in self._deck.package.related(self._part, "notesSlide"):
             drawings = Drawings(self._deck.package, part, self._deck.omitted)
             shapes = list(self._deck.package.xml(part).iter("sp"))
-            bodies = (find(shape, "txBody") for shape in shapes if _placeholder(shape).get("type") not in _FURNITURE)
+            bodies = (find(shape, "txBody") for shape in shapes if _placeholder(shape).get("type") not in _MARGINS)
             if text := markdown.join([block for body in bodies for block in drawings.text(body)]):
                 yield f"Notes: {text.strip()}"
             for shape in shapes:
@@ -179,14 +181,6 @@ class _Slide:
                     reply = entry.tag == "reply" or entry.find(".//parentCm") is not None
                     author = self._deck.authors.get(entry.get("authorId"), "")
                     yield markdown.Item(markdown.comment(author, text, reply=reply))
-
-
-def _shapes(group: Element) -> Iterator[Element]:
-    for child in group:
-        if child.tag == "AlternateContent":
-            yield from _shapes(alternative(child))
-        elif child.tag in _SHAPES:
-            yield child
 
 
 def _placeholder(shape: Element) -> Element:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom
+Box = tuple[float, float, float, float]  # the least x and y, then the greatest
 _OVERLAP = 0.08  # boxes are drawn by hand, and neighbours often overlap a little
 
 

@@ -4,6 +4,29 @@ from __future__ import annotations
 
 from collections import Counter
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class _Delivery(TypedDict, total=False):
+        output: str
+        reused: bool
+        markdown: str  # with --stdout
+
+    class Summary(_Delivery):
+        """A conversion, under the keys of `--json`."""
+
+        format: str
+        unit: str | None
+        count: int | None
+        lines: int
+        outline_lines: int
+        tokens: int
+        omitted: dict[str, int]
+        scanned_pages: list[int]
+        bytes: int
+        source_bytes: int
+
 
 class Refusal(Exception):
     """A file that cannot be converted. `cause` is part of the `--json` interface and names a message."""

@@ -6,10 +6,17 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from sprag.documents import markdown, tables
+from sprag.typed import NamedTuple
 
 Rows = dict[int, dict[int, str]]  # row -> column -> text, both from 1
-Merge = tuple[int, int, int, int]  # top, left, bottom, right
 _HEADER_SEARCH_ROWS = 6
+
+
+class Merge(NamedTuple):
+    top: int
+    left: int
+    bottom: int
+    right: int
 
 
 def column_name(number: int) -> str:
@@ -28,7 +35,7 @@ def spell_columns(columns: Sequence[int]) -> str:
 def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[str]:
     """`addresses` says where each block lies, for a sheet whose formulas or notes refer to cells."""
     numbers = sorted(rows)
-    groups = list(_groups(rows, numbers, {top for top, left, _, right in merges if right > left}))
+    groups = list(_groups(rows, numbers, {merge.top for merge in merges if merge.right > merge.left}))
     covered = _covered(rows, numbers, merges)
     for is_table, group in groups:
         if not is_table:

@@ -9,7 +9,7 @@ from sprag.messages import translate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.documents.result import Summary
 
 _MAX_DETAIL_CELLS = 200
 
@@ -20,7 +20,7 @@ def size(count: int) -> str:
     return f"{count / 1e3:.1f} kB" if count < 999_950 else f"{count / 1e6:.1f} MB"
 
 
-def extent(summary: dict[str, Any], language: str) -> str:
+def extent(summary: Summary, language: str) -> str:
     """12 slides, 240 lines, 11.9 kB, about 3.1k tokens (estimate)"""
     parts = [translate(language, f"doc2md.count_{summary['unit']}", n=summary["count"])] if summary["unit"] else []
     parts.append(translate(language, "doc2md.count_lines", n=summary["lines"]))
@@ -28,7 +28,7 @@ def extent(summary: dict[str, Any], language: str) -> str:
     return ", ".join([*parts, size(summary["bytes"]), tokens])
 
 
-def left_out(summary: dict[str, Any], language: str) -> str:
+def left_out(summary: Summary, language: str) -> str:
     pages = text.clip(markdown.spell_ranges(summary["scanned_pages"]), _MAX_DETAIL_CELLS)
     parts = [translate(language, f"doc2md.count_{kind}", n=n, pages=pages) for kind, n in summary["omitted"].items()]
     return translate(language, "doc2md.left_out", parts=", ".join(parts)) if parts else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 import sys
 import unicodedata
@@ -13,9 +14,8 @@ from sprag.documents.result import Document, Refusal
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.documents.result import Summary
 
-_LEGACY = ("doc", "xls", "ppt")
 _LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
 # Controls could repaint a terminal; the rest are invisible and only cost tokens.
 _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
@@ -27,19 +27,19 @@ def main() -> None:
     _limit_this_process(int(float(seconds)) + 1)
     try:
         summary, text = convert(path)
+        first_line = json.dumps(summary)
     except Refusal as refusal:
-        summary, text = {"refused": refusal.cause, "detail": refusal.detail}, ""
-    sys.stdout.buffer.write(json.dumps(summary).encode() + b"\n")
+        first_line, text = json.dumps({"refused": refusal.cause, "detail": refusal.detail}), ""
+    sys.stdout.buffer.write(first_line.encode() + b"\n")
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
     sys.stdout.buffer.flush()
 
 
-def convert(path: str) -> tuple[dict[str, Any], str]:
+def convert(path: str) -> tuple[Summary, str]:
     """A file's summary and Markdown. Raises nothing but Refusal."""
     try:
         name = detect.format_of(path)
-        document = _read(name, path)
-        return _finish(name, document)
+        return _finish(name, _read(name, path), os.path.getsize(path))
     except Refusal:
         raise
     except MemoryError:
@@ -52,26 +52,39 @@ def convert(path: str) -> tuple[dict[str, Any], str]:
         raise Refusal("damaged", f"{type(error).__name__}: {error}") from error
 
 
-def _read(name: str, path: str) -> Document:
-    if name in ("pdf", "fig", *_LEGACY) and not packages.activate("documents"):
+def _read(name: detect.Format, path: str) -> Document:
+    """Imports only the reader that is needed. Those of the XML formats need no package."""
+    if name not in ("docx", "pptx", "xlsx") and not packages.activate("documents"):
         raise Refusal("packages")
-    reader = __import__(f"sprag.documents.{'legacy' if name in _LEGACY else name}", fromlist=["read"])
-    document: Document = reader.read(path, name) if name in _LEGACY else reader.read(path)
-    return document
+    if name == "docx":
+        from sprag.documents.docx import read
+    elif name == "pptx":
+        from sprag.documents.pptx import read
+    elif name == "xlsx":
+        from sprag.documents.xlsx import read
+    elif name == "pdf":
+        from sprag.documents.pdf.reader import read
+    elif name == "fig":
+        from sprag.documents.fig import read
+    else:
+        from sprag.documents import legacy
+
+        return legacy.read(path, name)
+    return read(path)
 
 
-def _finish(name: str, document: Document) -> tuple[dict[str, Any], str]:
+def _finish(name: str, document: Document, source_bytes: int) -> tuple[Summary, str]:
     text = markdown.join(document.blocks)
     document.blocks.clear()
     text = _UNWANTED.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
     if not text.isascii():
         text = unicodedata.normalize("NFC", re.sub("[\uf020-\uf0ff]", _symbol, text))
-    if not text.replace("[picture]", "").strip():
+    if not text.replace(markdown.PICTURE, "").strip():
         raise Refusal("only_pictures" if document.omitted["pictures"] else "no_text")
     lines = [piece for line in text.split("\n") for piece in _wrapped(line.rstrip())]
     head = outline.of(lines) if outline.is_large(lines) else []
     text = "\n".join([*head, *lines, ""])
-    summary = {
+    summary: Summary = {
         "format": name,
         "unit": document.unit or None,
         "count": document.count if document.unit else None,
@@ -80,6 +93,8 @@ def _finish(name: str, document: Document) -> tuple[dict[str, Any], str]:
         "tokens": estimate_tokens(text),
         "omitted": dict(+document.omitted),
         "scanned_pages": document.scanned_pages,
+        "bytes": len(text.encode("utf-8", "replace")),
+        "source_bytes": source_bytes,
     }
     return summary, text
 

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from sprag.documents import markdown, sheets
 from sprag.documents.ooxml.drawing import Drawings
-from sprag.documents.ooxml.package import Package, alternative, find, integer, is_true
+from sprag.documents.ooxml.package import Package, children, find, integer, is_true
 from sprag.documents.result import Document
 from sprag.documents.xlsx_cells import Sheet, Workbook, position, rich_text
 
@@ -24,11 +24,10 @@ def read(path: str) -> Document:
         for entry in find(workbook.root, "sheets"):
             part = package.target(workbook.part, entry.get("r:id"))
             blocks = [block for block in _sheet(workbook, part, people, document) if block] if part else []
-            states = ["hidden"] * (entry.get("state", "visible") != "visible") + ["empty"] * (not blocks)
-            title = f"Sheet: {entry.get('name', '')}" + (f" ({', '.join(states)})" if states else "")
-            document.add(markdown.heading(2, title), *blocks)
+            hidden = entry.get("state", "visible") != "visible"
+            document.add(markdown.sheet_heading(entry.get("name", ""), hidden=hidden, empty=not blocks), *blocks)
             document.count += 1
-            has_content |= any(block != "[picture]" for block in blocks)
+            has_content |= any(block != markdown.PICTURE for block in blocks)
     if not has_content:
         document.blocks.clear()
     return document
@@ -43,7 +42,7 @@ def _sheet(workbook: Workbook, part: str, people: dict[str | None, str], documen
         if column in sheet.rows.get(row, ()):
             sheet.rows[row][column] = markdown.link(sheet.rows[row][column], drawings.address(link))
     corners = (merge.get("ref", "").partition(":") for merge in sheet.extras["mergeCell"])
-    merges = [(*position(first), *position(last)) for first, _, last in corners]
+    merges = [sheets.Merge(*position(first), *position(last)) for first, _, last in corners]
     remarks = list(_remarks(sheet))
     comments = list(_comments(package, part, people))
     yield "\n".join(remarks)
@@ -84,7 +83,7 @@ def _comments(package: Package, part: str, people: dict[str | None, str]) -> Ite
 
 
 def _drawn(parent: Element, drawings: Drawings) -> Iterator[str]:
-    for child in parent:
+    for child in children(parent):
         if child.tag == "txBody":
             yield markdown.quote(markdown.join(drawings.text(child)))
         elif child.tag == "pic":
@@ -92,7 +91,7 @@ def _drawn(parent: Element, drawings: Drawings) -> Iterator[str]:
         elif child.tag == "graphicData":
             yield from drawings.graphic(child)
         else:
-            yield from _drawn(alternative(child) if child.tag == "AlternateContent" else child, drawings)
+            yield from _drawn(child, drawings)
 
 
 def _margins(sheet: Sheet) -> Iterator[str]:

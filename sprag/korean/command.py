@@ -8,10 +8,10 @@ from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
 from io import BufferedReader
 
-from sprag import config, files, text
+from sprag import config, encoding, files, text
 from sprag.config import validity
 from sprag.errors import UsageError
-from sprag.korean import encoding, lint, scope
+from sprag.korean import lint, scope
 from sprag.korean.finding import ERROR, Finding
 from sprag.messages import t
 from sprag.terminal.context import Context
@@ -136,26 +136,25 @@ class _Run:
             self.failed.append((path, error.strerror or str(error)))
 
     def _check(self, path: str, data: bytes, named: bool) -> None:
-        decoded = encoding.decode(data)
-        if not decoded:
-            if named or b"\0" not in data:  # a binary in a folder is no news
+        saved = encoding.Saved(data, cp949=True)
+        if not saved.is_readable():
+            if named or b"\0" not in data:  # a binary in a folder is skipped silently
                 (self.failed if named else self.skipped).append((path, t("korean.not_text")))
             return
-        source, codec = decoded
         syntax = scope.MARKDOWN if path == STDIN else scope.syntax(path)
         if self._fix:
-            result, fixed, remaining = lint.fix(source, syntax, self._allow)
+            result, fixed, remaining = lint.fix(saved.text, syntax, self._allow)
         else:
-            result, fixed, remaining = source, [], lint.check(source, syntax, self._allow)
+            result, fixed, remaining = saved.text, [], lint.check(saved.text, syntax, self._allow)
         self.files += 1
         self.findings += [(path, finding) for finding in remaining if finding.level == ERROR or not self._errors_only]
         if path == STDIN and self._fix:
-            self.output = encoding.encode(result, codec)
+            self.output = saved.encode(result)
         elif fixed:
             if not os.access(path, os.W_OK):  # replacing the file would get round its permissions
                 self.failed.append((path, t("korean.read_only")))
                 return
-            files.write_atomic(path, encoding.encode(result, codec))
+            files.write_atomic(path, saved.encode(result))
         self.fixed += [(path, finding) for finding in fixed]
 
 
@@ -246,12 +245,12 @@ def _as_json(done: _Run, errors: int) -> dict[str, object]:
         return {"file": path, **{name: getattr(finding, name) for name in fields}, "hint": finding.hint(language)}
 
     language = config.language()
-    decoded = None if done.output is None else encoding.decode(done.output)
+    output = None if done.output is None else encoding.Saved(done.output, cp949=True)
     return {
         "findings": [row(*each) for each in done.findings],
         "fixed": [row(*each) for each in done.fixed],
         "files": done.files,
         "errors": errors,
         "unread": [{"file": path, "reason": cause} for path, cause in (*done.failed, *done.skipped)],
-        "output": decoded and decoded[0],
+        "output": output and output.bom + output.text,
     }

@@ -6,7 +6,7 @@ import os
 from binascii import crc32
 
 from sprag import text
-from sprag.host.hook import Answer, Event
+from sprag.korean import state
 from sprag.korean.finding import ERROR, Finding
 
 MAX_BLOCKS = 2
@@ -23,54 +23,42 @@ Sprag: Korean lint on {path}. Nothing was blocked. Correct any error; take advic
 {findings}"""
 
 
-def before_write(event: Event, path: str, findings: list[Finding], *, may_block: bool) -> Answer | None:
-    if not findings:
-        return None
-    record = _Record(event, path)
-    errors = [finding for finding in findings if finding.level == ERROR and record.count(finding) < MAX_BLOCKS]
-    # A denial that cannot be counted could repeat for ever.
-    if may_block and errors and record.save({_key(error): record.count(error) + 1 for error in errors}):
-        return Answer(deny=_DENIED.format(path=_shown(path, event), findings=_listing(errors, MAX_ERRORS)))
-    note = _note(event, path, findings, record)
-    return Answer(context=note) if note else None
+class Feedback:
+    """On one file in one session. It remembers what it has raised by checksums, not by the text."""
 
+    def __init__(self, session_id: str, path: str, directory: str) -> None:
+        self._shown = text.plain(path.removeprefix(os.path.join(directory, "")))
+        self._record = state.RAISED.of(session_id, _checksum(path))
+        stored = self._record.read()
+        self._counts = stored if isinstance(stored, dict) else {}
 
-def after_shell(event: Event, written: dict[str, list[Finding]]) -> Answer | None:
-    notes = [_note(event, path, findings, _Record(event, path)) for path, findings in written.items() if findings]
-    return Answer(context="\n".join(filter(None, notes))) if any(notes) else None
+    def denial(self, findings: list[Finding]) -> str:
+        """Why the write is denied, or an empty string."""
+        errors = [finding for finding in findings if finding.level == ERROR and self._denials(finding) < MAX_BLOCKS]
+        # A denial that cannot be counted could repeat for ever.
+        if errors and self._save({_key(error): self._denials(error) + 1 for error in errors}):
+            return _DENIED.format(path=self._shown, findings=_listing(errors, MAX_ERRORS))
+        return ""
 
+    def note(self, findings: list[Finding]) -> str:
+        """The findings that the model has not been told of yet, or an empty string."""
+        new = [finding for finding in findings if f"told-{_key(finding)}" not in self._counts]
+        if not new:
+            return ""
+        self._save({f"told-{_key(finding)}": 1 for finding in new})
+        errors = _listing([finding for finding in new if finding.level == ERROR], MAX_ERRORS)
+        advice = _listing([finding for finding in new if finding.level != ERROR], MAX_ADVICE)
+        return _NOTED.format(path=self._shown, findings=f"{errors}\n{advice}".strip())
 
-class _Record:
-    """How often each finding in a file has been raised in this session. It keeps checksums, not the text."""
-
-    def __init__(self, event: Event, path: str) -> None:
-        self._memory = event.memory
-        self._name = f"korean-{_checksum(path)}"
-        stored = self._memory.read(self._name)
-        self._counts: dict[str, int] = stored if isinstance(stored, dict) else {}
-
-    def count(self, finding: Finding) -> int:
+    def _denials(self, finding: Finding) -> int:
         return self._counts.get(_key(finding), 0)
 
-    def is_told(self, finding: Finding) -> bool:
-        return f"told-{_key(finding)}" in self._counts
-
-    def save(self, changes: dict[str, int]) -> bool:
+    def _save(self, changes: dict[str, int]) -> bool:
         try:
-            self._memory.write(self._name, {**self._counts, **changes})
+            self._record.write({**self._counts, **changes})
         except OSError:
             return False
         return True
-
-
-def _note(event: Event, path: str, findings: list[Finding], record: _Record) -> str:
-    new = [finding for finding in findings if not record.is_told(finding)]
-    if not new:
-        return ""
-    record.save({f"told-{_key(finding)}": 1 for finding in new})
-    errors = _listing([finding for finding in new if finding.level == ERROR], MAX_ERRORS)
-    advice = _listing([finding for finding in new if finding.level != ERROR], MAX_ADVICE)
-    return _NOTED.format(path=_shown(path, event), findings=f"{errors}\n{advice}".strip())
 
 
 def _listing(findings: list[Finding], limit: int) -> str:
@@ -96,7 +84,3 @@ def _key(finding: Finding) -> str:
 
 def _checksum(value: str) -> str:
     return f"{crc32(value.encode('utf-8', 'replace')):08x}"
-
-
-def _shown(path: str, event: Event) -> str:
-    return text.plain(path.removeprefix(os.path.join(event.directory, "")))

@@ -4,16 +4,13 @@ from __future__ import annotations
 
 import os
 
-from sprag import config
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.host.hook import Answer, Event
+from sprag import config, encoding
+from sprag.host.hook import Answer, Event
 
 _MAX_BYTES = 16_000_000  # more could not be read within the hook's time
 
 
-def pre_tool_use(event: Event) -> Answer | None:
+def lint_edit(event: Event) -> Answer | None:
     """Judge what a Write or an Edit adds, before it reaches the file."""
     if event.tool_name not in ("Write", "Edit", "MultiEdit"):
         return None
@@ -32,7 +29,7 @@ def pre_tool_use(event: Event) -> Answer | None:
     before = _read(path)
     after: str | None = before
     for edit in edits:
-        new, old = _unix_lines(edit.get(field)), _unix_lines(edit.get("old_string"))
+        new, old = _normalized(edit.get(field)), _normalized(edit.get("old_string"))
         if event.tool_name == "Write":
             after = new
         elif after is not None:
@@ -40,27 +37,28 @@ def pre_tool_use(event: Event) -> Answer | None:
     if after is None:  # Claude Code will refuse this edit itself
         return None
     findings = changes.added(before, after, scope.syntax(path), config.get("korean.allow"))
-    return feedback.before_write(event, path, findings, may_block=config.get("korean.lint") == "block")
+    about = feedback.Feedback(event.session_id, path, event.directory)
+    if config.get("korean.lint") == "block" and (reason := about.denial(findings)):
+        return Answer(deny=reason)
+    return Answer(context=note) if (note := about.note(findings)) else None
 
 
-def post_tool_use(event: Event) -> Answer | None:
+def lint_shell_writes(event: Event) -> Answer | None:
     """Advise on prose that a shell command has written."""
     line = event.tool_input.get("command")
     if event.tool_name != "Bash" or not isinstance(line, str) or not _may_write_in_scope(line):
         return None
-    written = {}
+    notes = []
     for path, appended in _written_files(line, event).items():
         if _in_scope(path, event) and _has_korean(text := _read(path)):
-            from sprag.korean import changes, lint, scope
+            from sprag.korean import changes, feedback, lint, scope
 
             findings = lint.check(text, scope.syntax(path), config.get("korean.allow"))
             # What a command appends can be told from the rest only when the command spells it out.
-            written[path] = changes.appended(findings, text, line) if appended and _has_korean(line) else findings
-    if not written:
-        return None
-    from sprag.korean import feedback
-
-    return feedback.after_shell(event, written)
+            if appended and _has_korean(line):
+                findings = changes.appended(findings, text, line)
+            notes.append(feedback.Feedback(event.session_id, path, event.directory).note(findings))
+    return Answer(context="\n".join(filter(None, notes))) if any(notes) else None
 
 
 def _is_on() -> bool:
@@ -81,8 +79,8 @@ def _has_korean(text: object) -> bool:
     return b"\xec" in data or b"\xeb" in data or b"\xe1\x84" in data
 
 
-def _unix_lines(text: object) -> str:
-    return text.replace("\r\n", "\n") if isinstance(text, str) else ""
+def _normalized(text: object) -> str:
+    return text.removeprefix(encoding.BOM).replace("\r\n", "\n") if isinstance(text, str) else ""
 
 
 def _read(path: str) -> str:
@@ -91,15 +89,10 @@ def _read(path: str) -> str:
         if not os.path.isfile(path) or os.path.getsize(path) > _MAX_BYTES:
             return ""
         with open(path, "rb") as file:
-            data = file.read()
+            saved = encoding.Saved(file.read(), cp949=True)
     except (OSError, ValueError):
         return ""
-    if data.isascii():
-        return _unix_lines(data.decode())
-    from sprag.korean import encoding
-
-    decoded = encoding.decode(data)
-    return _unix_lines(decoded[0]) if decoded else ""
+    return _normalized(saved.text) if saved.is_readable() else ""
 
 
 def _may_write_in_scope(line: str) -> bool:

@@ -114,7 +114,7 @@ def _move_to_source(finding: Finding, prose: Prose) -> None:
 
 def _number_lines(findings: list[Finding], source: str) -> None:
     line_end = "\n" if "\n" in source else "\r"
-    line, line_start, position = 1, int(source.startswith("\ufeff")), 0
+    line, line_start, position = 1, 0, 0
     for finding in findings:
         if breaks := source.count(line_end, position, finding.start):
             line += breaks

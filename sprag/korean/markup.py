@@ -24,8 +24,6 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+) *\n(?!\s*\n)(?:.*\n){0,500}?(?:\1|\.\.
 
 def blocks(source: str, syntax: str) -> str:
     text = source.replace("\r\n", " \n").replace("\r", "\n").replace(ITEM, " ")
-    if text.startswith("\ufeff"):
-        return "\n" + blocks(text[1:], syntax)
     if syntax != SOURCE and text.startswith(("---", "+++")) and (front := _FRONT_MATTER.match(text)):
         text = "\n" * front.end() + text[front.end() :]
     classify = _READERS[syntax]().classify

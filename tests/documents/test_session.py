@@ -6,8 +6,8 @@ import unicodedata
 
 import pytest
 
-from sprag.documents import mentions, session
-from sprag.documents.hooks import EXTENSIONS
+from sprag.documents import mentions
+from sprag.documents.hooks import EXTENSIONS, answers
 from tests.documents.builders import SCAN, docx, lines, paragraph, pdf
 from tests.support import ROOT
 
@@ -111,7 +111,7 @@ def test_a_long_pdf_says_where_it_goes_on(box):
     pages = [lines(40, 100, [f"Line {n} of page {page} " + "word " * 20 for n in range(50)]) for page in range(20)]
     text = content(read_pdf(box, write(box.project / "a.pdf", pdf(*pages))))
     shown = text.split("\n")[:-2]
-    assert len(text) < session.MAX_PDF_CHARS + 1000 and f"from offset {len(shown) + 1}." in text
+    assert len(text) < answers.MAX_PDF_CHARS + 1000 and f"from offset {len(shown) + 1}." in text
     assert (box.project / ".sprag" / "a.md").read_text(encoding="utf-8").split("\n")[: len(shown)] == shown
 
 
@@ -149,7 +149,8 @@ from sprag.host.hook import Event
 before = set(sys.modules)
 from sprag.documents import hooks as documents
 event = Event({"prompt": "hi", "tool_calls": [{"tool_name": "Read", "tool_input": {"file_path": "a.py"}}, 1]})
-print(documents.user_prompt_submit(event), documents.post_tool_batch(event), *sorted(set(sys.modules) - before))
+answers = documents.convert_named_documents(event), documents.convert_refused_reads(event)
+print(*answers, *sorted(set(sys.modules) - before))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", program, ROOT], capture_output=True, encoding="utf-8")
     assert done.stdout == "None None sprag.documents sprag.documents.hooks\n"

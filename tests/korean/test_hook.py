@@ -185,11 +185,11 @@ def test_reading_prose_in_the_shell_gets_no_answer(box):
 @pytest.mark.parametrize(
     ("handler", "tool", "tool_input", "loaded"),
     [
-        ("pre_tool_use", "Write", {"file_path": "a.md", "content": "Café — plain"}, []),
-        ("pre_tool_use", "Bash", {"command": f"echo {BAD}"}, []),
-        ("post_tool_use", "Bash", {"command": "make test 2>&1 >/dev/null"}, []),
+        ("lint_edit", "Write", {"file_path": "a.md", "content": "Café — plain"}, []),
+        ("lint_edit", "Bash", {"command": f"echo {BAD}"}, []),
+        ("lint_shell_writes", "Bash", {"command": "make test 2>&1 >/dev/null"}, []),
         (
-            "pre_tool_use",
+            "lint_edit",
             "Write",
             {"file_path": "a.py", "content": BAD},
             ["sprag.korean.scope"],
@@ -208,3 +208,8 @@ def test_the_rules_load_only_for_korean_in_scope(handler, tool, tool_input, load
         "sprag.korean.hooks",
         *loaded,
     ]
+
+
+def test_a_byte_order_mark_does_not_hide_front_matter(box):
+    assert write(box, f"\ufeff+++\ntitle = {BAD}+++\n") == {}
+    assert "line 1:" in denial(write(box, f"\ufeff{BAD}"))

@@ -65,7 +65,7 @@ syntaxes = st.sampled_from([MARKDOWN, RST, ASCIIDOC, HTML, SOURCE])
     ("syntax", "skipped"),
     [
         (MARKDOWN, "---\ntitle: X\n---"),
-        (MARKDOWN, "\ufeff+++\ntitle = X\n+++"),
+        (MARKDOWN, "+++\ntitle = X\n+++"),
         (MARKDOWN, "```py\nX\n\nX\n```"),
         (MARKDOWN, "````\n```\nX\n```\nX\n````"),
         (MARKDOWN, "~~~\nX\n~~~"),

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from sprag.documents import markdown, tables
 from sprag.documents.ooxml import counting, equations
-from sprag.documents.ooxml.package import NOTHING, Package, alternative, find, integer, is_true
+from sprag.documents.ooxml.package import NOTHING, Package, children, find, integer, is_true
 
 _NUMBER_STYLES = {
     "alphaLc": "lowerLetter",
@@ -57,7 +58,7 @@ class Drawings:
 
     def _line(self, paragraph: Element) -> str:
         runs: list[tuple[str, str, str]] = []
-        for child in paragraph:
+        for child in children(paragraph):
             if child.tag == "br":
                 runs.append(("\n", "", ""))
             elif child.tag in ("r", "fld"):
@@ -67,14 +68,11 @@ class Drawings:
                 marks += "s" if style.get("strike", "noStrike") != "noStrike" else ""
                 runs.append((child.findtext("t") or "", marks, self.address(find(style, "hlinkClick"))))
             else:
-                branch = alternative(child) if child.tag == "AlternateContent" else child
-                runs.extend((equations.render(equation), "", "") for equation in branch.iter("oMath"))
-        pieces, start = [], 0
-        for end in range(1, len(runs) + 1):
-            if end == len(runs) or runs[end][2] != runs[start][2]:
-                pieces.append(markdown.link(markdown.inline(run[:2] for run in runs[start:end]), runs[start][2]))
-                start = end
-        return "".join(pieces)
+                runs.extend((equations.render(equation), "", "") for equation in child.iter("oMath"))
+        return "".join(
+            markdown.link(markdown.inline((text, marks) for text, marks, _ in linked), address)
+            for address, linked in groupby(runs, key=lambda run: run[2])
+        )
 
     def address(self, link: Element) -> str:
         kind, target = self.package.relations(self.part).get(link.get("r:id", ""), ("", ""))
@@ -116,10 +114,10 @@ class Drawings:
             point.get("modelId", ""): markdown.one_line(" ".join(map(self._line, find(point, "t").findall("p"))))
             for point in find(model, "ptLst")
         }
-        children: dict[str, list[str]] = {}
+        below: dict[str, list[str]] = {}
         links = [link for link in find(model, "cxnLst") if link.get("type", "parOf") == "parOf"]
         for link in sorted(links, key=lambda link: integer(link.get("srcOrd"))):
-            children.setdefault(link.get("srcId", ""), []).append(link.get("destId", ""))
+            below.setdefault(link.get("srcId", ""), []).append(link.get("destId", ""))
         has_parent = {link.get("destId") for link in links}
         pending = [(point, 0) for point in sorted(texts, key=has_parent.__contains__)][::-1]
         items: list[str] = []
@@ -128,7 +126,7 @@ class Drawings:
             if point in texts:
                 if text := texts.pop(point):
                     items.append(markdown.item(depth, "-", text))
-                pending.extend((child, depth + bool(text)) for child in reversed(children.get(point, ())))
+                pending.extend((child, depth + bool(text)) for child in reversed(below.get(point, ())))
         return [markdown.Item("SmartArt:"), *items] if items else []
 
 

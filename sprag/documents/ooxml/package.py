@@ -139,6 +139,15 @@ def is_true(text: str | None) -> bool:
     return text in ("1", "true", "on")
 
 
+def children(parent: Element) -> Iterator[Element]:
+    """The children, with only the newer of any content that is stored twice."""
+    for child in parent:
+        if child.tag == "AlternateContent":
+            yield from children(alternative(child))
+        else:
+            yield child
+
+
 def alternative(element: Element) -> Element:
     """Of content that is stored twice, for newer and for older programs, the newer."""
     return next((branch for branch in element if len(branch)), NOTHING)

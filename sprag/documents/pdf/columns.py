@@ -79,9 +79,7 @@ def _stretches(rows: list[Row], first: int, last: int, edge: float) -> Iterator[
 
     That leaves out a running head and a table above the columns. Text drawn row by row is cut only at wide gaps.
     """
-    earliest = [min(span.order for span in row) for row in rows[first:last]]
-    for at in range(len(earliest) - 2, -1, -1):
-        earliest[at] = min(earliest[at], earliest[at + 1])
+    earliest = geometry.earliest_from(rows[first:last])
     begin, latest = first, -1
     for at in range(first + 1, last):
         latest = max(latest, *(span.order for span in rows[at - 1]))

@@ -12,8 +12,8 @@ import pypdfium2.raw as pdfium
 
 from sprag.documents import markdown
 from sprag.documents.pdf.geometry import RIGHT_TO_LEFT, Word, without_leaders, without_tracking
+from sprag.documents.reading_order import Box
 
-Box = tuple[float, float, float, float]
 Matrix = tuple[float, float, float, float, float, float]
 SOFT_HYPHEN = "\xad"
 _HYPHEN_MARKS = (0x2, 0xFFFE)  # PDFium's marks for a hyphen at the end of a line
@@ -109,7 +109,7 @@ def _spelled(text: str) -> str:
 
 class Graphics:
     def __init__(self, page: Any) -> None:
-        self.rules: list[Box] = []  # each has no width or no height
+        self.strokes: list[Box] = []  # each has no width or no height
         self.pictures: list[Box] = []
         self.paths = 0
         objects = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
@@ -151,9 +151,9 @@ class Graphics:
                 pieces = [_bounds(points)] if filled.value else []
             for left, bottom, right, top in pieces:
                 if top - bottom <= _THIN < right - left:
-                    self.rules.append((left, (top + bottom) / 2, right, (top + bottom) / 2))
+                    self.strokes.append((left, (top + bottom) / 2, right, (top + bottom) / 2))
                 elif right - left <= _THIN < top - bottom:
-                    self.rules.append(((left + right) / 2, bottom, (left + right) / 2, top))
+                    self.strokes.append(((left + right) / 2, bottom, (left + right) / 2, top))
 
 
 def _placed(item: Any, outer: Matrix) -> Matrix:

@@ -13,7 +13,7 @@ BULLET = re.compile(r"[•●○◦▪■□‣⁃∙·◆◇▶►➢➤✓✔�
 LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아자차카타파하])[.)]|[①-⑳]|\[\d{1,3}\]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _EAST_ASIAN = "[^\x00-\u2fff]"
-_AIRY_SEAM = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
+_SCRIPT_CHANGE = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
 _MAX_CELL_LINES = 8
 _LEAST_TRACKED = 4  # letters
 _MAX_TRACKING = 0.55  # font sizes
@@ -51,12 +51,12 @@ Row = list[Span]
 
 def joined(words: Sequence[Word]) -> str:
     pieces = [words[0].text]
-    air = _air(words)
+    padding = _script_padding(words)
     for before, word in zip(words, words[1:]):
         size = max(before.size, word.size)
         gap = (word.left - before.right) / size
-        if _AIRY_SEAM.fullmatch(before.text[-1] + word.text[0]):
-            touching = -0.5 < gap < (0.06 if before.spaced else air)
+        if _SCRIPT_CHANGE.fullmatch(before.text[-1] + word.text[0]):
+            touching = -0.5 < gap < (0.06 if before.spaced else padding)
         else:
             touching = not before.spaced and -0.5 < gap < (0.2 if word.text[0] in ",.;)" else 0.12)  # after italics
         # A raised digit is a footnote's mark or a power: joined to a number, it would change the number.
@@ -64,12 +64,12 @@ def joined(words: Sequence[Word]) -> str:
         if raised and (touching or word.text.isdigit()) and word.left - before.right < size:
             pieces.append(f"<sup>{word.text}</sup>")
         else:
-            pieces.append(word.text if touching and not _is_mark(before, word) else " " + word.text)
+            pieces.append(word.text if touching and not _is_footnote_number(before, word) else " " + word.text)
     return "".join(pieces)
 
 
-def _air(words: Sequence[Word]) -> float:
-    """The widest gap between East Asian and Latin letters that is no space: word processors leave some air there."""
+def _script_padding(words: Sequence[Word]) -> float:
+    """The widest gap between East Asian and Latin letters that is no space: word processors pad the change."""
     bare_spaces = [
         gap
         for one, other in zip(words, words[1:])
@@ -84,12 +84,11 @@ def _gap(before: Word, word: Word) -> float:
     return (word.left - before.right) / word.size
 
 
-def _is_mark(word: Word, following: Word) -> bool:
-    """A footnote's number before its text."""
+def _is_footnote_number(word: Word, following: Word) -> bool:
     return (
         word.size < 0.85 * following.size
         and word.bottom < following.bottom - 0.2 * following.size
-        and (following.text[0].isalnum())
+        and following.text[0].isalnum()
     )
 
 
@@ -159,7 +158,7 @@ def _untracked(run: list[Word], surrounded: list[Word]) -> list[Word]:
 
 
 def without_leaders(words: list[Word]) -> list[Word]:
-    """The rows of dots that lead the eye to a page number or an amount say nothing."""
+    """Drops the rows of dots before a page number or an amount."""
     kept: list[Word] = []
     for is_dots, group in groupby(words, key=lambda word: not word.mono and not word.text.strip(".·…")):
         run = list(group)
@@ -206,12 +205,16 @@ def closed_up(row: Row) -> Row:
     return merged
 
 
+def earliest_from(found: list[Row]) -> list[int]:
+    """For each row, when the first thing in it or below it was drawn."""
+    return list(accumulate((min(span.order for span in row) for row in reversed(found)), min))[::-1]
+
+
 def drawn_together(found: list[Row]) -> list[list[Row]]:
     """Cuts rows wherever all above was drawn before all below. The lines of a table's row are drawn cell by cell."""
-    earliest = list(accumulate((min(span.order for span in row) for row in reversed(found)), min))[::-1]
     groups: list[list[Row]] = []
     latest = -1
-    for row, first in zip(found, earliest):
+    for row, first in zip(found, earliest_from(found)):
         if latest < first:
             groups.append([])
         groups[-1].append(row)

@@ -157,9 +157,9 @@ def _paragraphs(lines: list[Span], right: float, leading: float) -> Iterator[lis
     group = [lines[0]]
     for above, line in zip(lines, lines[1:]):
         marker = line.words[0].text
-        is_item = len(line.words) > 1 and (geometry.BULLET.fullmatch(marker) or geometry.LABEL.fullmatch(marker))
+        is_item = len(line.words) > 1 and _opens_with_marker(line)
         is_symbol = len(marker) == 1 and marker not in "o–—-*"
-        in_list = geometry.BULLET.fullmatch(group[0].words[0].text) or geometry.LABEL.fullmatch(group[0].words[0].text)
+        in_list = _opens_with_marker(group[0])
         ended = above.text[-1] in '.:;!?"”)' or not _wrapped(above, line, right)
         bold = [all(word.bold for word in span.words) for span in (above, line)]
         if (
@@ -176,6 +176,10 @@ def _paragraphs(lines: list[Span], right: float, leading: float) -> Iterator[lis
             group = []
         group.append(line)
     yield group
+
+
+def _opens_with_marker(line: Span) -> bool:
+    return any(pattern.fullmatch(line.words[0].text) for pattern in (geometry.BULLET, geometry.LABEL))
 
 
 def _sized(line: Span) -> list[Word]:

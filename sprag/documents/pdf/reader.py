@@ -14,6 +14,7 @@ from sprag.documents import markdown, tables
 from sprag.documents.pdf import aligned_tables, columns, content, geometry, prose, ruled_tables
 from sprag.documents.pdf.annotations import Annotations
 from sprag.documents.pdf.geometry import Row, Word
+from sprag.documents.reading_order import Box
 from sprag.documents.result import Document, Refusal
 
 _FEW_CHARS = 100  # a stamp or a page number on a scan
@@ -59,12 +60,12 @@ def _with_header(blocks: list[str], previous_page: list[str]) -> list[str]:
     earlier = next((block for block in previous_page[:-3:-1] if "\n|-|" in block), "")
     if not (earlier and blocks and blocks[0].startswith("|") and "\n|-|" in blocks[0]):
         return blocks
-    header, rule = [line for line in earlier.split("\n") if line.startswith("|")][:2]
-    first, own_rule, *rest = blocks[0].split("\n")
+    header, divider = [line for line in earlier.split("\n") if line.startswith("|")][:2]
+    first, own_divider, *rest = blocks[0].split("\n")
     has_figures = [any(map(tables.is_number, row.split("|"))) for row in (header, first)]
-    if rule != own_rule or has_figures != [False, True]:
+    if divider != own_divider or has_figures != [False, True]:
         return blocks
-    return ["\n".join([header, rule, first, *rest]), *blocks[1:]]
+    return ["\n".join([header, divider, first, *rest]), *blocks[1:]]
 
 
 class _Page:
@@ -94,7 +95,7 @@ class _Page:
         self.box = content.turned(box, self.quarter)
         self.pictures = len(graphics.pictures)
         self._has_figure = share > _FIGURE_SHARE and not self.is_scan
-        self._rules = graphics.rules
+        self._strokes = graphics.strokes
         self._place(annotations.values)
         fields = list(dict.fromkeys(annotations.fields))
         self.notes = [
@@ -102,7 +103,7 @@ class _Page:
         ]
         self.notes += [markdown.paragraph(slanted)] if slanted else []
 
-    def _place(self, values: list[tuple[str, content.Box]]) -> None:
+    def _place(self, values: list[tuple[str, Box]]) -> None:
         """Put each form value where it shows, next in order to the word before it."""
         printed = list(self.words.get(self.quarter, ()))
         for text, box in values:
@@ -129,8 +130,8 @@ class _Page:
 
     def blocks(self, typography: prose.Typography) -> Iterator[str]:
         for quarter in sorted(self.words, key=lambda quarter: quarter != self.quarter):
-            rules = [content.turned(rule, quarter) for rule in self._rules]
-            words, found = ruled_tables.extract(self.words[quarter], rules, typography.join)
+            strokes = [content.turned(stroke, quarter) for stroke in self._strokes]
+            words, found = ruled_tables.extract(self.words[quarter], strokes, typography.join)
             for region in columns.regions(geometry.spans(words) + found):
                 lines = []
                 for is_code, rows in groupby(region, key=lambda row: all(map(prose.is_monospace, row))):
@@ -140,7 +141,7 @@ class _Page:
                         lines += aligned_tables.split(list(map(geometry.closed_up, rows)), typography.join)
                 yield from typography.blocks(lines)
         if self._has_figure:
-            yield "[picture]"
+            yield markdown.PICTURE
         yield from self.notes
 
 

@@ -8,19 +8,27 @@ from statistics import median
 
 from sprag.documents import tables
 from sprag.documents.pdf import geometry
-from sprag.documents.pdf.content import Box
 from sprag.documents.pdf.geometry import Row, Span, Word
+from sprag.documents.reading_order import Box
+from sprag.typed import NamedTuple
 
-Rule = tuple[float, float, float]  # where it lies across its direction, its start and its end
 Join = Callable[[list[Span]], str]
 _SLACK = 2.5
 _MAX_CROSSINGS = 250_000
 
 
-def extract(words: list[Word], rules: list[Box], join: Join) -> tuple[list[Word], list[Span]]:
+class Stroke(NamedTuple):
+    """A straight line on the page, across or down."""
+
+    place: float  # across its own direction
+    start: float
+    end: float
+
+
+def extract(words: list[Word], strokes: list[Box], join: Join) -> tuple[list[Word], list[Span]]:
     """The words outside any table, and each table as a span."""
-    across = _merged([(top, left, right) for left, top, right, bottom in rules if top == bottom])
-    down = _merged([(left, top, bottom) for left, top, right, bottom in rules if left == right])
+    across = _merged([Stroke(top, left, right) for left, top, right, bottom in strokes if top == bottom])
+    down = _merged([Stroke(left, top, bottom) for left, top, right, bottom in strokes if left == right])
     found = []
     if len(across) * len(down) < _MAX_CROSSINGS:
         for grid in sorted(_grids(across, down), key=lambda grid: grid.ys[-1] - grid.ys[0]):
@@ -32,52 +40,52 @@ def extract(words: list[Word], rules: list[Box], join: Join) -> tuple[list[Word]
     return words, found
 
 
-def _merged(rules: list[Rule]) -> list[Rule]:
-    """Pieces of one line, and the two strokes of a double line, as one rule."""
-    levels: list[list[Rule]] = []
-    for rule in sorted(rules):
-        if levels and rule[0] - levels[-1][0][0] <= _SLACK:
-            levels[-1].append(rule)
+def _merged(strokes: list[Stroke]) -> list[Stroke]:
+    """Pieces of one line, and both halves of a double line, as one stroke."""
+    levels: list[list[Stroke]] = []
+    for stroke in sorted(strokes):
+        if levels and stroke.place - levels[-1][0].place <= _SLACK:
+            levels[-1].append(stroke)
         else:
-            levels.append([rule])
+            levels.append([stroke])
     return [
-        (level[0][0], start, end)
+        Stroke(level[0].place, start, end)
         for level in levels
-        for start, end in geometry.occupied((rule[1:] for rule in level), _SLACK + 1)
+        for start, end in geometry.occupied(((stroke.start, stroke.end) for stroke in level), _SLACK + 1)
     ]
 
 
-def _grids(across: list[Rule], down: list[Rule]) -> Iterator[_Grid]:
-    groups: list[tuple[set[Rule], list[Rule]]] = []
-    for rule in down:
-        x, top, bottom = rule
-        met = {one for one in across if top - 4 <= one[0] <= bottom + 4 and one[1] - 4 <= x <= one[2] + 4}
+def _grids(across: list[Stroke], down: list[Stroke]) -> Iterator[_Grid]:
+    groups: list[tuple[set[Stroke], list[Stroke]]] = []
+    for stroke in down:
+        x, top, bottom = stroke
+        met = {one for one in across if top - 4 <= one.place <= bottom + 4 and one.start - 4 <= x <= one.end + 4}
         if met:
             touching = [group for group in groups if group[0] & met]
             groups = [group for group in groups if not group[0] & met]
             met = met.union(*(group[0] for group in touching))
-            groups.append((met, [rule, *(other for group in touching for other in group[1])]))
+            groups.append((met, [stroke, *(other for group in touching for other in group[1])]))
     for horizontal, vertical in groups:
         grid = _Grid(sorted(horizontal), vertical)
         if len(grid.xs) > 2 and len(grid.ys) > 2:
             yield grid
 
 
-def _edges(lines: list[Rule], crossing: list[Rule]) -> list[float]:
+def _edges(lines: list[Stroke], crossing: list[Stroke]) -> list[float]:
     """Where the lines lie; a table without an outer border ends where the crossing lines do."""
-    edges = sorted({line[0] for line in lines})
-    start, end = min(line[1] for line in crossing), max(line[2] for line in crossing)
+    edges = sorted({line.place for line in lines})
+    start, end = min(line.start for line in crossing), max(line.end for line in crossing)
     return [start] * (start < edges[0] - 6) + edges + [end] * (end > edges[-1] + 6)
 
 
 class _Grid:
-    def __init__(self, across: list[Rule], down: list[Rule]) -> None:
+    def __init__(self, across: list[Stroke], down: list[Stroke]) -> None:
         self.xs, self.ys = _edges(down, across), _edges(across, down)
-        self._across: dict[float, list[Rule]] = {}
-        self._down: dict[float, list[Rule]] = {}
-        for by_place, rules in ((self._across, across), (self._down, down)):
-            for rule in rules:
-                by_place.setdefault(rule[0], []).append(rule)
+        self._across: dict[float, list[Stroke]] = {}
+        self._down: dict[float, list[Stroke]] = {}
+        for by_place, strokes in ((self._across, across), (self._down, down)):
+            for stroke in strokes:
+                by_place.setdefault(stroke.place, []).append(stroke)
 
     def holds(self, word: Word) -> bool:
         return self.xs[0] < _middle(word)[0] < self.xs[-1] and self.ys[0] < _middle(word)[1] < self.ys[-1]
@@ -124,7 +132,7 @@ class _Grid:
         return tables.from_cells(cells)
 
     def _parted(self, lines: list[Row]) -> dict[int, list[Row]]:
-        """A wide cell's lines by column, if they stand in the columns: shaded rows and headers often lack the rules."""
+        """A wide cell's lines by column, if they stand in the columns: shaded rows and headers often lack lines."""
         starts = [[self._columns(span)[0] for span in line] for line in lines]
         first = next((at for at, columns in enumerate(starts) if len(set(columns)) > 1), None)
         if first is None:
@@ -186,8 +194,8 @@ def _positions(origin: tuple[int, int], height: int, width: int) -> Iterator[tup
     return ((origin[0] + down, origin[1] + across) for down in range(height) for across in range(width))
 
 
-def _drawn(rules: list[Rule], start: float, end: float) -> bool:
-    return any(rule[1] <= (start + end) / 2 <= rule[2] for rule in rules)
+def _drawn(strokes: list[Stroke], start: float, end: float) -> bool:
+    return any(stroke.start <= (start + end) / 2 <= stroke.end for stroke in strokes)
 
 
 def _middle(word: Word) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""doc2md during a session."""
+"""doc2md during a session. These run on every prompt and batch of calls, so `answers` loads only for a document."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _PDF_TOO_LARGE = ("exceeds maximum", "too large", "too many")
 _NO_RENDERER = ("poppler", "pdftoppm")
 
 
-def user_prompt_submit(event: Event) -> Answer | None:
+def convert_named_documents(event: Event) -> Answer | None:
     prompt = event.text("prompt")
     lowered = prompt.lower()
     if not any(extension in lowered for extension in EXTENSIONS) or not _enabled():
@@ -23,12 +23,13 @@ def user_prompt_submit(event: Event) -> Answer | None:
     # Neither is the user naming a file to the model.
     if is_sprag_command(prompt) or prompt.lstrip().startswith("<task-notification>"):
         return None
-    from sprag.documents import mentions, session
+    from sprag.documents import mentions
+    from sprag.documents.hooks import answers
 
-    return session.answer_prompt(event, mentions.files(prompt, event.cwd, EXTENSIONS))
+    return answers.answer_prompt(event, mentions.files(prompt, event.cwd, EXTENSIONS))
 
 
-def post_tool_batch(event: Event) -> Answer | None:
+def convert_refused_reads(event: Event) -> Answer | None:
     calls = event.payload.get("tool_calls")
     refused, unrendered = [], []
     for call in calls if isinstance(calls, list) else ():
@@ -41,20 +42,20 @@ def post_tool_batch(event: Event) -> Answer | None:
             unrendered.append(path)
     if not (refused or unrendered) or not _enabled():
         return None
-    from sprag.documents import session
+    from sprag.documents.hooks import answers
 
-    return session.answer_refused_reads(event, refused) or session.offer_originals(event, unrendered)
+    return answers.answer_refused_reads(event, refused) or answers.offer_originals(event, unrendered)
 
 
-def post_tool_use(event: Event) -> Answer | None:
+def replace_pdf_with_text(event: Event) -> Answer | None:
     path, response = event.tool_input.get("file_path"), event.payload.get("tool_response")
     if event.tool_name != "Read" or not isinstance(path, str) or not path.lower().endswith(".pdf"):
         return None
     if event.tool_input.get("pages") or not isinstance(response, dict) or not _enabled():
         return None
-    from sprag.documents import session
+    from sprag.documents.hooks import answers
 
-    return session.answer_pdf_read(event, path)
+    return answers.answer_pdf_read(event, path)
 
 
 def _document_read(call: object) -> tuple[str, str]:

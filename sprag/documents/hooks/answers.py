@@ -8,7 +8,7 @@ import shlex
 import time
 
 from sprag import config, files, messages, text
-from sprag.documents import conversions, limits, markdown, wording
+from sprag.documents import conversions, limits, markdown, state, wording
 from sprag.documents.result import Refusal
 from sprag.host import permissions
 from sprag.host.hook import Answer, Event
@@ -16,7 +16,7 @@ from sprag.messages import t
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from sprag.documents.result import Summary
 
 MAX_PDF_CHARS = 80_000
 _MAX_DOCUMENTS = 12  # in one answer, which has a limit of its own
@@ -26,8 +26,8 @@ _LEAST_SECONDS = 2
 
 def answer_prompt(event: Event, paths: list[str]) -> Answer | None:
     """Each version of a file is announced once. Should the model lose the note, its Read gets the same answer."""
-    new = [path for path in paths if event.memory.claim(f"doc2md-named-{files.stamp(path)}-{os.path.realpath(path)}")]
-    return _answer(event, new)
+    marks = {path: state.ANNOUNCED.of(event.session_id, files.stamp(path), os.path.realpath(path)) for path in paths}
+    return _answer(event, [path for path, mark in marks.items() if mark.claim()])
 
 
 def answer_refused_reads(event: Event, paths: list[str]) -> Answer | None:
@@ -35,11 +35,10 @@ def answer_refused_reads(event: Event, paths: list[str]) -> Answer | None:
 
 
 def offer_originals(event: Event, paths: list[str]) -> Answer | None:
-    """Without Poppler the host cannot show single pages, so a PDF that Sprag replaced would be out of sight."""
-    replaced = [
-        path for path in (_absolute(event, given) for given in paths) if event.memory.has(f"doc2md-text-{path}")
-    ]
-    if not [path for path in replaced if event.memory.claim(f"doc2md-original-{path}")]:
+    """Without Poppler the host cannot show single pages, so a PDF that Sprag replaced could not be seen."""
+    named = (_absolute(event, given) for given in paths)
+    replaced = [path for path in named if state.PDF_REPLACED.of(event.session_id, path).exists()]
+    if not [path for path in replaced if state.PDF_ORIGINAL_OFFERED.of(event.session_id, path).claim()]:
         return None
     return Answer(context="To see this PDF's pictures, Read it once more without `pages`: Sprag will pass it on whole.")
 
@@ -47,17 +46,17 @@ def offer_originals(event: Event, paths: list[str]) -> Answer | None:
 def answer_pdf_read(event: Event, given: str) -> Answer | None:
     """The PDF's text in place of the file. Whatever goes wrong, the model still gets the file."""
     path = _absolute(event, given)
-    if event.memory.forget(f"doc2md-original-{path}"):
+    if state.PDF_ORIGINAL_OFFERED.of(event.session_id, path).forget():
         return None
     if _restriction(event, path):
-        if not event.memory.claim(f"doc2md-restricted-pdf-{event.agent_id}"):
+        if not state.RESTRICTED_PDF_TOLD.of(event.session_id, event.agent_id).claim():
             return None
         return Answer(context=f"Sprag passed this PDF on as it is. For its text as Markdown, run {_command(path)}.")
     try:
         summary = conversions.ensure(path, event.directory, limits.HOOK_SECONDS)
     except Refusal as refusal:
         return Answer(message=_start_download(event)) if refusal.cause == "packages" else None
-    if summary["format"] != "pdf" or len(summary["scanned_pages"]) > _MAX_SCANNED_SHARE * summary["count"]:
+    if summary["format"] != "pdf" or len(summary["scanned_pages"]) > _MAX_SCANNED_SHARE * (summary["count"] or 0):
         return None
     with open(summary["output"], encoding="utf-8", newline="\n") as file:
         content = file.read(MAX_PDF_CHARS + 1)
@@ -73,7 +72,7 @@ def answer_pdf_read(event: Event, given: str) -> Answer | None:
             f" or Read it from offset {shown + 1}."
         )
     content += f"\n{note}]"  # last, so that the line numbers are those of the outline
-    event.memory.claim(f"doc2md-text-{path}")
+    state.PDF_REPLACED.of(event.session_id, path).claim()
     lines = content.count("\n") + 1
     shape = {"filePath": given, "content": content, "numLines": lines, "startLine": 1, "totalLines": lines}
     return Answer(updated_output={"type": "text", "file": shape})
@@ -106,7 +105,7 @@ def _answer(event: Event, paths: list[str]) -> Answer | None:
     return Answer(context="\n".join(notes), message=message) if notes or message else None
 
 
-def _converted(path: str, summary: dict[str, Any]) -> str:
+def _converted(path: str, summary: Summary) -> str:
     note = f"Sprag converted {_quoted(path)} to Markdown. Read {_quoted(summary['output'])} instead"
     note += f": {wording.extent(summary, 'en')}."
     if summary["outline_lines"]:
