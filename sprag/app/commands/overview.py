@@ -124,9 +124,13 @@ def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float
 
 def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
     lines = [notices.headline(db, each) for each in failures[:SHOWN]]
-    more = [t("overview.more", n=len(failures) - SHOWN)] if len(failures) > SHOWN else []
-    last = " · ".join([*more, *([t("overview.rules", n=in_force)] if in_force else [])])
-    return [*(lines or [t("overview.no_failures")]), *([last] if last else [])]
+    counts = []
+    if len(failures) > SHOWN:
+        counts.append(t("overview.more", n=len(failures) - SHOWN))
+    if in_force:
+        counts.append(t("overview.rules", n=in_force))
+    lines = lines or [t("overview.no_failures")]
+    return [*lines, " · ".join(counts)] if counts else lines
 
 
 def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: float | None) -> list[RouteCandidate]:

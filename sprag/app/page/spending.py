@@ -34,11 +34,7 @@ def cost(figures: Figures) -> Html:
             for place, each in enumerate(sums)
             if each.unpriced_responses
         ]
-        tips = [
-            [charts.tip_line(name, cost_cell(part), style) for name, style, part in each]
-            + [charts.tip_line(t("page.total"), cost_cell(whole))] * (len(each) > 1)
-            for each, whole in zip(series, sums)
-        ]
+        tips = list(map(_cost_tip, series, sums))
         key = note(t("page.key_unpriced", sign=_UNPRICED_SIGN)) if flags else None
         chart = charts.plot(title, periods, scale, [charts.columns(stacks, scale), flags], tips), key
     shares = [
@@ -54,6 +50,13 @@ def cost(figures: Figures) -> Html:
     tables = _table(t("report.column_model"), list(figures.models.items())), _table(t("page.period"), by_period)
     drawn = charts.beside(chart, t("page.by_model"), shares)
     return section("cost", title, t("page.cost_lead"), drawn, folded(t("page.figures"), tables))
+
+
+def _cost_tip(series: list[tuple[str, str, Totals]], total: Totals) -> list[Html]:
+    lines = [charts.tip_line(name, cost_cell(part), style) for name, style, part in series]
+    if len(lines) > 1:
+        lines.append(charts.tip_line(t("page.total"), cost_cell(total)))
+    return lines
 
 
 def cache(figures: Figures, threshold: float) -> Html:
@@ -144,7 +147,9 @@ def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
 
 def _extent(cases: int, sessions: int, unpriced: int) -> str:
     parts = [t("waste.cases", n=cases), t("report.sessions", n=sessions)]
-    return " · ".join(parts + [t("waste.partly_unpriced", n=unpriced)] * bool(unpriced))
+    if unpriced:
+        parts.append(t("waste.partly_unpriced", n=unpriced))
+    return " · ".join(parts)
 
 
 def _series(by_model: dict[str, Totals], styles: dict[str, str]) -> list[tuple[str, str, Totals]]:

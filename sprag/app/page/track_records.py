@@ -54,7 +54,8 @@ def _entry(project_key: str, found: Record) -> Html:
     rule = found.rule
     style, sign = _BADGES[found.verdict] if found.tracked else ("plain", "–")
     facts = [t("route_scan.rule_number", number=rule.number), scope(project_key), rule.level, shown(rule.date)]
-    facts += [t("ratchet.brief_blocked", n=len(found.blocked))] * bool(found.blocked)
+    if found.blocked:
+        facts.append(t("ratchet.brief_blocked", n=len(found.blocked)))
     words = tag(
         "div",
         tag("p.facts", badge(style, sign, verdict_text(found)), tag("small", " · ".join(filter(None, facts)))),
