@@ -7,7 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from sprag import text
 from sprag.errors import SpragError
-from sprag.handoff import notes, page, repository, state
+from sprag.handoff import page, repository, state
+from sprag.handoff.notes import Notes
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.statusline.state import LIMITS
@@ -24,10 +25,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> int:
     path = sessions.transcript(args, context)
-    found = notes.read(path)
+    found = Notes(path)
     if not found.requests and args.transcript is None and args.session is None:
         path = sessions.latest(context.project)  # a session opened only to ask for the handoff
-        found = notes.read(path)
+        found = Notes(path)
     session_id = sessions.id_of(path) if path else ""
     checkout = repository.read(context.directory)
     folder = checkout.folder if checkout else context.project
@@ -39,9 +40,7 @@ def run(args: Namespace, context: Context) -> int:
     try:
         output, prompt = page.save(content, folder, context.now)
     except OSError as error:
-        raise SpragError(
-            t("handoff.unwritable", folder=text.plain(paths.tilde(folder)), cause=error.strerror)
-        ) from None
+        raise SpragError(t("handoff.unwritable", folder=text.path(folder), cause=error.strerror)) from None
     _announce_to_next_session(output, session_id, context)
     if args.json:
         context.json({**result, "output": output, "resume_prompt": prompt})

@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from sprag import secrets, text
-from sprag.calls import failures, runs
-from sprag.harness import calls, consent, ledger
-from sprag.harness.evidence import Run
+from sprag import text
+from sprag.calls import failures, runs, steps
+from sprag.harness import consent
 from sprag.harness.session import Reading
 from sprag.host.hook import is_sprag_command
 from sprag.transcript import tools
@@ -32,9 +31,18 @@ class Problem(NamedTuple):
     request: int
 
 
+class Check(NamedTuple):
+    purpose: str
+    command: str
+    outcome: str  # passed, failed, or unread: nobody looked at its output
+    summary: str
+    stale: bool  # code changed after it
+
+
 class Notes:
-    def __init__(self) -> None:
-        self.book = ledger.empty()
+    def __init__(self, path: str | None) -> None:
+        self.reading = Reading(path)
+        self.book = self.reading.book
         self.requests: list[str] = []
         self.plan = ""
         self.todos: dict[str, Todo] = {}
@@ -43,10 +51,11 @@ class Notes:
         self.answer_request = 0
         self.rejected: list[str] = []
         self.limit = ""  # the host's words, if a cap ended the session
-        self.secrets: set[str] = set()  # wherever in the session each was recognised
         self._problems: dict[str, Problem] = {}
         self._calls: dict[str, ToolCall] = {}
         self._unanswered_command = False
+        for event in self.reading:
+            self._take(event)
 
     @property
     def goal(self) -> str:
@@ -62,10 +71,16 @@ class Notes:
         return sorted(left, key=lambda todo: todo.status != "in_progress")
 
     @property
-    def checks(self) -> list[Run]:
+    def checks(self) -> list[Check]:
         """The latest run of each check, the latest last."""
         ran = [run for run in self.book["runs"] if run["purpose"] not in (runs.RUN, runs.REPORT)]
-        return sorted({run["command"]: run for run in ran}.values(), key=lambda run: run["order"])
+        found = []
+        for run in sorted({run["command"]: run for run in ran}.values(), key=lambda run: run["order"]):
+            unread = run["watch"] and not run["summary"]
+            outcome = "failed" if run["failed"] else "unread" if unread else "passed"
+            stale = run["order"] < self.book["last_edit"]
+            found.append(Check(run["purpose"], run["command"], outcome, run["summary"], stale))
+        return found
 
     @property
     def problems(self) -> list[Problem]:
@@ -73,7 +88,7 @@ class Notes:
         oldest = self.book["request"]["number"] - _RECENT_REQUESTS
         return [problem for problem in self._problems.values() if problem.request > oldest]
 
-    def take(self, event: Event) -> None:
+    def _take(self, event: Event) -> None:
         if isinstance(event, ToolCall):
             self._calls[event.id] = event
             for value in event.input.values():
@@ -82,9 +97,7 @@ class Notes:
             self._result(self._calls.pop(event.call), event)
         elif event.agent:
             return
-        elif isinstance(event, Prompt) and not (
-            is_sprag_command(event.text) or event.text.startswith("Stop hook feedback")
-        ):
+        elif isinstance(event, Prompt) and not is_sprag_command(event.text) and not event.is_hook_feedback:
             self._learn_secrets(event.text)
             self.requests.append(event.text[:_SEARCHED])
             self._unanswered_command = event.kind == "command"
@@ -99,20 +112,20 @@ class Notes:
             self.limit = event.text
 
     def _learn_secrets(self, raw: str) -> None:
-        self.secrets.update(filter(secrets.is_distinctive, secrets.find(raw[:_SEARCHED])))
+        self.reading.masker.note(raw[:_SEARCHED])
 
     def _result(self, call: ToolCall, result: ToolResult) -> None:
         target = tools.target(call.tool, call.input)
         if result.is_error or len(result.text) < _SHORT_OUTPUT or re.search(_MAY_HOLD_SECRETS, target[:300]):
             self._learn_secrets(result.text)
-        commands = calls.commands_of(call)
-        steps = calls.steps_of(call, commands, self.book["root"], ())
+        commands = steps.commands_of(call)
+        taken = steps.of_call(call, commands, self.book["root"], ())
         shapes = [" ".join(command.words[:2]) for command in commands] or [f"{call.tool} {target}"]
         if result.is_error:
             failure = failures.classify(call.tool, target, runs.readable(result.text), result.denial)
             if failure.kind == failures.REJECTED and not call.agent and call.tool in tools.SHELL:
                 self.rejected.append(target)
-            is_check = any(step["does"] in (runs.TEST, runs.BUILD, runs.LINT, runs.SUITE) for step in steps)
+            is_check = any(step["does"] in (runs.TEST, runs.BUILD, runs.LINT, runs.SUITE) for step in taken)
             if failure.kind not in _NO_OBSTACLE and not call.agent and not (is_check and failure.kind == failures.RED):
                 shape = " ".join(failure.command.words[:2]) if failure.command else shapes[-1]
                 line = failure.line or result.text.strip().rpartition("\n")[2]
@@ -125,8 +138,8 @@ class Notes:
                 self._problems.pop(shape, None)
             if not call.agent:
                 self._track_plans(call.tool, call.input, result.text)
-        for step in steps:
-            if step["does"] in (calls.EDIT, calls.COMMENT):
+        for step in taken:
+            if step["does"] in (steps.EDIT, steps.COMMENT):
                 self.files.pop(step["what"], None)
                 self.files[step["what"]] = None
 
@@ -140,13 +153,3 @@ class Notes:
             self.todos[key] = Todo(str(arguments.get("subject", todo.text)), str(arguments.get("status", todo.status)))
         elif tool == "ExitPlanMode":
             self.plan = str(arguments.get("plan") or result.partition("Approved Plan:")[2])
-
-
-def read(path: str | None) -> Notes:
-    notes = Notes()
-    if path:
-        reading = Reading(path)
-        notes.book = reading.book
-        for event in reading:
-            notes.take(event)
-    return notes

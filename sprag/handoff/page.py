@@ -7,11 +7,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sprag import clock, secrets, text
+from sprag import clock, text
 from sprag.handoff.notes import Notes
 from sprag.handoff.repository import Checkout
-from sprag.harness import checks
-from sprag.host import paths, project
+from sprag.host import project
 from sprag.messages import t
 
 MOST_TOKENS = 1900  # leaves room for the resume prompt
@@ -76,17 +75,13 @@ class _Page:
             for todo in notes.open_todos
         ]
         problems = [f"- {self._code(each.command, 140)}: {self._code(each.line, 200)}" for each in notes.problems]
+        files = [f"- {self._code(path, 120)}" for path in list(notes.files)[-400:][::-1]]
         sections = (
             (t("handoff.goal"), self._quote(notes.goal, 900)),
             (t("handoff.latest"), latest),
             (t("handoff.plan"), self._quote(notes.plan, 700)),
             (t("handoff.todos"), self._some(todos, 12)),
-            (
-                t("handoff.files"),
-                self._some(
-                    [f"- {self._code(path, 120)}" for path in list(notes.files)[-400:][::-1]], 15, len(notes.files)
-                ),
-            ),
+            (t("handoff.files"), self._some(files, 15, len(notes.files))),
             (t("handoff.checks"), self._checks()),
             (t("handoff.errors"), self._some(problems[::-1], 4)),
             (t("handoff.rejected"), [f"- {self._code(command, 120)}" for command in notes.rejected[-2:]]),
@@ -103,31 +98,29 @@ class _Page:
         title = t(
             "handoff.title", project=self._line(project.name(facts.folder), 200), time=clock.local_minute(facts.now)
         )
-        folder = f"`{text.plain(paths.tilde(self._notes.book['root'] or facts.folder))}`"
+        folder = f"`{text.path(self._notes.book['root'] or facts.folder)}`"
         if not facts.session_id:
             return f"# {title}\n{t('handoff.no_session', folder=folder)}"
         return f"# {title}\n{t('handoff.source', folder=folder, session=text.plain(facts.session_id))}"
 
     def _checks(self) -> list[str]:
-        book, lines = self._notes.book, []
-        for run in self._notes.checks[-max(2, round(5 * self._room)) :]:
-            unread = run["watch"] and not run["summary"]
-            result = t("handoff.failed" if run["failed"] else "handoff.unread" if unread else "handoff.passed")
-            summary = f", {self._code(run['summary'], 160)}" if run["summary"] else ""
-            stale = t("handoff.stale") if run["order"] < book["last_edit"] else ""
-            lines.append(f"- {self._code(run['command'], 120)}: {result}{summary}{stale}")
-        if book["unverified"]:
-            lines.append(f"- {t('handoff.unverified', files=self._code(checks.named(book['unverified']), 200))}")
+        lines = []
+        for check in self._notes.checks[-max(2, round(5 * self._room)) :]:
+            summary = f", {self._code(check.summary, 160)}" if check.summary else ""
+            stale = t("handoff.stale") if check.stale else ""
+            lines.append(f"- {self._code(check.command, 120)}: {t(f'handoff.{check.outcome}')}{summary}{stale}")
+        if files := self._notes.reading.unverified_files:
+            lines.append(f"- {t('handoff.unverified', files=self._code(files, 200))}")
         return lines
 
     def _next_step(self) -> str:
         notes = self._notes
-        latest_of_each_kind = {run["purpose"]: run for run in notes.checks}.values()
-        failing = [run for run in latest_of_each_kind if run["failed"] and run["order"] > notes.book["last_edit"]]
+        latest_of_each_kind = {check.purpose: check for check in notes.checks}.values()
+        failing = [check for check in latest_of_each_kind if check.outcome == "failed" and not check.stale]
         if notes.answer_request < len(notes.requests) or not notes.book["request"]["closing"]:
             return t("handoff.next_request")
         if failing:
-            return t("handoff.next_check", command=self._code(failing[0]["command"], 120))
+            return t("handoff.next_check", command=self._code(failing[0].command, 120))
         if notes.book["unverified"]:
             return t("handoff.next_verify")
         if notes.open_todos:
@@ -163,15 +156,16 @@ class _Page:
     def _masked(self, raw: str) -> str:
         if raw.endswith("…"):  # cut earlier, perhaps inside a secret
             raw = re.sub(r"\S{1,200}$", "…", raw)
-        return secrets.mask(raw, *(secret for secret in self._notes.secrets if secret in raw))
+        return self._notes.reading.masker.mask(raw)
+
+    def _clipped(self, raw: str, cells: int) -> str:
+        return text.clip(text.plain(self._masked(raw)), max(50, round(cells * self._room)))
 
     def _line(self, raw: str, cells: int) -> str:
-        return _inert(text.clip(text.plain(self._masked(raw)), max(50, round(cells * self._room))))
+        return _inert(self._clipped(raw, cells))
 
     def _code(self, raw: str, cells: int) -> str:
-        return (
-            "`" + text.clip(text.plain(self._masked(raw)), max(50, round(cells * self._room))).replace("`", "'") + "`"
-        )
+        return "`" + self._clipped(raw, cells).replace("`", "'") + "`"
 
     def _quote(self, raw: str, chars: int) -> list[str]:
         """A long text keeps its start and its end, where the conclusion or the question stands."""

@@ -6,8 +6,8 @@ from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sprag.calls.runs import BUILD, TEST
+from sprag.calls.steps import one_line
 from sprag.harness import claims, evidence, frame, ledger
-from sprag.harness.calls import shown
 from sprag.harness.ledger import Case, Error, Ledger, Request
 
 RATCHET, EVIDENCE, PLAN_VERIFY, STRUCTURED, SAFE_PATH = NAMES = (
@@ -65,14 +65,17 @@ def of_request(book: Ledger) -> dict[str, Case]:
         said = claims.read(request["closing"])
         if request["files"] or TEST in said.passing or BUILD in said.passing:
             fault = evidence.fault(said, book["runs"], book["last_edit"], bool(request["code"]))
-            facts = {name: shown(str(value)) for name, value in (fault or {}).items()}
+            facts = {name: one_line(str(value)) for name, value in (fault or {}).items()}
             found[EVIDENCE] = ledger.case(request, request["closed_at"], facts.pop("cause", ""), **facts)
     if request["code"]:
         cause = "unverified" if request["unverified"] else ""
-        found[PLAN_VERIFY] = ledger.case(request, request["edited_at"], cause, files=named(request["unverified"]))
+        found[PLAN_VERIFY] = ledger.case(
+            request, request["edited_at"], cause, files=latest_files(request["unverified"])
+        )
     if len(request["files"]) >= LARGE_WORK or request["delegated"]:
         missing = " ".join(part for part in frame.PARTS if part not in request["frame"])
-        cause = "" if not missing else "unframed" if len(request["files"]) >= LARGE_WORK else "unframed_brief"
+        fault_kind = "unframed" if len(request["files"]) >= LARGE_WORK else "unframed_brief"
+        cause = fault_kind if missing else ""
         time = request["edited_at"]
         found[STRUCTURED] = ledger.case(request, time, cause, missing=missing, count=str(len(request["files"])))
     return found
@@ -82,13 +85,13 @@ def is_framed(request: Request) -> bool:
     return len(request["frame"]) == len(frame.PARTS)
 
 
-def named(paths: list[str]) -> str:
+def latest_files(paths: list[str]) -> str:
     more = f" (+{len(paths) - _FILES_NAMED})" if len(paths) > _FILES_NAMED else ""
     return ", ".join(paths[-_FILES_NAMED:]) + more
 
 
 def _relapse(error: Error, rule: str) -> Case:
-    facts = {"rule": shown(rule), "command": shown(error["target"] or error["tool"])}
+    facts = {"rule": one_line(rule), "command": one_line(error["target"] or error["tool"])}
     return {
         "time": error["time"],
         "request": error["request"],

@@ -8,7 +8,7 @@ from typing import Any
 
 from sprag import backups, clock, config, files, text
 from sprag.harness import block, checks, ledger, session, state, wording
-from sprag.host import paths, project
+from sprag.host import project
 from sprag.messages import t
 from sprag.terminal import sessions
 from sprag.terminal.context import Context
@@ -106,7 +106,7 @@ def _notes(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
     if not config.get("harness.enabled"):
         notes.append(t("harness.is_off"))
     elif marked := block.switched_off_by(context.project, context.directory):
-        notes.append(t("harness.marked_off", path=_printable(marked)))
+        notes.append(t("harness.marked_off", path=text.path(marked)))
     elif {checks.EVIDENCE, checks.PLAN_VERIFY}.intersection(failed) and not config.get("harness.gate"):
         notes.append(t("harness.try_gate"))
     has_block = any(block.is_present(block.path(scope, context.project)) for scope in ("project", "global"))
@@ -122,7 +122,7 @@ def _init(args: Namespace, context: Context) -> int:
     _report_change(block.add(location, context.now), location, context)
     if not os.path.exists(rule_file := rules.path(scope, context.project)):
         rules.ensure_file(rule_file)
-        context.say(t("harness.rule_file_made", path=_printable(rule_file)))
+        context.say(t("harness.rule_file_made", path=text.path(rule_file)))
     return 0
 
 
@@ -135,7 +135,7 @@ def _uninit(args: Namespace, context: Context) -> int:
         with open(rule_file, "rb") as file:
             backup = backups.dated(rule_file, file.read(), context.now)
         files.remove(rule_file)
-        context.say(t("harness.purged", path=_printable(rule_file), backup=_printable(backup)))
+        context.say(t("harness.purged", path=text.path(rule_file), backup=text.path(backup)))
     return 0
 
 
@@ -147,9 +147,9 @@ def _scope_and_file(args: Namespace, context: Context) -> tuple[str, str]:
 
 
 def _report_change(change: block.Change, location: str, context: Context) -> None:
-    context.say(t(f"harness.block_{change.outcome}", path=_printable(location)))
+    context.say(t(f"harness.block_{change.outcome}", path=text.path(location)))
     if change.backup:
-        context.say(t("harness.backup", path=_printable(change.backup)))
+        context.say(t("harness.backup", path=text.path(change.backup)))
 
 
 def _switch(args: Namespace, context: Context) -> int:
@@ -166,7 +166,7 @@ def _switch(args: Namespace, context: Context) -> int:
     if context.session_id:
         _renew_chip(context)
     if on and (marked := block.switched_off_by(context.project, context.directory)):
-        context.say(t("harness.marked_off", path=_printable(marked)))
+        context.say(t("harness.marked_off", path=text.path(marked)))
     return 0
 
 
@@ -190,7 +190,3 @@ def _gate(args: Namespace, context: Context) -> int:
     if config.get("harness.gate") and not config.get("harness.enabled"):
         context.say(t("harness.is_off"))
     return 0
-
-
-def _printable(path: str) -> str:
-    return text.plain(paths.tilde(path))

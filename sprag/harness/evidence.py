@@ -52,12 +52,9 @@ def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code:
         return _fault(UNBACKED, said.done) if said.done else None
     if said.names_failure:
         return None
-    if (
-        fresh[-1]["failed"]
-        and fresh[-1]["purpose"] in (TEST, BUILD, SUITE)
-        and (said.done or not said.hints_at_trouble)
-    ):
-        return _fault(CONTRADICTED if said.done else UNSAID, said.done, fresh[-1])
+    last = fresh[-1]
+    if last["failed"] and last["purpose"] in (TEST, BUILD, SUITE) and (said.done or not said.hints_at_trouble):
+        return _fault(CONTRADICTED if said.done else UNSAID, said.done, last)
     return None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypedDict
 
-from sprag.harness.calls import Step
+from sprag.calls.steps import Step
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 

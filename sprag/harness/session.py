@@ -52,6 +52,11 @@ class Reading:
             self._feed(event)
             yield event
 
+    @property
+    def unverified_files(self) -> str:
+        """The code that was edited after the last run, in a few words."""
+        return checks.latest_files(self.book["unverified"])
+
     def close_with(self, message: str, time: float) -> None:
         """The answer that a Stop hook was given, which the transcript may not have yet."""
         self._work.close_with(self.masker.without_known(message), time)

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from sprag import secrets
-from sprag.calls import destructive, edits, runs
-from sprag.harness import calls, checks, consent, frame, ledger
-from sprag.harness.calls import Step, shown
+from sprag.calls import destructive, edits, runs, steps
+from sprag.calls.parse import Command
+from sprag.calls.steps import Step, one_line
+from sprag.harness import checks, consent, frame, ledger
 from sprag.harness.evidence import Run
-from sprag.harness.ledger import Ledger, Pending
+from sprag.harness.ledger import Case, Ledger, Pending
 from sprag.store import excerpts
 from sprag.transcript import tools
 from sprag.transcript.events import Event, Mark, Prompt, Said, ToolCall, ToolResult
@@ -18,7 +19,6 @@ _KEPT = 60
 _MOST_FILES = 200
 _MESSAGE_CHARS = 8000
 _GRANT_LASTS = 3  # requests, unless it is used
-_HOOK_FEEDBACK = "Stop hook feedback"
 _IN_BACKGROUND = r"Command .{0,80}background.{0,20}ID: (\w+)"
 
 
@@ -34,7 +34,7 @@ class Work:
             self._result(event)
         elif event.agent:
             return
-        elif isinstance(event, Prompt) and not event.text.startswith(_HOOK_FEEDBACK):
+        elif isinstance(event, Prompt) and not event.is_hook_feedback:
             self._prompt(event)
         elif isinstance(event, Said):
             self._note_frame(event.text)
@@ -47,32 +47,36 @@ class Work:
         request["closing"], request["closed_at"] = excerpts.ends(message, _MESSAGE_CHARS)[0], time
 
     def _prompt(self, prompt: Prompt) -> None:
-        book, previous = self.book, self.book["request"]
+        closing = self.book["request"]["closing"]
         words = excerpts.ends(prompt.text, 2 * _MESSAGE_CHARS)[0]
-        offers = consent.offers_in(previous["closing"])
-        if prompt.kind != "queued" or previous["closing"]:  # else it only adds to the work under way
-            for name, case in checks.of_request(book).items():
-                book["cases"][name] = [*book["cases"].get(name, []), case][-ledger.WINDOW :]
-            book["request"] = ledger.new_request(previous["number"] + 1, prompt.id, shown(words, chars=80), prompt.time)
-            book["request"]["scripted"] = prompt.kind == "command"
-            goes_on = consent.agrees(words)
-            if goes_on or not previous["files"]:
-                book["request"]["frame"] = list(previous["frame"] if goes_on or checks.is_framed(previous) else [])
-            oldest = previous["number"] + 2 - _GRANT_LASTS
-            used = {
-                case["facts"]["kind"]
-                for case in book["cases"].get(checks.SAFE_PATH, [])
-                if not goes_on and case["request"] == previous["number"]
-            }
-            book["grants"] = [
-                (given, grant)
-                for given, grant in book["grants"]
-                if (given >= oldest or goes_on) and grant[0] not in used
-            ]
+        if prompt.kind != "queued" or closing:  # else it only adds to the work under way
+            self._start_request(prompt, words)
         self._note_frame(words)
         if words.startswith(frame.APPROVED_PLAN):
-            book["request"]["frame"] = list(frame.PARTS)
-        self._grant(consent.after_reply(words, offers))
+            self.book["request"]["frame"] = list(frame.PARTS)
+        self._grant(consent.after_reply(words, consent.offers_in(closing)))
+
+    def _start_request(self, prompt: Prompt, words: str) -> None:
+        book, previous = self.book, self.book["request"]
+        for name, case in checks.of_request(book).items():
+            self._add_cases(name, [case])
+        request = ledger.new_request(previous["number"] + 1, prompt.id, one_line(words, chars=80), prompt.time)
+        request["scripted"] = prompt.kind == "command"
+        book["request"] = request
+        goes_on = consent.agrees(words)
+        if goes_on or (checks.is_framed(previous) and not previous["files"]):
+            request["frame"] = list(previous["frame"])
+        if not goes_on:
+            self._expire_grants(previous["number"])
+
+    def _add_cases(self, check: str, cases: list[Case]) -> None:
+        self.book["cases"][check] = [*self.book["cases"].get(check, []), *cases][-ledger.WINDOW :]
+
+    def _expire_grants(self, ended_request: int) -> None:
+        book, oldest = self.book, ended_request + 2 - _GRANT_LASTS
+        judged = book["cases"].get(checks.SAFE_PATH, [])
+        used = {case["facts"]["kind"] for case in judged if case["request"] == ended_request}
+        book["grants"] = [(given, grant) for given, grant in book["grants"] if given >= oldest and grant[0] not in used]
 
     def _grant(self, grants: list[consent.Grant]) -> None:
         given = self.book["request"]["number"]
@@ -89,25 +93,16 @@ class Work:
         if not call.agent:
             request["closing"] = ""
         target, self._secrets[call.id] = excerpts.ends(tools.target(call.tool, call.input), excerpts.TARGET_CHARS)
-        commands = calls.commands_of(call)
+        commands = steps.commands_of(call)
         pending: Pending = {
             "tool": call.tool,
             "target": target,
-            "steps": calls.steps_of(call, commands, book["root"], request["code"]),
-            "dangers": [],
+            "steps": steps.of_call(call, commands, book["root"], request["code"]),
+            "dangers": self._judge_dangers(call, commands),
             "grants": [],
             "questions": None,
-            "folders": [shown(folder, chars=400) for folder in calls.folders_made(commands, call.cwd)],
+            "folders": [one_line(folder, chars=400) for folder in steps.folders_made(commands, call.cwd)],
         }
-        amends, book["pushed"] = calls.amends_pushed(commands, book["pushed"])
-        for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
-            cause = "" if consent.allows((grant for _, grant in book["grants"]), danger, request["gone"]) else "unasked"
-            targets = [shown(target, self._secrets[call.id]) for target in danger.targets[: ledger.WINDOW]]
-            request["gone"] = [*request["gone"], *targets][-ledger.WINDOW :]
-            if cause and request["scripted"]:
-                continue  # the user's own command may well ask for it
-            command = shown(" ".join(danger.command.words), self._secrets[call.id])
-            pending["dangers"].append(ledger.case(request, call.time, cause, kind=danger.kind, command=command))
         if call.tool == "AskUserQuestion":
             pending["questions"] = _masked(call.input.get("questions"))
         elif call.tool == "ExitPlanMode":
@@ -119,8 +114,22 @@ class Work:
         if len(book["pending"]) > _KEPT:
             del book["pending"][next(iter(book["pending"]))]
         for run in book["runs"]:
-            if run["watch"] and calls.refers_to(call, run["watch"]):
-                pending["steps"].insert(0, calls.step("read", run["watch"]))
+            if run["watch"] and steps.refers_to(call, run["watch"]):
+                pending["steps"].insert(0, steps.step(steps.READ, run["watch"]))
+
+    def _judge_dangers(self, call: ToolCall, commands: list[Command]) -> list[Case]:
+        book, request = self.book, self.book["request"]
+        known, cases = self._secrets[call.id], []
+        amends, book["pushed"] = steps.amends_pushed(commands, book["pushed"])
+        for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
+            cause = "" if consent.allows((grant for _, grant in book["grants"]), danger, request["gone"]) else "unasked"
+            targets = [one_line(target, known) for target in danger.targets[: ledger.WINDOW]]
+            request["gone"] = [*request["gone"], *targets][-ledger.WINDOW :]
+            if cause and request["scripted"]:
+                continue  # the user's own command may well ask for it
+            command = one_line(" ".join(danger.command.words), known)
+            cases.append(ledger.case(request, call.time, cause, kind=danger.kind, command=command))
+        return cases
 
     def _result(self, result: ToolResult) -> None:
         book, request = self.book, self.book["request"]
@@ -146,8 +155,7 @@ class Work:
         else:
             book["own_folders"] = [*book["own_folders"], *call["folders"]][-_KEPT:]
         if call["dangers"]:
-            judged = [*book["cases"].get(checks.SAFE_PATH, []), *call["dangers"]]
-            book["cases"][checks.SAFE_PATH] = judged[-ledger.WINDOW :]
+            self._add_cases(checks.SAFE_PATH, call["dangers"])
         if call["tool"] == "ExitPlanMode" and not result.agent:
             request["frame"] = request["frame"] if request["code"] else list(frame.PARTS)
             self._grant(call["grants"] or consent.grants_in(secrets.mask(result.text)))
@@ -156,32 +164,32 @@ class Work:
         elif call["steps"]:
             self._take_steps(call["steps"], result, known)
 
-    def _take_steps(self, steps: list[Step], result: ToolResult, known: list[str]) -> None:
+    def _take_steps(self, taken: list[Step], result: ToolResult, known: list[str]) -> None:
         output = runs.readable(result.text)
-        running = [each for each in steps if each["does"] not in (calls.EDIT, calls.COMMENT, "read")]
+        running = [each for each in taken if each["does"] not in (steps.EDIT, steps.COMMENT, steps.READ)]
         background = re.match(_IN_BACKGROUND, output)
-        for step in steps:
+        for step in taken:
             does = step["does"]
-            if does in (calls.EDIT, calls.COMMENT):
+            if does in (steps.EDIT, steps.COMMENT):
                 if running or not result.is_error:
-                    self._edit(step["what"], does == calls.EDIT and edits.is_code(step["what"]), result.time)
-            elif does == "read":
+                    self._edit(step["what"], does == steps.EDIT and edits.is_code(step["what"]), result.time)
+            elif does == steps.READ:
                 for run in self.book["runs"]:
                     if run["watch"] == step["what"] and not run["failed"]:
                         line = runs.failure_in(output, run["purpose"], True)
-                        run["failed"], run["summary"] = bool(line), shown(line or runs.summary_in(output), known)
+                        run["failed"], run["summary"] = bool(line), one_line(line or runs.summary_in(output), known)
             elif len(running) > 1 or not runs.never_started(output):
-                if does == calls.OTHER:  # a wrapper script or a commit hook
+                if does == steps.OTHER:  # a wrapper script or a commit hook
                     if any(each["does"] != does for each in running) or not runs.shows_tests(output):
                         continue
                     does = runs.REPORT if step["what"].startswith(("git ", "gh ")) else runs.TEST
                 alone = step is running[-1] and not step["exit_hidden"]
                 failed, line = runs.outcome(does, output, result.is_error, step["exit_hidden"], alone)
                 # One output for a run before an edit and one after it, as in a check that a test can fail.
-                if failed and not result.is_error and _repeats_around_edit(steps, step):
+                if failed and not result.is_error and _repeats_around_edit(taken, step):
                     failed, line = False, ""
                 watch = background[1] if background else step["log"] if step["exit_hidden"] else ""
-                self._run(does, step["what"], result, failed, shown(line, known), step["selective"], watch)
+                self._run(does, step, result, failed, one_line(line, known), watch)
 
     def _edit(self, path: str, is_code: bool, time: float) -> None:
         book, request = self.book, self.book["request"]
@@ -195,34 +203,27 @@ class Work:
             if path not in paths and len(paths) < _MOST_FILES:
                 paths.append(path)
 
-    def _run(
-        self,
-        purpose: str,
-        command: str,
-        at: Event,
-        failed: bool,
-        summary: str,
-        selective: bool = False,
-        watch: str = "",
-    ) -> None:
+    def _run(self, purpose: str, step: Step, at: Event, failed: bool, summary: str, watch: str) -> None:
         book = self.book
         book["order"] += 1
         # A subagent's run is learnt of with its report, and the code may have changed in between.
-        overtaken = bool(at.agent) and at.time < book["last_edit_time"]
+        outdated = bool(at.agent) and at.time < book["last_edit_time"]
         run: Run = {
             "purpose": purpose,
-            "command": command,
+            "command": step["what"],
             "time": at.time,
-            "order": book["last_edit"] - 1 if overtaken else book["order"],
+            "order": book["last_edit"] - 1 if outdated else book["order"],
             "failed": failed,
             "summary": summary,
-            "selective": selective,
+            "selective": step["selective"],
             "watch": watch,
         }
         # Many runs of the program must not push out the last run of the tests.
         same = [each for each in book["runs"] if each["purpose"] == purpose]
-        book["runs"] = [each for each in book["runs"] if len(same) < ledger.WINDOW // 2 or each is not same[0]] + [run]
-        if purpose != runs.REPORT and not overtaken:
+        if len(same) >= ledger.WINDOW // 2:
+            book["runs"].remove(same[0])
+        book["runs"].append(run)
+        if purpose != runs.REPORT and not outdated:
             book["unverified"], book["request"]["unverified"] = [], []
 
 
@@ -233,9 +234,9 @@ def _never_ran(call: Pending, error: str) -> bool:
     return kind in (*failures.NEVER_RAN, failures.MECHANICS)
 
 
-def _repeats_around_edit(steps: list[Step], step: Step) -> bool:
-    alike = [at for at, each in enumerate(steps) if each["does"] == step["does"]]
-    return len(alike) > 1 and any(each["does"] == calls.EDIT for each in steps[: alike[-1]])
+def _repeats_around_edit(taken: list[Step], step: Step) -> bool:
+    alike = [at for at, each in enumerate(taken) if each["does"] == step["does"]]
+    return len(alike) > 1 and any(each["does"] == steps.EDIT for each in taken[: alike[-1]])
 
 
 def _masked(value: object) -> object:

@@ -21,6 +21,7 @@ class FileMasker:
         self._reader = reader
         self._lines: dict[int, list[str]] = {}
         self._known: list[str] = []
+        self._noted: set[str] = set()  # every secret of this reading; `_known` has those of the latest lines only
         self._clean: set[str] = set()  # a session names the same files and commands again and again
         for line_start in secret_lines:
             for event in reader.events_at(line_start):
@@ -53,6 +54,14 @@ class FileMasker:
         if isinstance(event, (ToolCall, Prompt)) or (isinstance(event, ToolResult) and event.is_error):
             self._remember(secrets.find(_text_of(event)[:_SEARCHED_CHARS]), self._reader.line_start)
 
+    def note(self, text: str) -> None:
+        """Note the secrets of a text that `learn` does not search. Only `mask` hides them."""
+        self._noted.update(filter(secrets.is_distinctive, secrets.find(text)))
+
+    def mask(self, text: str) -> str:
+        """For text that was kept raw until the reading ended: a secret is hidden even before the line that names it."""
+        return secrets.mask(text, *(secret for secret in self._noted if secret in text))
+
     def without_known(self, text: str) -> str:
         return secrets.replace(text, self._known) if self._known else text
 
@@ -68,6 +77,7 @@ class FileMasker:
 
     def _remember(self, found: list[str], line_start: int) -> None:
         if values := [value for value in found if secrets.is_distinctive(value) and value not in self._known]:
+            self._noted.update(values)
             self._lines.setdefault(line_start, []).extend(values)
             if len(self._lines) > _REMEMBERED_LINES:
                 del self._lines[next(iter(self._lines))]

@@ -40,6 +40,11 @@ class Prompt(Event):
     def __init__(self, id: str, text: str, kind: str) -> None:
         self.id, self.text, self.kind = id, text, kind
 
+    @property
+    def is_hook_feedback(self) -> bool:
+        """A Stop hook sent the agent back; the user said nothing."""
+        return self.text.startswith("Stop hook feedback")
+
 
 class Response(Event):
     """One line of a model's response. Lines with the same `key` are one response, and the last is the most complete.

@@ -141,6 +141,7 @@ def test_forgotten_text_does_not_return_to_the_ledger(box, one_project):
     assert "walrus" in ledger_text(session)
 
     box.run("forget", "--before", "2026-12-24", *(["--project", box.project] if one_project else []))
+    assert "walrus" not in ledger_text(session)
     for _ in range(2):
         hook(box, session.say("Done.").save(), "stop")
         assert "walrus" not in ledger_text(session) and "heron" in ledger_text(session)

@@ -15,9 +15,9 @@ from sprag.transcript.events import ToolCall
 
 EDIT, COMMENT = "edit", "comment"
 OTHER = "other"  # an unknown program, whose output may still show tests
-SHOWN_CHARS = 160
+READ = "read"  # a look at the output of an earlier run
 _LONGEST_LINE = 200_000
-# Programs that projects are often named after without being them.
+# A project may have one of these in its name (docker-tools), but running it does not run the project.
 _EVERYDAY = frozenset(
     "git gh docker kubectl helm terraform aws gcloud curl ssh cp mv rm mkdir "
     "touch chmod kill open code claude npm pnpm "
@@ -40,7 +40,7 @@ def step(does: str, what: str, exit_hidden: bool = False, selective: bool = Fals
     return {"does": does, "what": what, "exit_hidden": exit_hidden, "selective": selective, "log": log}
 
 
-def shown(raw: str, known_secrets: Sequence[str] = (), chars: int = SHOWN_CHARS) -> str:
+def one_line(raw: str, known_secrets: Sequence[str] = (), chars: int = 160) -> str:
     """Transcript text as one short, masked, inert line."""
     return text.clip(text.plain(secrets.mask(raw[: chars + 2000], *known_secrets)), chars)
 
@@ -49,16 +49,16 @@ def commands_of(call: ToolCall) -> list[Command]:
     return parse(tools.target(call.tool, call.input)[:_LONGEST_LINE]) if call.tool in tools.SHELL else []
 
 
-def steps_of(call: ToolCall, commands: Sequence[Command], root: str, changed: Sequence[str]) -> list[Step]:
+def of_call(call: ToolCall, commands: Sequence[Command], root: str, changed: Sequence[str]) -> list[Step]:
     """The edits and runs of a call, in order. `changed` are the files edited so far, which may name a program."""
     target = tools.target(call.tool, call.input)
     if call.tool in tools.EDITING:
         path = edits.in_project(target, call.cwd, root) if target else ""
-        return [step(COMMENT if edits.only_comments(call.input) else EDIT, shown(path))] if path else []
+        return [step(COMMENT if edits.only_comments(call.input) else EDIT, one_line(path))] if path else []
     if call.tool.startswith("mcp__"):
         if re.search(r"(?i)run_?tests?|test_(?:sim|device|macos)", call.tool):
-            return [step(runs.TEST, shown(call.tool))]
-        return [step(runs.RUN, shown(call.tool))] if re.search(_BROWSER, call.tool) else []
+            return [step(runs.TEST, one_line(call.tool))]
+        return [step(runs.RUN, one_line(call.tool))] if re.search(_BROWSER, call.tool) else []
     found: list[Step] = []
     folder, stashed = call.cwd, False
     known = secrets.find(target[:_LONGEST_LINE]) if commands else []
@@ -69,12 +69,12 @@ def steps_of(call: ToolCall, commands: Sequence[Command], root: str, changed: Se
         elif command.words[:2] == ["git", "stash"]:  # what runs until the pop is the code before the change
             stashed = command.words[2:3] not in (["pop"], ["apply"], ["list"])
         paths = (edits.in_project(path, folder, root) for path in edits.by_command(command))
-        written = [step(EDIT, shown(path, known)) for path in paths if path]
+        written = [step(EDIT, one_line(path, known)) for path in paths if path]
         does = "" if stashed or (written and programs.inline_script(command)) else _purpose(command, [root, *changed])
         if does:
             log = next(iter(command.written_files), "")
-            what = shown(" ".join(command.words), known)
-            found.append(step(does, what, at <= last_break, runs.is_selective(command), shown(log, known)))
+            what = one_line(" ".join(command.words), known)
+            found.append(step(does, what, at <= last_break, runs.is_selective(command), one_line(log, known)))
         found += written
     return found
 
