@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-from sprag.errors import SpragError
-
 BOM = "\ufeff"
 _UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # what Windows PowerShell's `>` writes
 _PARTICLES = "은는이가을를의에로와과도만시후전"  # written straight after a Latin word: `npm을`, `commit시`
 
 
-class NotUtf8(SpragError):
-    """Its text is the cause alone. The caller names the file."""
+class NotUtf8(ValueError):
+    """`key` is the message that names the cause. It takes `path`, `line` and `column`."""
 
     def __init__(self, data: bytes, position: int) -> None:
-        from sprag.messages import t
-
         lines = decode(data[:position], replace=True).split("\n")
-        key = "encoding.zero_bytes" if b"\0" in data else "encoding.not_utf8"
-        super().__init__(t(key, line=len(lines), column=len(lines[-1]) + 1))
+        self.line, self.column = len(lines), len(lines[-1]) + 1
+        self.key = "encoding.zero_bytes" if b"\0" in data else "encoding.not_utf8"
 
 
 def decode(data: bytes, *, replace: bool = False) -> str:
     """UTF-8, without its byte-order mark. Raises NotUtf8, or with `replace` reads bad bytes as Claude Code does."""
     if not replace and b"\0" in data:  # UTF-16 without a mark would pass for UTF-8
-        raise NotUtf8(data, 0)
+        raise NotUtf8(data, data.index(0))
     try:
         return data.decode("utf-8", "replace" if replace else "strict").removeprefix(BOM)
     except UnicodeDecodeError as error:

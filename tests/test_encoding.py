@@ -4,6 +4,7 @@ import pytest
 
 from sprag import encoding
 from sprag.encoding import NotUtf8, Saved
+from sprag.messages import translate
 
 KOREAN = ["npm 후 test", "npm을 run", "commit시 lint", "PR이 먼저", "a실행b", "똠방각하", "빌드 → 배포", "꼭"]
 WESTERN = [
@@ -32,15 +33,17 @@ def test_utf8_reads_alike_with_a_mark_and_without(codec):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        ("a\n한 ".encode() + "글".encode("cp949"), r"not UTF-8 \(line 2, column 3\)"),
-        (b"\xef\xbb\xbfcaf\xe9", r"line 1, column 4"),
+        ("a\n한 ".encode() + "글".encode("cp949"), "a.md is not UTF-8 (line 2, column 3)"),
+        (b"\xef\xbb\xbfcaf\xe9", "line 1, column 4"),
         ("a".encode("utf-16"), "UTF-16"),
         ("a".encode("utf-16-be"), "UTF-16"),
     ],
 )
-def test_anything_else_is_refused_with_its_cause(box, data, cause):
-    with pytest.raises(NotUtf8, match=cause):
+def test_anything_else_is_refused_with_its_cause(data, cause):
+    with pytest.raises(NotUtf8) as raised:
         encoding.decode(data)
+    error = raised.value
+    assert cause in translate("en", error.key, path="a.md", line=error.line, column=error.column)
 
 
 def test_a_file_that_is_only_read_survives_bad_bytes(tmp_path):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,11 +9,9 @@ import tomlkit
 from pydantic import ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from sprag import files
+from sprag import encoding, files
 from sprag.config.schema import Config
 from sprag.host import paths
-
-_MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
 
 
 class Invalid(Exception):
@@ -52,11 +49,11 @@ def apply(path: str, changes: Mapping[str, Any]) -> None:
         for key, value in changes.items():
             _assign(document, key, value)
         _validate(document)
-        mark, encoding = _encoding(before)
+        saved = encoding.Saved(before)
         content = tomlkit.dumps(document)
-        if "\r\n".encode(encoding) in before:
+        if "\r\n" in saved.text:
             content = content.replace("\r\n", "\n").replace("\n", "\r\n")
-        files.write_atomic(path, mark + content.encode(encoding), mode=0o600)
+        files.write_atomic(path, saved.encode(content), mode=0o600)
 
 
 def _assign(document: tomlkit.TOMLDocument, key: str, value: Any) -> None:
@@ -87,17 +84,12 @@ def _read_bytes(path: str) -> bytes:
         raise Invalid(("", error.strerror or str(error))) from None
 
 
-def _encoding(data: bytes) -> tuple[bytes, str]:
-    return next(((mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)), (b"", "utf-8"))
-
-
 def _parse(data: bytes) -> tomlkit.TOMLDocument:
-    mark, encoding = _encoding(data)
+    saved = encoding.Saved(data)  # a file that 0.1.0 kept in UTF-16 must still open
     try:
-        return tomlkit.parse(data[len(mark) :].decode(encoding))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Invalid(("not_utf8", str(line))) from None
+        return tomlkit.parse(saved.text if saved.is_utf16 else encoding.decode(data))
+    except encoding.NotUtf8 as error:
+        raise Invalid(("not_utf8", str(error.line))) from None
     except TOMLKitError as error:
         raise Invalid(("", str(error))) from None
 

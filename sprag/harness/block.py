@@ -6,7 +6,7 @@ import os
 import re
 from typing import NamedTuple
 
-from sprag import backups, files
+from sprag import backups, encoding, files
 from sprag.errors import SpragError
 from sprag.host import paths
 from sprag.messages import t
@@ -15,7 +15,6 @@ from sprag.messages import t
 BEGIN = b"<!-- claude-token-saver:harness:begin -->"
 END = b"<!-- claude-token-saver:harness:end -->"
 _OFF = rb"<!--\s*harness-check:\s*off\s*-->"
-_BOM = b"\xef\xbb\xbf"
 _PRINCIPLES = """\
 ## Working principles (Sprag)
 1. **Ratchet.** Follow the ratchet rules. When a mistake happens twice, propose a rule; the user decides on it.
@@ -61,7 +60,7 @@ def add(location: str, now: float) -> Change:
     block = newline.join([BEGIN, *_PRINCIPLES.encode().splitlines(), *kept, END])
     if span:
         after = before[: span[0]] + block + before[span[1] :]
-    elif before in (b"", _BOM):
+    elif before == encoding.bom(before):
         after = before + block + newline
     else:  # the file ends as it did, with a line break or without, so that `remove` can restore it exactly
         after = before + newline + block + newline if before.endswith(b"\n") else before + 2 * newline + block
@@ -115,7 +114,7 @@ def _markers(content: bytes) -> list[tuple[bytes, int, int]]:
     """(marker, offset, line) of each one in force. One that is quoted as code is only an example."""
     found, offset, fence = [], 0, b""
     for number, line in enumerate(content.split(b"\n"), 1):
-        opener = re.match(rb" {0,3}(`{3,}(?!.*`)|~{3,})", line.removeprefix(_BOM))
+        opener = re.match(rb" {0,3}(`{3,}(?!.*`)|~{3,})", line.removeprefix(encoding.bom(line)))
         if opener and opener[1].startswith(fence):
             fence = b"" if fence else opener[1]
         elif not fence:

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 
-from sprag import clock, faults, messages
+from sprag import clock, encoding, faults, messages
 from sprag.host import memory, project
 
 TYPE_CHECKING = False
@@ -87,7 +87,7 @@ class Hook:
         self._event_name = event_name
         self._answers: list[Answer] = []
         try:
-            payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
+            payload = json.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
         except (ValueError, RecursionError):
             payload = None
         self._event = Event(payload) if isinstance(payload, dict) else None

@@ -170,7 +170,7 @@ def _read_text(path: str) -> str | None:
     try:
         return encoding.bom(data).decode() + encoding.decode(data)
     except encoding.NotUtf8 as error:
-        raise Unusable(path, "install.not_utf8", cause=error) from None
+        raise Unusable(path, error.key, line=error.line, column=error.column) from None
 
 
 def _refuse_constant(body: str) -> NoReturn:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from sprag import clock
+from sprag import clock, encoding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Fields:
 
 def decode(data: bytes) -> Fields:
     try:
-        return Fields(json.loads(data.decode("utf-8-sig", "replace")))
+        return Fields(json.loads(encoding.decode(data, replace=True)))
     except (ValueError, RecursionError):
         return Fields(None)
 

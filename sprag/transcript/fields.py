@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from operator import methodcaller
 
+from sprag import encoding
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -27,4 +29,4 @@ _decode = json.JSONDecoder(object_hook=Fields).decode
 
 
 def decode(line: bytes) -> Any:
-    return _decode(line.decode("utf-8", "replace").removeprefix("\ufeff"))
+    return _decode(encoding.decode(line, replace=True))

@@ -126,7 +126,7 @@ def test_a_save_by_the_host_during_an_edit_is_kept(path):
 
 KILLED_AT_STEP = """
 import os, signal, sys
-from sprag.host import installation
+from sprag.statusline import installation
 steps = int(sys.argv[2])
 def count(event, arguments):
     global steps

@@ -24,7 +24,6 @@ MESSAGES = {
     "bad_value": "{path} has a value for {name} that Claude Code refuses",
     "dropped": "You will not see it yet: {cause}, so the whole file is ignored.",
     "too_complex": "{path} is nested too deeply, or holds a number too long to read",
-    "not_utf8": "{path} is {cause}",
     "unreadable": "cannot read {path} ({reason})",
     "read_only": "{path} is read-only",
     "busy": "another program keeps changing {path}. Nothing was changed; try again.",

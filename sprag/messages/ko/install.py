@@ -26,7 +26,6 @@ MESSAGES = {
     "bad_value": "{path} 파일의 {name} 값은 Claude Code가 받아들이지 않습니다",
     "dropped": "{cause}. 파일 전체가 무시되므로 고치기 전에는 상태 표시줄이 보이지 않습니다.",
     "too_complex": "{path} 파일은 중첩이 너무 깊거나 숫자가 너무 길어 읽을 수 없습니다",
-    "not_utf8": "{path} 파일이 {cause}",
     "unreadable": "{path} 파일을 읽을 수 없습니다({reason})",
     "read_only": "{path} 파일은 읽기 전용입니다",
     "busy": "다른 프로그램이 {path} 파일을 계속 고치고 있어 아무것도 바꾸지 않았습니다. 다시 시도하십시오.",
