@@ -5,12 +5,15 @@ from __future__ import annotations
 import sqlite3
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import Any
 
 from sprag import clock
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
 from sprag.store import queries
 from sprag.store.queries import Window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DIMENSIONS = ("day", "month", "model", "project", "session", "agent")
 

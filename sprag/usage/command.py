@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from typing import Any
 
 from sprag import __version__, clock, text
 from sprag.messages import t
@@ -16,6 +15,10 @@ from sprag.terminal.parser import add_json, positive_int
 from sprag.usage import spikes, waste
 from sprag.usage.waste_ledger import Finding
 from sprag.usage.wording import label, project_name, remedy
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 DEFAULT_DAYS = 30
 DEFAULT_EXAMPLES = 3

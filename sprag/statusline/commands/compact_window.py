@@ -14,7 +14,6 @@ from sprag.host import compaction, settings
 from sprag.messages import t
 from sprag.pricing import models
 from sprag.statusline import fill, recent, state
-from sprag.statusline.commands.install import shown
 from sprag.statusline.payload import Fields
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, add_scope
@@ -54,8 +53,8 @@ def _set(path: str, value: int | None, directory: str) -> list[str]:
         return [t("compact_window.not_raised", size=text.count(present))]
     size = value or compaction.ADVISED
     backup = settings.edit(path, lambda before: settings.with_value(before, compaction.KEY, size))
-    done = t("compact_window.set", size=text.count(size), path=shown(path))
-    return [done, t("install.backup", path=shown(backup))] if backup else [done]
+    done = t("compact_window.set", size=text.count(size), path=text.path(path))
+    return [done, t("install.backup", path=text.path(backup))] if backup else [done]
 
 
 def _report(lines: list[str], written: str, context: Context, as_json: bool) -> None:
@@ -93,10 +92,10 @@ def _report(lines: list[str], written: str, context: Context, as_json: bool) -> 
     if window.source != "default" and window.asked > window.tokens:
         lines.append(t("compact_window.capped", asked=text.count(window.asked), size=text.count(window.tokens)))
     if written and _overridden(window, written, directory):
-        lines.append(t(f"compact_window.overridden_{window.source}", path=shown(written)))
+        lines.append(t(f"compact_window.overridden_{window.source}", path=text.path(written)))
     for name, own in per_model.items():
         lines.append(
-            t("compact_window.per_model", model=_label(name), size=text.count(own.tokens), path=shown(own.path))
+            t("compact_window.per_model", model=_label(name), size=text.count(own.tokens), path=text.path(own.path))
         )
     lines += ignored
     if warning:
@@ -130,7 +129,7 @@ def _source(window: compaction.Window, model: str) -> str:
     source = "variable_in_file" if window.source == "variable" and window.path else window.source
     if source == "default" and window.tokens < window.asked:
         source = "model"
-    return t(f"compact_window.from_{source}", path=shown(window.path), model=_label(model))
+    return t(f"compact_window.from_{source}", path=text.path(window.path), model=_label(model))
 
 
 def _overridden(window: compaction.Window, written: str, directory: str) -> bool:
@@ -154,7 +153,7 @@ def _ignored(directory: str, layers: compaction.Layers) -> list[str]:
     for path, content in layers:
         if compaction.KEY in content and not compaction.accepted(content[compaction.KEY]):
             value = text.clip(json.dumps(content[compaction.KEY]), 30)
-            notes.append(t("compact_window.value_ignored", value=value, path=shown(path)))
+            notes.append(t("compact_window.value_ignored", value=value, path=text.path(path)))
     return notes
 
 

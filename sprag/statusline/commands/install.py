@@ -6,7 +6,7 @@ import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 
 from sprag import text
-from sprag.host import background, paths, settings
+from sprag.host import background, settings
 from sprag.messages import t
 from sprag.statusline import installation, shims, state
 from sprag.terminal.context import Context
@@ -22,11 +22,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> int:
     outcome = installation.install(args.stack)
     state.OFFERED.claim()
-    context.say(t(f"install.{outcome.action}", path=shown(settings.user_path())))
+    context.say(t(f"install.{outcome.action}", path=text.path(settings.user_path())))
     if outcome.backup:
-        context.say(t("install.backup", path=shown(outcome.backup)))
+        context.say(t("install.backup", path=text.path(outcome.backup)))
     if hidden_by := installation.state(context.directory).hidden_by:
-        context.say(t("install.hidden", path=shown(hidden_by)))
+        context.say(t("install.hidden", path=text.path(hidden_by)))
     if cause := settings.problems(context.directory).get(settings.user_path()):
         context.say(t("install.dropped", cause=cause))
     context.say(_add_command())
@@ -35,18 +35,14 @@ def run(args: Namespace, context: Context) -> int:
     return 0
 
 
-def shown(path: str) -> str:
-    return text.plain(paths.tilde(path))
-
-
 def _add_command() -> str:
     path = shims.command_path()
     try:
         taken = installation.add_command()
     except OSError as error:
-        return t("install.command_failed", path=shown(path), reason=error.strerror)
+        return t("install.command_failed", path=text.path(path), reason=error.strerror)
     if taken:
-        return t("install.command_taken", path=shown(taken))
+        return t("install.command_taken", path=text.path(taken))
     if shims.command_on_path():
-        return t("install.command", path=shown(path))
-    return t("install.command_off_path", path=shown(path), folder=shown(os.path.dirname(path)))
+        return t("install.command", path=text.path(path))
+    return t("install.command_off_path", path=text.path(path), folder=text.path(os.path.dirname(path)))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from sprag import text
 from sprag.host import paths, settings
 from sprag.messages import t
 from sprag.statusline import installation, shims
-from sprag.statusline.commands.install import shown
 from sprag.terminal.context import Context
 
 
@@ -17,10 +17,10 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> int:
     outcome = installation.uninstall()
-    context.say(t(f"uninstall.{outcome.action}", path=shown(settings.user_path())))
+    context.say(t(f"uninstall.{outcome.action}", path=text.path(settings.user_path())))
     if outcome.backup:
-        context.say(t("install.backup", path=shown(outcome.backup)))
+        context.say(t("install.backup", path=text.path(outcome.backup)))
     if installation.remove_command():
-        context.say(t("uninstall.command", path=shown(shims.command_path())))
-    context.say(t("uninstall.kept", folder=shown(paths.state())))
+        context.say(t("uninstall.command", path=text.path(shims.command_path())))
+    context.say(t("uninstall.kept", folder=text.path(paths.state())))
     return 0
