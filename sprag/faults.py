@@ -7,7 +7,7 @@ import os
 import sys
 import time
 
-from sprag import __version__, errors
+from sprag import __version__
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -30,7 +30,9 @@ class Contained:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> bool:
         if not isinstance(error, Exception):
             return False
-        if not errors.is_busy(error):
+        from sprag.errors import is_busy
+
+        if not is_busy(error):
             log(self._where)
         return True
 

@@ -7,7 +7,6 @@ import os
 import sys
 import time
 
-from sprag.errors import Busy
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -92,6 +91,8 @@ class Lock:
         deadline = time.monotonic() + self._wait
         while not try_lock(self._descriptor):
             if time.monotonic() >= deadline:
+                from sprag.errors import Busy
+
                 os.close(self._descriptor)
                 raise Busy(os.path.basename(self._path))
             time.sleep(0.02)

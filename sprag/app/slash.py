@@ -6,7 +6,6 @@ import os
 
 from sprag import files
 from sprag.app import state
-from sprag.errors import Busy
 from sprag.host.hook import Answer, Event, is_sprag_command
 
 ANSWER_WITHIN = 4.0
@@ -95,6 +94,8 @@ def _finished_meanwhile(event: Event) -> str:
 
 
 def _is_running(output: str) -> bool:
+    from sprag.errors import Busy
+
     try:
         with files.Lock(output):
             return False
