@@ -12,7 +12,8 @@ with Hook("PostToolBatch") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.post_tool_batch)
+        hook.run(routing.note_denial_read)
+        hook.run(routing.hint_at_stretch)
     with hook.feature("documents"):
         from sprag.documents import hooks as documents
 

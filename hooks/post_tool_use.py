@@ -6,7 +6,7 @@ with Hook("PostToolUse") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.post_tool_use)
+        hook.run(routing.show_receipts)
     with hook.feature("korean"):
         from sprag.korean import hooks as korean
 

@@ -10,4 +10,4 @@ with Hook("PostToolUseFailure") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.post_tool_use_failure)
+        hook.run(routing.show_receipts)

@@ -10,7 +10,8 @@ with Hook("PreToolUse") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.pre_tool_use)
+        hook.run(routing.enforce_caps)
+        hook.run(routing.prepare_launch)
     with hook.feature("korean"):
         from sprag.korean import hooks as korean
 

@@ -6,7 +6,7 @@ with Hook("SessionStart") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.session_start)
+        hook.run(routing.load_routes)
     with hook.feature("handoff"):
         from sprag.handoff import hooks as handoff
 

@@ -14,7 +14,8 @@ with Hook("Stop") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.stop)
+        hook.run(routing.note_model)
+        hook.run(routing.show_receipts)
     with hook.feature("statusline"):
         from sprag.statusline import hooks as statusline
 

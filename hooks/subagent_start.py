@@ -10,4 +10,4 @@ with Hook("SubagentStart") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.subagent_start)
+        hook.run(routing.announce_caps)

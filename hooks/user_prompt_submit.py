@@ -11,7 +11,8 @@ with Hook("UserPromptSubmit") as hook:
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 
-        hook.run(routing.user_prompt_submit)
+        hook.run(routing.show_receipts)
+        hook.run(routing.hint_at_request)
     with hook.feature("documents"):
         from sprag.documents import hooks as documents
 

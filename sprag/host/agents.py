@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections import namedtuple
 
 from sprag import encoding, packages
 from sprag.host import paths
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +17,13 @@ _MAX_BYTES = 64_000
 _FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
 _NAME = r"\w[\w.-]{0,63}"  # a name ends up in a rule that the model reads
 
-# `tools` is None for an agent that has them all. `scope` is project or global.
-Agent = namedtuple("Agent", "name model tools scope path")
+
+class Agent(NamedTuple):
+    name: str
+    model: str
+    tools: list[str] | None  # None if it has them all
+    scope: str  # project, global or plugin
+    path: str | None
 
 
 def find(project_root: str | None) -> dict[str, Agent]:

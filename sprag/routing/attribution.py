@@ -6,9 +6,10 @@ import re
 from collections.abc import Sequence
 
 from sprag.calls import kinds
-from sprag.routing import routes, wording
+from sprag.routing import routes
 from sprag.routing.routes import Route
 from sprag.routing.threads import Episode, Session
+from sprag.transcript.hints import MARK
 
 _ASKS_FOR_AN_AGENT = r"(?i)sub-?agent|delegate\b|서브\s?에이전트|위임"
 
@@ -16,7 +17,7 @@ _ASKS_FOR_AN_AGENT = r"(?i)sub-?agent|delegate\b|서브\s?에이전트|위임"
 def cause(session: Session, episode: Episode, time: float, agent: str, all_rules: Sequence[Route]) -> Route | None:
     """The rule behind a launch. A run that the user asked for is the user's doing, whatever rules held."""
     held = routes.in_force(all_rules, session.project, time)
-    own = [rule for rule in held if agent in (rule.agent, routes.default_agent(*rule[:3]))]
+    own = [rule for rule in held if agent in (rule.agent, routes.default_agent(*rule.work))]
     if not own or own[0].kind == routes.EXPLORE:
         return own[0] if own else None
     if agent.removeprefix("sprag:") in episode.prompt or re.search(_ASKS_FOR_AN_AGENT, episode.prompt):
@@ -41,9 +42,7 @@ def matched(session: Session, episode: Episode, all_rules: Sequence[Route]) -> s
 
 def _hints(session: Session, episode: Episode, before: float) -> list[int]:
     return [
-        number
+        int(mark["text"])
         for mark in session.marks
-        if mark["episode"] == episode.id and mark["kind"].startswith("hook:") and mark["time"] <= before
-        for number in map(wording.hinted_number, mark["text"].split("\n"))
-        if number
+        if mark["kind"] == MARK and mark["episode"] == episode.id and mark["time"] <= before
     ]

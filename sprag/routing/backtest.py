@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from collections import namedtuple
 
 from sprag import clock
 from sprag.calls import kinds
@@ -15,13 +14,27 @@ from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
 from sprag.routing.threads import Episode, Step
+from sprag.typed import NamedTuple
 
 # What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
 USUAL_MODELS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6"}
 
-Stretch = namedtuple("Stretch", "episode category steps size")  # its size is in calls
-# One match. `fits` is false for a request that proved too hard, or for a stretch that ended at the hint.
-Trial = namedtuple("Trial", "episode fits net")
+
+class Stretch(NamedTuple):
+    """Look-ups, or checks, in a row."""
+
+    episode: Episode
+    category: str
+    steps: list[Step]
+    size: int  # in calls
+
+
+class Trial(NamedTuple):
+    """One match of a rule."""
+
+    episode: Episode
+    fits: bool  # false for a request that proved too hard, or for a stretch that ended at the hint
+    net: Net
 
 
 class Market:

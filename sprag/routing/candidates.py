@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, namedtuple
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from sprag import text
@@ -16,6 +16,7 @@ from sprag.routing.routes import Route
 from sprag.routing.stretches import CHECKS, LOOKUPS
 from sprag.routing.threads import Call, Episode
 from sprag.transcript import tools
+from sprag.typed import NamedTuple
 
 FEWEST_SIMILAR = 3
 SHORTEST_STRETCH = 3
@@ -29,11 +30,20 @@ _HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model t
 # Why work is not worth delegating.
 NOT_CHEAPER, TOO_HARD, TOO_SMALL, UNCERTAIN = "not-cheaper", "too-hard", "too-small", "uncertain"
 
-# `projects` are those where it recurred, commonest first. `matched` counts all that the rule would have fired on, and
-# `fitted` those that it suited. `objection` is empty for a candidate that is worth proposing.
-Candidate = namedtuple(
-    "Candidate", "rule example projects similar matched fitted net spent_usd objection number", defaults=(0,)
-)
+
+class Candidate(NamedTuple):
+    rule: Route
+    example: str
+    projects: list[str]  # where the work recurred, commonest first
+    similar: int
+    matched: int  # all that the rule would have fired on
+    fitted: int  # those of them that it suited
+    net: Net
+    spent_usd: float | None
+    objection: str  # empty if it is worth proposing
+    number: int = 0
+
+
 IsSettled = Callable[[Route, str], bool]  # whether a rule or a dismissal already covers this work in this project
 _Test = Callable[[Route, set[str]], Candidate]  # a draft, tried in these projects
 
@@ -168,7 +178,7 @@ class Finder:
             projects = [name for name, _ in Counter(run.project for run, _ in moves).most_common()]
             wrong = sum(run.outcome in outcomes.WRONG for run, _ in moves)
             rule = draft._replace(project=projects[0] if len(projects) == 1 else "", seen=len(moves), seen_errors=wrong)
-            net, spent = economics.total(net for _, net in moves), sum(run.spent_usd for run, _ in moves)
+            net, spent = economics.total(net for _, net in moves), sum(run.spent_usd or 0 for run, _ in moves)
             example = text.clip(text.plain(moves[-1][0].description), EXAMPLE_CELLS)
             objection = "" if net.low > 0 else UNCERTAIN
             yield Candidate(rule, example, projects, len(moves), len(moves), len(moves), net, spent, objection)
@@ -177,7 +187,7 @@ class Finder:
         """The run is made either way, so only its own bill changes."""
         market = self._market
         offer = market.offer("haiku", run.steps[0], run.steps[-1]) if run.steps and run.spent_usd else None
-        if not offer:
+        if not offer or not run.model:
             return None
         cheap = ledger.repriced(market.prices, run.steps, market.targets["haiku"].model, market.when)
         dear = ledger.repriced(market.prices, run.steps, run.model, market.when)
@@ -203,7 +213,7 @@ def _with_room(rule: Route, works: list[economics.Work]) -> Route:
     return rule._replace(cap_calls=max(rule.cap_calls, calls), cap_output=max(rule.cap_output, output))
 
 
-def _needed(amounts: list[int], unit: int) -> int:
+def _needed(amounts: list[float], unit: int) -> int:
     return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
 
 

@@ -10,11 +10,11 @@ costs the parent a third call. The high end takes equal work, in the foreground.
 from __future__ import annotations
 
 import math
-from collections import namedtuple
 from collections.abc import Iterable, Sequence
 
 from sprag.pricing.prices import Prices, Rates
 from sprag.routing.threads import Step
+from sprag.typed import NamedTuple
 
 # A subagent's first prompt: about that of Sprag's agents alone, and the median in real histories.
 BARE_START_TOKENS, USUAL_START_TOKENS = 4_000, 15_000
@@ -27,13 +27,34 @@ _REPORTED_SHARE, _LONGEST_REPORT = 0.15, 1500  # of the material, at the low end
 # Tokens that the cheaper model needed for the same tasks, in paired runs, by the gap in rank.
 RATIO_ONE_APART, RATIO_FURTHER = 1.2, 2.8
 
-Net = namedtuple("Net", "low high")
-# `steps` are responses that call tools; `material` is their output and results together.
-Work = namedtuple("Work", "steps calls output material")
-# In tokens: `answer` is what the report must carry whole, and `needed_again` what the parent must see for itself.
-Job = namedtuple("Job", "work brief answer needed_again", defaults=(BRIEF_TOKENS, 0, 0))
-# USD per token, but for `context` in tokens. `carry` is for keeping a token through the later calls.
-Parent = namedtuple("Parent", "context read write output carry")
+
+class Net(NamedTuple):
+    low: float
+    high: float
+
+
+class Work(NamedTuple):
+    steps: float  # responses that call tools
+    calls: float
+    output: float
+    material: float  # their output and results together
+
+
+class Job(NamedTuple):
+    """Work, and what handing it over adds, in tokens."""
+
+    work: Work
+    brief: float = BRIEF_TOKENS
+    answer: float = 0  # what the report must carry whole
+    needed_again: float = 0  # what the parent must see for itself
+
+
+class Parent(NamedTuple):
+    context: float  # in tokens, while the rest are USD per token
+    read: float
+    write: float
+    output: float
+    carry: float  # for keeping a token through the later calls
 
 
 def total(nets: Iterable[Net]) -> Net:
@@ -41,6 +62,12 @@ def total(nets: Iterable[Net]) -> Net:
     for net in nets:
         low, high = low + net.low, high + net.high
     return Net(low, high)
+
+
+def total_known(nets: Iterable[Net | None]) -> Net | None:
+    """None if none is known."""
+    known = [net for net in nets if net]
+    return total(known) if known else None
 
 
 def token_ratio(rank_gap: int) -> float:
@@ -65,13 +92,11 @@ def parent_at(first: Step, last: Step, rates: Rates) -> Parent:
 
 
 def is_cheaper(target: Rates, parent: Rates) -> bool:
-    return bool(
-        target.input < parent.input and target.output < parent.output and target.cache_read <= parent.cache_read
-    )
+    return target.input < parent.input and target.output < parent.output and target.cache_read <= parent.cache_read
 
 
 def inline(parent: Parent, work: Work) -> float:
-    return _thread(parent, work) + float(work.material * parent.carry)
+    return _thread(parent, work) + work.material * parent.carry
 
 
 def handover(parent: Parent, brief: float, report: float, background: bool) -> float:
@@ -80,12 +105,12 @@ def handover(parent: Parent, brief: float, report: float, background: bool) -> f
     if background:
         cost += parent.context * parent.read + _WAITING_OUTPUT * parent.output
         cost += LAUNCH_NOTICE_TOKENS * (parent.write + parent.carry)
-    return float(cost)
+    return cost
 
 
 def second_look(parent: Parent, tokens: float) -> float:
     """What the parent pays to fetch, in one more call, material that the subagent had fetched already."""
-    return float(parent.context * parent.read + tokens * (parent.write + parent.carry)) if tokens else 0.0
+    return parent.context * parent.read + tokens * (parent.write + parent.carry) if tokens else 0.0
 
 
 class Target:
@@ -101,7 +126,7 @@ class Target:
         rates = self.rates(start + work.material)
         assert rates, "only a priced model is a target"
         own = Parent(start, rates.cache_read, rates.cache_write_5m, rates.output, 0)
-        return _thread(own, work) + float(start * (own.write - own.read) + report * own.output)
+        return _thread(own, work) + start * (own.write - own.read) + report * own.output
 
 
 def expected(parent: Parent, job: Job, target: Target, ratio: float, cap_calls: int) -> Net:
@@ -129,10 +154,10 @@ def failure(parent: Parent, job: Job, target: Target, ratio: float, cap_calls: i
 
 
 def hint(parent: Parent) -> float:
-    return float(HINT_TOKENS * (parent.write + parent.carry))
+    return HINT_TOKENS * (parent.write + parent.carry)
 
 
 def _thread(model: Parent, work: Work) -> float:
     """The steps and the call after them. Material is written once, and read by each step after that."""
     read = (work.steps + 1) * model.context + work.material * max(work.steps - 1, 0) / 2
-    return float(read * model.read + work.material * model.write + work.output * model.output)
+    return read * model.read + work.material * model.write + work.output * model.output

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import namedtuple
 from collections.abc import Sequence
 
 from sprag.routing import economics, outcomes, routes
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
+from sprag.typed import NamedTuple
 
 FEWEST_RUNS = 5
 MOST_RUNS = 50  # the latest are judged, or a long good record would hide a rule that has stopped holding
@@ -16,8 +16,18 @@ MOST_WRONG = 0.2
 
 ERRORS, LOSS, REFUSED = "errors", "loss", "refused"  # why a rule is suspended
 
-Run = namedtuple("Run", "time outcome net")
-Match = namedtuple("Match", "time followed")
+
+class Run(NamedTuple):
+    time: float
+    outcome: str
+    net: Net | None
+
+
+class Match(NamedTuple):
+    """A request that a rule spoke to."""
+
+    time: float
+    followed: bool
 
 
 class Health:
@@ -33,8 +43,8 @@ class Health:
         self._latest = sum(run.outcome != outcomes.OK for run in latest), len(latest)
         self.matched = sum(match.time >= since for match in matches)
         self.followed = sum(match.followed for match in matches if match.time >= since)
-        self.saved = _total(runs)
-        self._net = _total(latest)
+        self.saved = economics.total_known(run.net for run in runs)
+        self._net = economics.total_known(run.net for run in latest)
         self._refused = any(run.outcome == outcomes.REFUSED for run in measured)
 
     @property
@@ -79,8 +89,3 @@ class Health:
         if not self.runs:
             return "on trial, no runs yet"
         return f"{'on trial, ' if self.runs < FEWEST_RUNS else ''}{self.runs - self.wrong} of {self.runs} runs ok"
-
-
-def _total(runs: Sequence[Run]) -> Net | None:
-    nets = [run.net for run in runs if run.net]
-    return economics.total(nets) if nets else None

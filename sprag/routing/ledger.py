@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter, namedtuple
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sprag.calls import kinds
@@ -14,18 +14,41 @@ from sprag.routing.economics import Net
 from sprag.routing.routes import Route
 from sprag.routing.threads import Call, Episode, Session, Step
 from sprag.store.queries import Window
+from sprag.typed import NamedTuple
 
 _REPORT_FRAME_TOKENS = 50
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
 
-# `spent_usd` is exact, or None if a model is unpriced or the run's own transcript is missing. `net` is an estimate, or
-# None if either side is unknown. `rule` is the number of the rule that caused the run, or None.
-Entry = namedtuple(
-    "Entry",
-    "session run call project time agent description model parent_model calls outcome spent_usd net rule steps",
-)
-Launch = namedtuple("Launch", "call step episode")
-Ending = namedtuple("Ending", "status report")  # what a hook knows before the transcript does
+
+class Entry(NamedTuple):
+    session: str
+    run: str
+    call: str | None
+    project: str
+    time: float
+    agent: str
+    description: str
+    model: str | None
+    parent_model: str | None
+    calls: int
+    outcome: str
+    spent_usd: float | None  # exact, but None if a model is unpriced or the run's own transcript is missing
+    net: Net | None  # an estimate, or None if either side is unknown
+    rule: int | None  # the number of the rule that caused the run
+    steps: list[Step]
+
+
+class Launch(NamedTuple):
+    call: Call
+    step: Step
+    episode: Episode | None
+
+
+class Ending(NamedTuple):
+    """What a hook knows before the transcript does."""
+
+    status: str | None
+    report: str
 
 
 def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Route]) -> list[Entry]:
@@ -85,8 +108,7 @@ def of_session(
 
 def credited(found: Iterable[Entry]) -> Net | None:
     """What Sprag's rules saved. None if they have caused no run that can be valued."""
-    nets = [entry.net for entry in found if entry.rule and entry.net]
-    return economics.total(nets) if nets else None
+    return economics.total_known(entry.net for entry in found if entry.rule)
 
 
 def repriced(prices: Prices, steps: Sequence[Step], model: str, when: float) -> float | None:
@@ -94,12 +116,9 @@ def repriced(prices: Prices, steps: Sequence[Step], model: str, when: float) -> 
 
 
 def _sum(costs: Iterable[float | None]) -> float | None:
-    total = 0.0
-    for cost in costs:
-        if cost is None:
-            return None
-        total += cost
-    return total
+    """None if one is unknown."""
+    listed = list(costs)
+    return None if None in listed else sum(filter(None, listed), 0.0)
 
 
 def _launch_before(steps: list[Step], unjoined: list[Launch]) -> Launch | None:
@@ -118,7 +137,7 @@ class _Run:
         self._session, self._row, self._launch, self._prices = session, row, launch, prices
         self._steps = session.threads.get(row["agent"], [])
         self._calls = [call for step in self._steps for call in step.calls]
-        self._status, self._report = ending or (row["status"], row["report"] or "")
+        self._status, self._report = ending or Ending(row["status"], row["report"] or "")
         self._report_chars: int = len(self._report) if ending else row["report_chars"] or 0
         self._began: float = launch.call.time if launch else self._steps[0].time
         self._ended: float = max(row["reported"] or 0, self._began, self._steps[-1].time if self._steps else 0)
@@ -133,7 +152,7 @@ class _Run:
     def entry(self, all_rules: Sequence[Route]) -> Entry:
         launch, row = self._launch, self._row
         agent = row["type"] or (launch.call.target if launch else "")
-        episode: Episode | None = launch.episode if launch else None
+        episode = launch.episode if launch else None
         rule = attribution.cause(self._session, episode, self._began, agent, all_rules) if episode else None
         if launch and rule and rule.kind == routes.EXPLORE and not self._was_moved(launch.step.row["model"]):
             rule = None
@@ -199,7 +218,7 @@ class _Run:
         if not rule or not rule.cap_calls:
             return False
         output = sum(step.output for step in self._steps[:-2])
-        return bool(len(self._calls) > rule.cap_calls or output > rule.cap_output)
+        return len(self._calls) > rule.cap_calls or output > rule.cap_output
 
     def _afterwards(self) -> list[Call]:
         """The parent's calls from the report to the end of that request."""
@@ -207,7 +226,7 @@ class _Run:
         return [call for step in self._later if step.row["episode"] == request for call in step.calls]
 
     def _net(self, launch: Launch, rule: Route | None, outcome: str, spent: float) -> Net | None:
-        dispatch: Step = launch.step
+        dispatch = launch.step
         model = dispatch.row["model"]
         rates = self._prices.rates_of(dispatch.row)
         if not rates:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import os
 
-from sprag.host import memory, paths, project
-from sprag.routing import routes
+from sprag.host import paths, project
+from sprag.routing import routes, state
 from sprag.routing.routes import Route
-
-RULES, CANDIDATES = "routing-rules", "routing-candidates"
 
 
 class Published:
     def __init__(self, project_key: str) -> None:
-        self.notes = {note["rule"]["number"]: note for note in memory.of_user().read(RULES) or ()}
-        self.rules = routes.in_scope([Route(**note["rule"]) for note in self.notes.values()], project_key)
-        self.on = [rule for rule in self.rules if rule.state == routes.ON]
+        self.notes = {note["rule"]["number"]: note for note in state.ROUTES.read() or ()}
+        self.every = {number: Route(**note["rule"]) for number, note in self.notes.items()}
+        in_scope = routes.in_scope(self.every.values(), project_key)
+        self.on = [rule for rule in in_scope if rule.state == routes.ON]
+        self.suspended = [rule for rule in in_scope if rule.state == routes.SUSPENDED]
 
     def record(self, rule: Route) -> str:
-        return str(self.notes[rule.number]["record"])
+        return self.notes[rule.number]["record"]
 
 
 def file_path(project_key: str) -> str | None:

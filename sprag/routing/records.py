@@ -4,39 +4,34 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
-from typing import Any
 
 from sprag import __version__, config, files
-from sprag.host import memory
 from sprag.pricing.prices import Prices
-from sprag.routing import attribution, ledger, queries
+from sprag.routing import attribution, ledger, queries, state
 from sprag.routing.economics import Net
 from sprag.routing.health import Health, Match, Run
 from sprag.routing.routes import Route
 from sprag.routing.threads import Session
 
-_CACHE = "routing-records"
 
-
-def of_rules(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[Health]:
+def healths(all_rules: Sequence[Route], sessions: dict[str, state.SessionRecord]) -> list[Health]:
     runs: dict[int, list[Run]] = {rule.number: [] for rule in all_rules}
     matches: dict[int, list[Match]] = {rule.number: [] for rule in all_rules}
-    for summary in _summaries(db, prices, all_rules) if all_rules else ():
-        for number, time, outcome, net in summary["runs"]:
+    for record in sessions.values():
+        for number, time, outcome, net in record["runs"]:
             runs[number].append(Run(time, outcome, Net(*net) if net else None))
-        for number, time, followed in summary["matches"]:
+        for number, time, followed in record["matches"]:
             matches[number].append(Match(time, followed))
     return [Health(rule, runs[rule.number], matches[rule.number]) for rule in all_rules]
 
 
-def forget() -> None:
-    memory.of_user().forget(_CACHE)
-
-
-def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[dict[str, Any]]:
-    before = memory.of_user().read(_CACHE) or {}
+def of_sessions(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> dict[str, state.SessionRecord]:
+    """By session id. Sessions that have not changed come from the cache."""
+    if not all_rules:
+        return {}
+    cached = state.RECORDS.read() or {}
     basis = f"{__version__} {prices.collected} {files.stamp(config.path())}"
-    after: dict[str, Any] = {}
+    found = {}
     for row in queries.sessions_since(db, min(rule.periods[0][0] for rule in all_rules)):
         # What became of a rule after a session ended changes nothing in it.
         held = [
@@ -46,22 +41,24 @@ def _summaries(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route
             if start <= row["ended"] and rule.project in ("", row["project"])
         ]
         if held:
-            key, known = f"{basis} {row['version']} {held}", before.get(row["id"])
-            fresh = known and known["key"] == key
-            after[row["id"]] = known if fresh else {"key": key, **_summary(db, Session(db, row), prices, all_rules)}
-    if after != before:
-        memory.of_user().write(_CACHE, after)
-    return list(after.values())
+            key, record = f"{basis} {row['version']} {held}", cached.get(row["id"])
+            if not record or record["key"] != key:
+                record = _record(db, Session(db, row), prices, all_rules, key)
+            found[row["id"]] = record
+    return found
 
 
-def _summary(db: sqlite3.Connection, session: Session, prices: Prices, all_rules: Sequence[Route]) -> dict[str, Any]:
-    caused = {entry.call: entry for entry in ledger.of_session(db, session, prices, all_rules) if entry.rule}
+def _record(
+    db: sqlite3.Connection, session: Session, prices: Prices, all_rules: Sequence[Route], key: str
+) -> state.SessionRecord:
+    entries = ledger.of_session(db, session, prices, all_rules)
+    causes = {entry.call: entry.rule for entry in entries if entry.rule}
     matches = []
     for episode in session.episodes.values():
-        followed = {caused[call.id].rule for call in episode.calls if call.id in caused}
+        followed = {causes[call.id] for call in episode.calls if call.id in causes}
         hinted = attribution.matched(session, episode, all_rules)
         # Taking a merged rule's other tier follows the hint too.
         for number in sorted(followed or hinted):
-            matches.append([number, episode.steps[-1].time, number in followed])
-    runs = [[entry.rule, entry.time, entry.outcome, entry.net and list(entry.net)] for entry in caused.values()]
-    return {"runs": runs, "matches": matches}
+            matches.append((number, episode.steps[-1].time, number in followed))
+    runs = [(entry.rule, entry.time, entry.outcome, entry.net) for entry in entries if entry.rule]
+    return {"key": key, "runs": runs, "matches": matches}

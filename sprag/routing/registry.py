@@ -6,7 +6,7 @@ import json
 import sqlite3
 from collections.abc import Sequence
 
-from sprag.routing import candidates, records, routes, tiers, wording
+from sprag.routing import candidates, routes, tiers, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
@@ -24,11 +24,11 @@ def all_rules(db: sqlite3.Connection) -> list[Route]:
 def add(db: sqlite3.Connection, rule: Route, now: float) -> Route:
     """Put a rule in force. One for the same work and scope is replaced, and keeps its number."""
     with database.transaction(db):
-        old = next((each for each in all_rules(db) if each[:4] == rule[:4]), None)
+        old = _stored(db, rule)
         periods = old.periods if old else []
         if not old or old.state != routes.ON or old.agent != rule.agent:
-            periods = [*_closed(periods, now), [now, None]]
-        rule = rule._replace(number=old.number if old else None, state=routes.ON, reason="", periods=periods)
+            periods = [*(old.periods_until(now) if old else ()), (now, None)]
+        rule = rule._replace(number=old.number if old else 0, state=routes.ON, reason="", periods=periods)
         rule = rule._replace(number=_save(db, rule))
         db.execute("UPDATE route_candidate SET resolved = 1, current = NULL WHERE number = ?", (rule.candidate,))
     return rule
@@ -39,7 +39,7 @@ def end(db: sqlite3.Connection, number: int, state: str, reason: str, now: float
     with database.transaction(db):
         rule = next(rule for rule in all_rules(db) if rule.number == number)
         if rule.state != routes.REMOVED:
-            _save(db, rule._replace(state=state, reason=reason, periods=_closed(rule.periods, now)))
+            _save(db, rule.ended(state, reason, now))
 
 
 def set_proxy(db: sqlite3.Connection, number: int, seen: int, errors: int) -> None:
@@ -48,8 +48,9 @@ def set_proxy(db: sqlite3.Connection, number: int, seen: int, errors: int) -> No
 
 def settled(db: sqlite3.Connection) -> candidates.IsSettled:
     """Work that has had a rule, or was dismissed, is not proposed again."""
-    covered = {tuple(row) for row in db.execute("SELECT * FROM route_dismissal")} | {rule[:4] for rule in all_rules(db)}
-    return lambda rule, project: (*rule[:3], project) in covered or (*rule[:3], routes.EVERYWHERE) in covered
+    covered = {tuple(row) for row in db.execute("SELECT * FROM route_dismissal")}
+    covered |= {rule.identity for rule in all_rules(db)}
+    return lambda rule, project: (*rule.work, project) in covered or (*rule.work, routes.EVERYWHERE) in covered
 
 
 def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, current: bool) -> list[Candidate]:
@@ -59,10 +60,10 @@ def number_candidates(db: sqlite3.Connection, found: Sequence[Candidate], *, cur
         if current:
             db.execute("UPDATE route_candidate SET current = NULL")
         for each in found:
-            work = each.rule[:3]
+            work = each.rule.work
             row = db.execute(f"SELECT number FROM route_candidate WHERE {_WORK} AND NOT resolved", work).fetchone()
             new = "INSERT INTO route_candidate (kind, tier, category, detail) VALUES (?, ?, ?, '')"
-            number = row[0] if row else db.execute(new, work).lastrowid
+            number = row[0] if row else db.execute(new, work).lastrowid or 0
             detail = json.dumps({**each._asdict(), "rule": each.rule._asdict(), "example": ""})
             db.execute(
                 "UPDATE route_candidate SET example = ?, detail = ?, current = coalesce(?, current) WHERE number = ?",
@@ -85,7 +86,7 @@ def current_candidates(db: sqlite3.Connection) -> list[Candidate]:
 
 def dismiss(db: sqlite3.Connection, dismissed: Candidate) -> None:
     with database.transaction(db):
-        db.execute("INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)", dismissed.rule[:4])
+        db.execute("INSERT OR IGNORE INTO route_dismissal VALUES (?, ?, ?, ?)", dismissed.rule.identity)
         db.execute("UPDATE route_candidate SET resolved = 1, current = NULL WHERE number = ?", (dismissed.number,))
 
 
@@ -99,11 +100,11 @@ def import_rule(
     if not is_known(tier, category):
         return None
     rule = candidates.request_rule(tier, category, tiers.Limits())._replace(project=project or routes.EVERYWHERE)
-    if not any(each[:4] == rule[:4] for each in all_rules(db)):
+    if not _stored(db, rule):
         added = add(db, rule, now)
         if suspended:
             end(db, added.number, routes.SUSPENDED, "imported", now)
-    return next(each for each in all_rules(db) if each[:4] == rule[:4])
+    return _stored(db, rule)
 
 
 def import_dismissal(db: sqlite3.Connection, tier: str, category: str, project: str | None) -> bool:
@@ -125,11 +126,10 @@ def imported_estimate(db: sqlite3.Connection) -> tuple[int, float]:
     return count, usd
 
 
-def purge(db: sqlite3.Connection) -> None:
-    """After history was forgotten: drop all text and figures that came from it. Rules and dismissals stay."""
+def delete_candidates(db: sqlite3.Connection) -> None:
+    """They hold text and figures of transcripts. Rules and dismissals stay."""
     db.execute("PRAGMA secure_delete = ON")
     db.execute("DELETE FROM route_candidate")
-    records.forget()
 
 
 def is_known(tier: str, category: str) -> bool:
@@ -142,10 +142,12 @@ def _candidate(row: sqlite3.Row, column: str) -> Candidate:
     return Candidate(**detail)
 
 
-def _closed(periods: Sequence[Sequence[float | None]], now: float) -> list[list[float | None]]:
-    return [[start, now if stop is None else stop] for start, stop in periods]
+def _stored(db: sqlite3.Connection, rule: Route) -> Route | None:
+    return next((each for each in all_rules(db) if each.identity == rule.identity), None)
 
 
-def _save(db: sqlite3.Connection, rule: Route) -> int | None:
-    statement = f"INSERT OR REPLACE INTO route_rule ({', '.join(Route._fields)}) VALUES ({', '.join('?' * len(rule))})"
-    return db.execute(statement, rule._replace(periods=json.dumps(rule.periods))).lastrowid
+def _save(db: sqlite3.Connection, rule: Route) -> int:
+    """Returns its number, which is new if it had none."""
+    row = {**rule._asdict(), "number": rule.number or None, "periods": json.dumps(rule.periods)}
+    statement = f"INSERT OR REPLACE INTO route_rule ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    return db.execute(statement, list(row.values())).lastrowid or 0

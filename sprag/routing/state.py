@@ -6,6 +6,7 @@ from sprag.host.kept import LOCKS, SESSION, USER, Counter, Lock, Mark, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any, TypedDict
 
     class RouteNote(TypedDict):
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
 
     class SessionRecord(TypedDict):
         key: str  # changes with everything that the record was computed from
-        runs: list[tuple[int, float, str, list[float] | None]]  # rule, time, outcome, net
+        runs: Sequence[tuple[int, float, str, tuple[float, float] | None]]  # rule, time, outcome, net
         matches: list[tuple[int, float, bool]]  # rule, time, whether it was followed
 
     class Request(TypedDict, total=False):

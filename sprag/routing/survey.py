@@ -4,27 +4,35 @@ from __future__ import annotations
 
 import gc
 import sqlite3
-from collections import namedtuple
 
 from sprag import clock
-from sprag.host import memory
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, routes, threads
+from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, routes, state, threads
+from sprag.routing.candidates import Candidate
 from sprag.routing.spending import Spending
+from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
+from sprag.typed import NamedTuple
 
 DEFAULT_DAYS = 14
 RESCAN_BYTES = 5 * 1024 * 1024
-_LAST_SCAN = "routing-scanned"
 
-# `explore` are the runs of the built-in Explore agent that ran above Haiku. `runs` include all that a rule caused.
-Survey = namedtuple("Survey", "spending stretches limits proposed declined explore runs market")
-Stretches = namedtuple("Stretches", "count spent_usd")
+
+class Survey(NamedTuple):
+    spending: Spending
+    stretches: int  # the long ones, inside requests that stay with the main model
+    stretches_usd: float
+    limits: Limits
+    proposed: list[Candidate]
+    declined: list[Candidate]
+    explore: list[ledger.Entry]  # runs of the built-in Explore agent above Haiku
+    runs: list[ledger.Entry]  # all that a rule caused are among them
+    market: backtest.Market
 
 
 def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, usual: bool = False) -> Survey:
     """Candidates get their lasting numbers here. A session start names those of the `usual` window."""
-    gc.disable()  # all that is loaded lives to the end, and looking it over again and again costs a fifth of the time
+    gc.disable()  # nothing loaded here becomes garbage, and collecting takes a fifth of the time
     try:
         return _take(db, prices, window, now, usual)
     finally:
@@ -48,28 +56,27 @@ def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, us
         for rule in known:
             if rule.state == routes.ON and rule.kind != routes.EXPLORE and (proxy := finder.proxy(rule))[0]:
                 registry.set_proxy(db, rule.number, *proxy)
-        memory.of_user().write(_LAST_SCAN, {"time": now, "bytes": queries.indexed_bytes(db)})
+        state.LAST_SCAN.write({"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
     long = finder.long_stretches()
     # A stretch's first response would have been made anyway, and may pay for the whole context's cache.
-    stretches = Stretches(len(long), sum(prices.cost(step.row) or 0 for each in long for step in each.steps[1:]))
-    return Survey(
-        Spending(db, prices, window, finder.needed), stretches, finder.limits, proposed, declined, explore, runs, market
-    )
+    long_usd = sum(prices.cost(step.row) or 0 for each in long for step in each.steps[1:])
+    spending = Spending(db, prices, window, finder.needed)
+    return Survey(spending, len(long), long_usd, finder.limits, proposed, declined, explore, runs, market)
+
+
+def take_usual(db: sqlite3.Connection, prices: Prices, now: float) -> Survey:
+    return take(db, prices, usual_window(now), now, usual=True)
 
 
 def usual_window(now: float) -> Window:
     return Window(now - DEFAULT_DAYS * clock.DAY)
 
 
-def make_due() -> None:
-    memory.of_user().forget(_LAST_SCAN)
-
-
 def is_due(db: sqlite3.Connection, now: float) -> bool:
     """Never within an hour of the last scan; then after 5 MiB of new transcript, or after a day with any."""
-    last, size = memory.of_user().read(_LAST_SCAN), queries.indexed_bytes(db)
+    last, size = state.LAST_SCAN.read(), queries.indexed_bytes(db)
     if not last or not last["bytes"] or now < last["time"]:
         return size > 0
     age, new = now - last["time"], abs(size - last["bytes"])
-    return bool(age >= clock.HOUR and (new >= RESCAN_BYTES or (age >= clock.DAY and new > 0)))
+    return age >= clock.HOUR and (new >= RESCAN_BYTES or (age >= clock.DAY and new > 0))

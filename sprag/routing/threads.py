@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import namedtuple
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
@@ -11,13 +10,24 @@ from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.routing import judge, queries
 from sprag.store.queries import Window
+from sprag.typed import NamedTuple
 
 _DENSEST_CHARS_PER_TOKEN = 2
 _CALL_FRAME_TOKENS = 50
 
-Call = namedtuple("Call", "id time tool target kind result_chars denial error")
 _kind = lru_cache(maxsize=4096)(kinds.of_call)
 _judge = lru_cache(maxsize=1024)(judge.judge)
+
+
+class Call(NamedTuple):
+    id: str
+    time: float
+    tool: str
+    target: str
+    kind: str
+    result_chars: int
+    denial: str | None
+    error: str | None
 
 
 class Step:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sprag.routing import routes
 from sprag.routing.routes import Route
+from sprag.transcript import hints
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -80,22 +81,16 @@ def request_hint(matching: Sequence[Route], record: str) -> str:
     otherwise = "".join(f" (`{other.agent}` if steps depend on each other)" for other in dearer)
     return (
         f"{_name(rule)} ({rule.category}; {record}): hand this request to `{rule.agent}`{otherwise}, "
-        f"unless one small command answers it. {BRIEF}"
+        f"unless one small command answers it. {BRIEF} {hints.tag(rule.number)}"
     )
 
 
 def stretch_hint(rule: Route, count: int, record: str) -> str:
     return (
         f"{_name(rule)} ({rule.category}; {record}): that is {count} in a row, and past requests suggest more. "
-        f"If several remain, hand them to `{rule.agent}`, and draw the conclusions yourself. {BRIEF}"
+        f"If several remain, hand them to `{rule.agent}`, and draw the conclusions yourself. {BRIEF} "
+        + hints.tag(rule.number)
     )
-
-
-def hinted_number(line: str) -> int | None:
-    """The rule that a line of hook context is a hint for."""
-    words = line.split(" ", 3)
-    is_hint = len(words) == 4 and words[:2] == ["Sprag", "rule"] and words[2].isdecimal() and words[3].startswith("(")
-    return int(words[2]) if is_hint else None
 
 
 def withdrawn(rule: Route) -> str:

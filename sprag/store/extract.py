@@ -12,7 +12,7 @@ from sprag import packages
 from sprag.host import project
 from sprag.store import excerpts
 from sprag.store.masker import FileMasker
-from sprag.transcript import discovery, tools
+from sprag.transcript import discovery, hints, tools
 from sprag.transcript.events import Bill, Prompt
 from sprag.transcript.listener import Listener
 from sprag.transcript.reader import Reader
@@ -174,6 +174,8 @@ class _Extraction(Listener):
                 self._waiting = None
             return
         if kind.startswith("hook:"):
+            for number in hints.routes_in(text):
+                self.mark(f"{id} route {number}", hints.MARK, str(number))
             text = "\n".join(line[:_HINT_CHARS] for line in text.split("\n") if line.startswith("Sprag"))
             if not text:
                 return

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Sequence
 
 from sprag import config, text
 from sprag.host import paths
@@ -12,11 +13,28 @@ from sprag.pricing.prices import Prices
 from sprag.pricing.totals import Totals, Usage
 from sprag.store import queries
 
+NONE = "—"
+
 
 def cost_cell(totals: Totals) -> str:
     if totals.cost_usd is None:
         return t("report.unpriced")
     return ("≥ " if totals.unpriced_responses else "") + text.money(totals.cost_usd)
+
+
+def known_sum(amounts: Sequence[float | None]) -> str:
+    known = [usd for usd in amounts if usd is not None]
+    return ("≥ " if len(known) < len(amounts) else "") + text.money(sum(known)) if known else NONE
+
+
+def estimate(usd: float | None) -> str:
+    return NONE if usd is None else "~" + text.money(usd)
+
+
+def net(low: float, high: float) -> str:
+    """A range of savings, each end with its sign."""
+    ends = [("+" if usd > 0 else "") + text.money(usd) for usd in (low, high)]
+    return t("route_scan.range", low=ends[0], high=ends[1])
 
 
 def price_basis(prices: Prices) -> str:

@@ -18,9 +18,10 @@ from sprag.terminal.context import Context
 from sprag.terminal.parser import positive_int
 
 
-def add_window(parser: argparse.ArgumentParser, default_days: int) -> None:
+def add_window(parser: argparse.ArgumentParser, default_days: int, days_help: str = "") -> None:
+    days_help = days_help or t("history.days", days=default_days)
     span = parser.add_mutually_exclusive_group()
-    span.add_argument("-d", "--days", type=positive_int, metavar="N", help=t("history.days", days=default_days))
+    span.add_argument("-d", "--days", type=positive_int, metavar="N", help=days_help)
     span.add_argument("--hours", type=positive_int, metavar="N", help=t("history.hours"))
     span.add_argument("--since", type=local_date, metavar="DATE", help=t("history.since"))
     span.add_argument("--all", action="store_true", help=t("history.all"))

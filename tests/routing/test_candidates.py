@@ -1,8 +1,7 @@
 import pytest
 
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, economics, registry, survey, threads
-from sprag.routing import hooks as routing
+from sprag.routing import backtest, candidates, economics, registry, survey, threads, upkeep
 from sprag.routing.routes import Route
 from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
@@ -179,7 +178,7 @@ def test_another_window_leaves_what_a_session_start_names(box, indexed):
 )
 def test_new_data_triggers_a_rescan(box, indexed, hours, new_bytes, due):
     histories.check_requests(box)
-    routing.after_scan(indexed(), NOW)
+    upkeep.after_scan(indexed(), NOW)
     if new_bytes:
         session(box, NOW).prompt("go").bash("cat big", "x" * new_bytes).save()
     assert survey.is_due(indexed(), NOW + hours * 3600) is due

@@ -152,6 +152,7 @@ def test_a_rule_that_only_loses_money_is_suspended_and_resuming_starts_afresh(ru
     later = {"SPRAG_NOW": NOW + 5000}
     suspended = rule(ruled, env=later)
     assert (suspended["suspended_for"], suspended["error_rate"]) == ("loss", 0)
+    ruled.run("scan", env=later)
     assert "hand the request" not in (ruled.project / ".claude" / "ratchet-model.md").read_text(encoding="utf-8")
     delegated(ruled, NOW + 6000)
     ruled.run("route-scan", "rules", "resume", "1", env={"SPRAG_NOW": NOW + 7000})

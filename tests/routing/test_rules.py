@@ -2,7 +2,7 @@ import pytest
 
 from sprag.host import agents
 from sprag.pricing.prices import Prices
-from sprag.routing import registry, routes, standing, wording
+from sprag.routing import registry, routes, standing
 from tests.routing import histories
 from tests.support import ROOT
 from tests.support.sandbox import NOW
@@ -165,9 +165,3 @@ def test_sprags_agents_are_short_and_their_turn_limit_lies_behind_every_cap(name
     assert fields["maxTurns"] >= max(routes.DEFAULT_CAPS[name][0], 30) + 2
     assert "same error twice" in prompt
     assert len(prompt) < 750
-
-
-def test_only_a_hint_is_read_back_as_one():
-    rule = routes.Route("stretch", "haiku", "lookups", "", routes.EXPLORER, 2, 12, 3000, number=12)
-    assert wording.hinted_number(wording.stretch_hint(rule, 2, "on trial")) == 12
-    assert wording.hinted_number(wording.withdrawn(rule)) is None

@@ -12,7 +12,7 @@ from sprag.errors import SpragError, UsageError
 from sprag.host import paths
 from sprag.messages import t
 from sprag.ratchet.repeats import upkeep as ratchet
-from sprag.routing import hooks as routing
+from sprag.routing import upkeep as routing
 from sprag.store import forgetting, queries, recovery
 from sprag.store.queries import Window
 from sprag.terminal import history, periods

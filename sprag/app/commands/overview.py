@@ -15,10 +15,11 @@ from sprag.pricing import models, prices
 from sprag.pricing.totals import Usage
 from sprag.ratchet import rules
 from sprag.ratchet.repeats import candidates, notices
-from sprag.routing import labels, registry, standing, survey
 from sprag.routing import queries as routing_queries
+from sprag.routing import registry, standing, survey
 from sprag.routing.candidates import Candidate as RouteCandidate
 from sprag.routing.commands import survey as route_scan_survey
+from sprag.routing.commands.output import usd
 from sprag.statusline import installation
 from sprag.store import database, queries
 from sprag.store.queries import Window
@@ -54,9 +55,9 @@ def run(args: Namespace, context: Context) -> int:
     in_force = len(rules.in_scope(context.project))
     sections.show("failures", _failure_lines(db, failures, in_force))
     routes = _routes(db, table, context.now, latest)
-    saved = standing.renew(db, table, context.now).saved
+    saved = standing.read(db, table, context.now).saved
     lines = [route_scan_survey.headline(route) for route in routes[:SHOWN]] or [t("overview.no_routes")]
-    sections.show("routes", [*lines, *([t("route_scan.saved_short", low=labels.estimate(saved.low))] if saved else [])])
+    sections.show("routes", [*lines, *([t("route_scan.saved_short", low=costs.estimate(saved.low))] if saved else [])])
     command, reason = _next_step(context, failures, routes)
     sections.show("next", [t("cli.prog", command=command), reason], whole=True)
     if args.json:
@@ -69,7 +70,7 @@ def run(args: Namespace, context: Context) -> int:
                 "rules": in_force,
                 "failure_candidates": [each.id for each in failures],
                 "route_candidates": [f"R{each.number}" for each in routes],
-                "saved_usd": route_scan_survey.usd(saved and saved.low),
+                "saved_usd": usd(saved.low if saved else None),
                 "next": command,
             }
         )
@@ -138,7 +139,7 @@ def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: fl
     if latest is not None and latest < usual.since:
         return list(survey.take(db, table, Window(), now).proposed)
     if survey.is_due(db, now):
-        survey.take(db, table, usual, now, usual=True)
+        survey.take_usual(db, table, now)
     return registry.current_candidates(db)
 
 

@@ -10,7 +10,7 @@ from sprag.app import cleanup, state
 from sprag.errors import Busy
 from sprag.messages import t
 from sprag.ratchet.repeats import upkeep as ratchet
-from sprag.routing import hooks as routing
+from sprag.routing import upkeep as routing
 from sprag.statusline import upkeep as statusline
 from sprag.store import index, queries, recovery
 from sprag.terminal import history

@@ -13,6 +13,7 @@ from sprag.messages import t
 from sprag.routing import economics, labels, ledger, outcomes
 from sprag.routing.health import Health
 from sprag.routing.ledger import Entry
+from sprag.terminal import costs
 
 RUNS_LISTED = 100
 OPEN_PAIRS = 6
@@ -41,7 +42,7 @@ def _saving(figures: Figures) -> Html:
     if ledger.credited(runs):
         totals = [ledger.credited(run for run in runs if run.time < period.until) for period in periods]
         scale = charts.dollar_scale(end for total in totals if total for end in total)
-        tips = [charts.tip_line(t("page.so_far"), labels.net(*total)) if total else None for total in totals]
+        tips = [charts.tip_line(t("page.so_far"), costs.net(*total)) if total else None for total in totals]
         drawn = charts.plot(t("page.saved"), periods, scale, charts.band(totals, scale), tips)
         chart = drawn, note(t("page.key_band"))
     ended = [run.outcome for run in runs]
@@ -81,8 +82,8 @@ def _rules(routes: Sequence[Health]) -> Html:
                 f"{rule.number}. {labels.work(rule)} → {rule.tier.title()}",
                 scope(rule.project),
                 [badge(*_BADGES[each.status], t(f"route_scan.status_{each.status}")), why],
-                t("page.wrong_of", wrong=each.wrong, runs=each.runs) if each.runs else labels.NONE,
-                labels.net(*each.saved) if each.saved else labels.NONE,
+                t("page.wrong_of", wrong=each.wrong, runs=each.runs) if each.runs else costs.NONE,
+                costs.net(*each.saved) if each.saved else costs.NONE,
             ]
         )
     header = [t("page.route"), t("route_scan.column_scope"), t("page.status"), t("page.wrong"), t("page.net_ever")]
@@ -96,7 +97,7 @@ def _runs(runs: Sequence[Entry]) -> Html:
             [shown(run.agent.removeprefix("sprag:")) or "?", tag("small", shown(run.description, 80))],
             model_name(run.model),
             labels.outcome(run.outcome),
-            str(run.rule or labels.NONE),
+            str(run.rule or costs.NONE),
             *_amounts([run]),
         ]
         for run in reversed(runs)
@@ -106,11 +107,10 @@ def _runs(runs: Sequence[Entry]) -> Html:
 
 def _amounts(runs: Sequence[Entry]) -> list[str]:
     """Spent and net. Each says so if it covers only some of the runs."""
-    spent = [run.spent_usd for run in runs if run.spent_usd is not None]
     nets = [run.net for run in runs if run.net]
-    net = labels.net(*economics.total(nets)) if nets else labels.NONE
+    net = costs.net(*economics.total(nets)) if nets else costs.NONE
     return [
-        ("≥ " if len(spent) < len(runs) else "") + text.money(sum(spent)) if spent else labels.NONE,
+        costs.known_sum([run.spent_usd for run in runs]),
         t("page.net_of_some", net=net, known=len(nets), runs=len(runs)) if 0 < len(nets) < len(runs) else net,
     ]
 

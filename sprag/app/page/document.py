@@ -12,7 +12,8 @@ from sprag.app.page import charts, delegation, spending, track_records
 from sprag.app.page.figures import Figures
 from sprag.app.page.markup import Content, Html, empty, prose, shown, tag
 from sprag.messages import t
-from sprag.routing import labels, ledger
+from sprag.routing import ledger
+from sprag.terminal import costs
 from sprag.terminal.costs import cost_cell
 
 # How a report begins, and how a later Sprag knows that it may replace the file. Never change it.
@@ -54,12 +55,12 @@ def _headline(figures: Figures) -> Html:
     activity = f"{t('report.requests', n=figures.requests)} · {t('report.sessions', n=figures.sessions)}"
     if found.usd:
         share = found.usd / total.priced_usd
-        waste = labels.estimate(found.usd), t("page.waste_share", share="<1%" if share < 0.01 else text.percent(share))
+        waste = costs.estimate(found.usd), t("page.waste_share", share="<1%" if share < 0.01 else text.percent(share))
     else:
-        waste = labels.NONE, t("report.unpriced") if found.items else t("page.none_found")
-    saving = labels.NONE, t("page.no_saving")
+        waste = costs.NONE, t("report.unpriced") if found.items else t("page.none_found")
+    saving = costs.NONE, t("page.no_saving")
     if saved:  # in large type, a hyphen against the tilde would hide a loss
-        saving = labels.estimate(saved.low).replace("~-", "~ −"), t("page.saved_range", net=labels.net(*saved))
+        saving = costs.estimate(saved.low).replace("~-", "~ −"), t("page.saved_range", net=costs.net(*saved))
     tiles = [
         ("cost", t("page.cost"), cost_cell(total), activity),
         ("cache", t("page.cache"), text.percent(total.hit_rate), t("page.read", tokens=text.count(total.cache_read))),

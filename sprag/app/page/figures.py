@@ -19,7 +19,7 @@ from sprag.ratchet import rules
 from sprag.ratchet.tracking import record
 from sprag.ratchet.tracking.record import Record
 from sprag.routing import ledger, registry, routes, standing
-from sprag.routing.health import Health, Run
+from sprag.routing.health import Health
 from sprag.routing.ledger import Entry
 from sprag.store import queries
 from sprag.store.queries import Window
@@ -75,7 +75,7 @@ def gather(db: sqlite3.Connection, prices: Prices, window: Window, project_root:
         spending=spending,
         waste=waste.find(db, prices, window, now),
         rules=_track_records(db, window, project_root),
-        routes=[each for each in _healths(db, prices, now) if _concerns(each.rule, window)],
+        routes=[each for each in standing.read(db, prices, now).healths if _concerns(each.rule, window)],
         runs=runs,
         imported=registry.imported_estimate(db),
         gaps=costs.gaps(db, usage),
@@ -107,18 +107,5 @@ def _track_records(db: sqlite3.Connection, window: Window, project_root: str) ->
     return found
 
 
-def _healths(db: sqlite3.Connection, prices: Prices, now: float) -> list[Health]:
-    try:
-        return list(standing.renew(db, prices, now).healths)
-    except OSError:  # a read-only home has no room for its lock and cache
-        every = registry.all_rules(db)
-        runs = ledger.entries(db, prices, Window(), every) if every else []
-        return [
-            Health(rule, [Run(run.time, run.outcome, run.net) for run in runs if run.rule == rule.number], [])
-            for rule in every
-        ]
-
-
 def _concerns(rule: routes.Route, window: Window) -> bool:
-    in_window = window.projects is None or rule.project in (routes.EVERYWHERE, *window.projects)
-    return in_window and rule.state != routes.REMOVED
+    return window.projects is None or rule.project in (routes.EVERYWHERE, *window.projects)

@@ -8,7 +8,7 @@ from sprag.app.page.figures import Figures
 from sprag.app.page.markup import Content, Html, empty, folded, note, prose, section, table, tag
 from sprag.messages import t
 from sprag.pricing.totals import Totals, combined
-from sprag.routing import labels
+from sprag.terminal import costs
 from sprag.terminal.costs import cost_cell
 from sprag.usage import trend
 from sprag.usage import wording as causes
@@ -101,7 +101,7 @@ def waste(figures: Figures) -> Html:
     shares = [
         charts.share_row(
             causes.label(item.cause),
-            t("report.unpriced") if item.usd is None else labels.estimate(item.usd),
+            t("report.unpriced") if item.usd is None else costs.estimate(item.usd),
             item.usd / found.usd if item.usd else None,
             "estimate",
         )
@@ -137,10 +137,10 @@ def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
     totals = [sum(each.values()) for each in amounts]
     scale = charts.dollar_scale(totals)
     tips = [
-        [charts.tip_line(causes.label(cause), labels.estimate(usd)) for cause, usd in each.items()] for each in amounts
+        [charts.tip_line(causes.label(cause), costs.estimate(usd)) for cause, usd in each.items()] for each in amounts
     ]
     bars = charts.columns([[("estimate", usd)] for usd in totals], scale)
-    rows = [(period.name, labels.estimate(usd)) for period, usd in zip(periods, totals) if usd]
+    rows = [(period.name, costs.estimate(usd)) for period, usd in zip(periods, totals) if usd]
     listed = folded(t("page.figures"), table([t("page.period"), t("page.waste")], rows, "lr"))
     return charts.plot(t("page.waste"), periods, scale, bars, tips), listed
 

@@ -36,7 +36,7 @@ def checked_target(name: str, rule: Route, context: Context) -> str:
     if rule.kind == routes.EXPLORE:
         raise SpragError(t("route_scan.agent_for_explore"))
     if rule.agent in (name, f"sprag:{name}") and name not in _own(context.project):
-        return str(rule.agent)
+        return rule.agent
     agent = _own(project.on_disk(rule.project) if rule.project else None).get(name)
     if not agent:
         elsewhere = not rule.project and name in _own(context.project)

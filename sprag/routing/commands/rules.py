@@ -8,16 +8,16 @@ from typing import Any
 
 from sprag import config, rates, text
 from sprag.errors import SpragError, UsageError
-from sprag.host import paths, project
+from sprag.host import project
 from sprag.messages import t
 from sprag.pricing.prices import Prices
 from sprag.routing import labels, published, registry, standing, survey, wording
 from sprag.routing.candidates import Candidate
-from sprag.routing.commands.survey import rule_json, say, usd
+from sprag.routing.commands import agents
+from sprag.routing.commands.output import rule_json, say, usd
 from sprag.routing.health import Health
 from sprag.routing.routes import EVERYWHERE, REMOVED, SUSPENDED, Route
-from sprag.routing.standing import Standing
-from sprag.terminal import history
+from sprag.terminal import costs, history
 from sprag.terminal.context import Context
 
 
@@ -30,19 +30,18 @@ def promote(args: Namespace, context: Context) -> int:
     where = EVERYWHERE if scope == "global" else _project(candidate, context)
     rule = candidate.rule._replace(project=where, candidate=candidate.number)
     if args.agent:
-        from sprag.routing.commands import agents
-
         rule = rule._replace(agent=agents.checked_target(args.agent, rule, context))
     rule = registry.add(db, rule, context.now)
-    survey.take(db, prices, survey.usual_window(context.now), context.now, usual=True)
-    stands = _renew(db, prices, context)
+    survey.take_usual(db, prices, context.now)
+    written = _renew(db, prices, context)
     if args.json:
-        context.json(_as_json(next(each for each in stands.healths if each.rule.number == rule.number)))
+        healths = standing.read(db, prices, context.now).healths
+        context.json(_as_json(next(each for each in healths if each.rule.number == rule.number)))
         return 0
     context.say(t("route_scan.promoted", number=rule.number, where=_where(rule)))
     say(context, wording.text(rule), "  ")
-    if rule.project not in stands.unwritten and (path := published.file_path(rule.project)):
-        context.say(t("route_scan.written", path=text.plain(paths.tilde(path))))
+    if rule.project not in written.failed and (path := published.file_path(rule.project)):
+        context.say(t("route_scan.written", path=text.path(path)))
     context.say(t("route_scan.undo_promote", number=rule.number))
     if not config.get("routing.enabled"):
         context.say(t("route_scan.disabled"))
@@ -65,8 +64,13 @@ def rules(args: Namespace, context: Context) -> int:
     if bool(args.change) != bool(args.number):
         raise UsageError(t("route_scan.needs_number", change=args.change))
     prices, db = history.load_prices(), history.open_store(context)
-    done = _change(db, args.change, args.number, context.now) if args.change else ""
-    healths = _renew(db, prices, context).healths
+    done = ""
+    if args.change:
+        if args.change == "resume":
+            _renew(db, prices, context)  # the list may have shown a suspension that is not stored yet
+        done = _change(db, args.change, args.number, context.now)
+        _renew(db, prices, context)
+    healths = standing.read(db, prices, context.now).healths
     if args.json:
         context.json({"rules": [_as_json(each) for each in healths]})
     elif done or not healths:
@@ -93,7 +97,7 @@ def _change(db: sqlite3.Connection, change: str, number: int, now: float) -> str
 
 def _candidate(db: sqlite3.Connection, prices: Prices, number: int, context: Context) -> Candidate:
     if not registry.candidate(db, number):
-        survey.take(db, prices, survey.usual_window(context.now), context.now, usual=True)
+        survey.take_usual(db, prices, context.now)
     found = registry.candidate(db, number)
     if not found:
         raise SpragError(t("route_scan.no_such_candidate", id=number))
@@ -105,18 +109,18 @@ def _project(candidate: Candidate, context: Context) -> str:
     here = project.key(context.project)
     present = [key for key in candidate.projects if project.on_disk(key)]
     if here in candidate.projects or present:
-        return here if here in candidate.projects else str(present[0])
+        return here if here in candidate.projects else present[0]
     raise SpragError(t("route_scan.project_gone", path=text.plain(candidate.projects[0]), id=candidate.number))
 
 
-def _renew(db: sqlite3.Connection, prices: Prices, context: Context) -> Standing:
-    stands = standing.renew(db, prices, context.now, context.directory)
-    for backup in stands.backups:
-        context.warn(t("route_scan.backed_up", path=text.plain(paths.tilde(backup))))
-    for scope, error in stands.unwritten.items():
-        path = text.plain(paths.tilde(published.file_path(scope) or scope))
+def _renew(db: sqlite3.Connection, prices: Prices, context: Context) -> standing.Written:
+    written = standing.renew(db, prices, context.now, context.directory)
+    for backup in written.backups:
+        context.warn(t("route_scan.backed_up", path=text.path(backup)))
+    for scope, error in written.failed.items():
+        path = text.path(published.file_path(scope) or scope)
         context.warn(t("route_scan.unwritten", path=path, cause=error.strerror))
-    return stands
+    return written
 
 
 def _where(rule: Route) -> str:
@@ -125,7 +129,7 @@ def _where(rule: Route) -> str:
 
 def _show(context: Context, each: Health) -> None:
     rule = each.rule
-    saved = labels.estimate(each.saved.low if each.saved else None)
+    saved = costs.estimate(each.saved.low if each.saved else None)
     parts = [f"{labels.work(rule)} → {rule.tier.title()}", _where(rule), t(f"route_scan.status_{each.status}")]
     context.say(f"{rule.number}. " + " · ".join(parts))
     say(context, wording.text(rule), "   ")

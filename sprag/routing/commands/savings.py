@@ -11,11 +11,11 @@ from sprag import clock, text
 from sprag.messages import t
 from sprag.pricing import models
 from sprag.pricing.prices import Prices
-from sprag.routing import economics, labels, ledger, registry, standing
-from sprag.routing.commands.survey import say, usd
+from sprag.routing import economics, labels, ledger, registry
+from sprag.routing.commands.output import saved_line, say, usd
 from sprag.routing.ledger import Entry
 from sprag.store.queries import Window
-from sprag.terminal import costs, history
+from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 
 MAX_ROWS = 25  # in the table; JSON has them all
@@ -25,22 +25,16 @@ _WIDE = 96
 def savings(args: Namespace, context: Context) -> int:
     prices, db = history.load_prices(), history.open_store(context)
     args.all = not args.days
-    window = history.window(args, context, db)
-    standing.renew(db, prices, context.now, context.directory)
+    window = periods.window(args, context, db)
     if args.json:
-        context.json(as_json(db, prices, window, context.now))
+        context.json(_as_json(db, prices, window, context.now))
         return 0
     runs = ledger.entries(db, prices, window, registry.all_rules(db))
-    saved = ledger.credited(runs)
-    context.say(t("route_scan.ledger_title", period=history.describe(window, context.now)))
-    if saved:
-        count = sum(bool(run.rule) for run in runs)
-        context.say(t("route_scan.saved", low=labels.estimate(saved.low), net=labels.net(*saved), n=count))
-        if not window.since:
-            lows = {f"last{days}": labels.estimate(_recent(runs, context.now, days)) for days in (7, 30)}
-            context.say(t("route_scan.saved_lately", **lows))
-    else:
-        context.say(t("route_scan.saved_none"))
+    context.say(t("route_scan.ledger_title", period=periods.describe(window, context.now)))
+    context.say(saved_line(runs))
+    if ledger.credited(runs) and not window.since:
+        lows = {f"last{days}": costs.estimate(_recent(runs, context.now, days)) for days in (7, 30)}
+        context.say(t("route_scan.saved_lately", **lows))
     if runs:
         _show_pairs(context, runs)
         _show_runs(context, runs)
@@ -55,7 +49,7 @@ def savings(args: Namespace, context: Context) -> int:
     return 0
 
 
-def as_json(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> dict[str, Any]:
+def _as_json(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> dict[str, Any]:
     """The whole ledger as plain data, oldest run first."""
     runs = ledger.entries(db, prices, window, registry.all_rules(db))
     saved = ledger.credited(runs)
@@ -90,7 +84,7 @@ def as_json(db: sqlite3.Connection, prices: Prices, window: Window, now: float) 
 
 
 def _recent(runs: Sequence[Entry], now: float, days: int) -> float | None:
-    since = history.start_of_days(days, now)
+    since = periods.start_of_days(days, now)
     saved = ledger.credited(run for run in runs if run.time >= since)
     return saved.low if saved else None
 
@@ -101,13 +95,10 @@ def _show_pairs(context: Context, runs: Sequence[Entry]) -> None:
         pairs.setdefault((not run.rule, f"{_label(run.parent_model)} → {_label(run.model)}"), []).append(run)
     rows = []
     for (uncredited, pair), group in sorted(pairs.items()):
-        spent = [run.spent_usd for run in group if run.spent_usd is not None]
-        nets = [run.net for run in group if run.net]
-        money = ("≥ " if len(spent) < len(group) else "") + text.money(sum(spent)) if spent else labels.NONE
+        net = economics.total_known(run.net for run in group)
+        spent = costs.known_sum([run.spent_usd for run in group])
         cause = t("route_scan.no_rule" if uncredited else "route_scan.by_rule")
-        rows.append(
-            [pair, cause, f"{len(group):,}", money, labels.net(*economics.total(nets)) if nets else labels.NONE]
-        )
+        rows.append([pair, cause, f"{len(group):,}", spent, costs.net(*net) if net else costs.NONE])
     context.say()
     context.table(_header("models", "cause", "runs", "spent", "net"), rows, "llrrr")
 
@@ -123,9 +114,9 @@ def _show_runs(context: Context, runs: Sequence[Entry]) -> None:
             "agent": run.agent.removeprefix("sprag:") or "?",
             "model": _label(run.model),
             "outcome": labels.outcome(run.outcome),
-            "rule": str(run.rule or labels.NONE),
-            "spent": labels.NONE if run.spent_usd is None else text.money(run.spent_usd),
-            "net": labels.net(*run.net) if run.net else labels.NONE,
+            "rule": str(run.rule or costs.NONE),
+            "spent": costs.known_sum([run.spent_usd]),
+            "net": costs.net(*run.net) if run.net else costs.NONE,
         }
         rows.append([cells[column] for column in columns])
     context.say()

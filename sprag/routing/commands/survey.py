@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import textwrap
 from argparse import Namespace
 from typing import Any
 
 from sprag import config, text
-from sprag.host import project
+from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import models
 from sprag.routing import labels, ledger, routes, standing, survey, wording
 from sprag.routing.candidates import Candidate
-from sprag.routing.routes import Route
+from sprag.routing.commands.output import rule_json, saved_line, say, usd
 from sprag.routing.spending import Line
 from sprag.routing.standing import Standing
 from sprag.routing.survey import Survey
 from sprag.store.queries import Window
-from sprag.terminal import costs, history
+from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 
 _BAR_NEEDS = 72  # columns
@@ -26,18 +25,20 @@ _BAR_NEEDS = 72  # columns
 def scan(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
     db = history.open_store(context)
-    window = history.window(args, context, db)
+    window = periods.window(args, context, db)
     usual = not (args.days or args.hours or args.since or args.until or args.all or args.project)
     found = survey.take(db, prices, window, context.now, usual=usual)
-    stands = standing.renew(db, prices, context.now, context.directory)
+    stands = standing.read(db, prices, context.now)
+    if paths.state_is_writable():
+        standing.publish_figures(db, stands)
     if args.json:
         context.json(_as_json(found, stands, window))
     elif args.quiet:
         pass
     elif not found.spending.top_model:
-        context.say(history.nothing_found(db, window, context.now, "route-scan"))
+        context.say(periods.nothing_found(db, window, context.now, "route-scan"))
     else:
-        context.say(t("route_scan.title", period=history.describe(window, context.now)))
+        context.say(t("route_scan.title", period=periods.describe(window, context.now)))
         _show_tiers(context, found, stands)
         _show_candidates(context, found)
         context.say()
@@ -51,19 +52,8 @@ def scan(args: Namespace, context: Context) -> int:
 
 def headline(candidate: Candidate) -> str:
     rule = candidate.rule
-    figures = {"work": labels.work(rule), "model": rule.tier.title(), "net": labels.net(*candidate.net)}
+    figures = {"work": labels.work(rule), "model": rule.tier.title(), "net": costs.net(*candidate.net)}
     return t("route_scan.candidate", id=candidate.number, **figures)
-
-
-def say(context: Context, line: str, indent: str = "") -> None:
-    """Prose, wrapped. A command is printed whole with `context.say`, so that it can be copied."""
-    room = max(context.columns * len(line) // max(text.width(line), 1), 40)
-    options: dict[str, Any] = {"break_long_words": False, "break_on_hyphens": False}
-    context.say(textwrap.fill(line, room, initial_indent=indent, subsequent_indent=indent, **options))
-
-
-def scope_of(rule: Route) -> str:
-    return "project" if rule.project else "global"
 
 
 def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
@@ -71,17 +61,14 @@ def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
     context.say()
     _show_table(context, t("route_scan.ran_where"), found.spending.ran, top)
     saved = ledger.credited(found.runs)
-    line = t("route_scan.saved_none")
-    if saved:
-        count = sum(bool(run.rule) for run in found.runs)
-        line = t("route_scan.saved", low=labels.estimate(saved.low), net=labels.net(*saved), n=count)
+    line = saved_line(found.runs)
     if stands.saved and (not saved or abs(stands.saved.low - saved.low) >= 0.005):
-        line += " " + t("route_scan.saved_ever", low=labels.estimate(stands.saved.low))
+        line += " " + t("route_scan.saved_ever", low=costs.estimate(stands.saved.low))
     say(context, line)
     context.say()
     _show_table(context, t("route_scan.could_move"), found.spending.movable, top)
-    if found.stretches.count:
-        say(context, t("route_scan.stretches", n=found.stretches.count, usd=text.money(found.stretches.spent_usd)))
+    if found.stretches:
+        say(context, t("route_scan.stretches", n=found.stretches, usd=text.money(found.stretches_usd)))
     limits = {"haiku": found.limits.haiku, "sonnet": found.limits.sonnet}
     say(context, t("route_scan.calibrated" if found.limits.calibrated else "route_scan.uncalibrated", **limits))
     say(context, t("route_scan.repricing", model=top))
@@ -106,7 +93,7 @@ def _show_table(context: Context, title: str, lines: dict[str, Line], top: str) 
 def _money(line: Line, usd: float) -> str:
     if line.unpriced:
         return f"≥ {text.money(usd)}" if usd else t("report.unpriced")
-    return text.money(usd) if usd or line.tasks else labels.NONE
+    return text.money(usd) if usd or line.tasks else costs.NONE
 
 
 def _show_candidates(context: Context, found: Survey) -> None:
@@ -125,7 +112,7 @@ def _show_candidates(context: Context, found: Survey) -> None:
         say(context, _backtest(candidate), "  ")
         names = list(dict.fromkeys(text.plain(project.name(key)) for key in candidate.projects))
         context.say("  " + t("route_scan.seen_in", projects=", ".join(names[:3]) + (" …" if names[3:] else "")))
-        context.say("  " + t("route_scan.how_to_promote", id=candidate.number, scope=scope_of(rule)))
+        context.say("  " + t("route_scan.how_to_promote", id=candidate.number, scope=rule.scope))
     if found.declined:
         context.say("\n" + t("route_scan.declined"))
     for candidate in found.declined:
@@ -135,14 +122,14 @@ def _show_candidates(context: Context, found: Survey) -> None:
 def _backtest(candidate: Candidate) -> str:
     counts = {"n": candidate.matched, "fitted": candidate.fitted, "rest": candidate.matched - candidate.fitted}
     if candidate.rule.kind == routes.EXPLORE:
-        return t("route_scan.backtest_explore", n=candidate.matched, usd=text.money(candidate.spent_usd))
+        return t("route_scan.backtest_explore", n=candidate.matched, usd=text.money(candidate.spent_usd or 0))
     if candidate.rule.kind == routes.REQUEST and not counts["rest"]:
         return t("route_scan.backtest_request_all", n=candidate.matched)
     return t(f"route_scan.backtest_{candidate.rule.kind}", **counts)
 
 
 def _objection(candidate: Candidate) -> str:
-    figures = {"n": candidate.matched, "hard": candidate.matched - candidate.fitted, "net": labels.net(*candidate.net)}
+    figures = {"n": candidate.matched, "hard": candidate.matched - candidate.fitted, "net": costs.net(*candidate.net)}
     return t(f"route_scan.objection_{candidate.objection.replace('-', '_')}", **figures)
 
 
@@ -155,16 +142,16 @@ def _as_json(found: Survey, stands: Standing, window: Window) -> dict[str, Any]:
         "target_models": {tier: target.model for tier, target in found.market.targets.items()},
         "tiers": _tiers_json(found.spending.ran),
         "movable": _tiers_json(found.spending.movable),
-        "stretches": {"count": found.stretches.count, "spent_usd": usd(found.stretches.spent_usd)},
+        "stretches": {"count": found.stretches, "spent_usd": usd(found.stretches_usd)},
         "thresholds": {
             "haiku_output": found.limits.haiku,
             "sonnet_output": found.limits.sonnet,
             "calibrated": found.limits.calibrated,
         },
         "unpriced_models": found.spending.unpriced_models,
-        "saved_usd": usd(saved and saved.low),
-        "saved_high_usd": usd(saved and saved.high),
-        "saved_all_time_usd": usd(stands.saved and stands.saved.low),
+        "saved_usd": usd(saved.low if saved else None),
+        "saved_high_usd": usd(saved.high if saved else None),
+        "saved_all_time_usd": usd(stands.saved.low if stands.saved else None),
         "explore": {"runs": len(found.explore), "spent_usd": usd(sum(explore) if explore else None)},
         "candidates": [{"id": f"R{each.number}", **_candidate_json(each)} for each in found.proposed],
         "not_worth_delegating": [
@@ -195,20 +182,3 @@ def _candidate_json(candidate: Candidate) -> dict[str, Any]:
         "net_low_usd": usd(candidate.net.low if candidate.matched else None),
         "net_high_usd": usd(candidate.net.high if candidate.matched else None),
     }
-
-
-def rule_json(rule: Route) -> dict[str, Any]:
-    return {
-        "kind": rule.kind,
-        "tier": rule.tier,
-        "category": rule.category,
-        "agent": rule.agent,
-        "text": wording.text(rule),
-        "scope": scope_of(rule),
-        "project": rule.project or None,
-        "cap": {"calls": rule.cap_calls, "output": rule.cap_output} if rule.cap_calls else None,
-    }
-
-
-def usd(amount: float | None) -> float | None:
-    return None if amount is None else round(amount, 9)

@@ -3,38 +3,46 @@
 from __future__ import annotations
 
 from sprag import config
-from sprag.host import memory
 from sprag.host.hook import Answer, Event, is_sprag_command
+from sprag.host.kept import Entry
+from sprag.routing import state
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-
-RULES, CANDIDATES = "routing-rules", "routing-candidates"  # in the user's memory; `routing.published` has the same
-AWAITED = "routing-awaited"  # in the session's: a run may have ended that has had no receipt
 _DELEGATING = ("Agent", "Task")
 
 
-def session_start(event: Event) -> Answer | None:
-    if not (_has_rules() or _has(memory.of_user(), CANDIDATES)):
+def load_routes(event: Event) -> Answer | None:
+    if not (_in_use(state.ROUTES) or _in_use(state.CANDIDATES)):
         return None
     from sprag.routing.hooks import notices
 
     return notices.session_start(event)
 
 
-def user_prompt_submit(event: Event) -> Answer | None:
-    prompt = event.text("prompt").lstrip()
-    if prompt.startswith("<task-notification>"):
-        return _receipts(event)
-    if not _has_rules() or is_sprag_command(prompt):
+def hint_at_request(event: Event) -> Answer | None:
+    if _reports_a_run(event) or not _in_use(state.ROUTES) or is_sprag_command(event.text("prompt")):
         return None
     from sprag.routing.hooks import hints
 
     return hints.for_prompt(event)
 
 
-def subagent_start(event: Event) -> Answer | None:
+def hint_at_stretch(event: Event) -> Answer | None:
+    if event.agent_id or not _in_use(state.ROUTES):
+        return None
+    from sprag.routing.hooks import hints
+
+    return hints.for_batch(event)
+
+
+def prepare_launch(event: Event) -> Answer | None:
+    if event.agent_id or event.tool_name not in _DELEGATING or not config.get("routing.enabled"):
+        return None
+    from sprag.routing.hooks import hints
+
+    return hints.for_launch(event)
+
+
+def announce_caps(event: Event) -> Answer | None:
     if not _may_be_capped(event):
         return None
     from sprag.routing.hooks import caps
@@ -42,88 +50,53 @@ def subagent_start(event: Event) -> Answer | None:
     return caps.announce(event)
 
 
-def pre_tool_use(event: Event) -> Answer | None:
-    if event.agent_id:
-        if not _may_be_capped(event):
-            return None
-        from sprag.routing.hooks import caps
-
-        return caps.enforce(event)
-    if event.tool_name not in _DELEGATING or not config.get("routing.enabled"):
+def enforce_caps(event: Event) -> Answer | None:
+    if not event.agent_id or not _may_be_capped(event):
         return None
-    from sprag.routing.hooks import hints
+    from sprag.routing.hooks import caps
 
-    return hints.for_launch(event)
-
-
-def post_tool_batch(event: Event) -> Answer | None:
-    if event.agent_id:
-        if event.memory.has(f"routing-denied-{event.agent_id}"):
-            event.memory.claim(f"routing-warned-{event.agent_id}")
-        return None
-    if not _has_rules():
-        return None
-    from sprag.routing.hooks import hints
-
-    return hints.for_batch(event)
+    return caps.enforce(event)
 
 
-def post_tool_use(event: Event) -> Answer | None:
-    response = event.payload.get("tool_response")
-    if event.tool_name not in _DELEGATING or (isinstance(response, dict) and response.get("isAsync")):
-        return None
-    return _receipts(event)
+def note_denial_read(event: Event) -> None:
+    """A subagent reads the results of its calls, a denial too, when their batch ends."""
+    if event.agent_id and state.DENIED.of(event.session_id, event.agent_id).exists():
+        state.WARNED.of(event.session_id, event.agent_id).claim()
 
 
-def post_tool_use_failure(event: Event) -> Answer | None:
-    return _receipts(event) if event.tool_name in _DELEGATING else None
+def note_model(event: Event) -> None:
+    if _in_use(state.ROUTES):
+        from sprag.routing.hooks import session
+
+        session.note_model(event)
 
 
-def stop(event: Event) -> Answer | None:
-    if _has_rules():
-        from sprag.routing.hooks import hints
-
-        hints.note_model(event)
-    return _receipts(event)
-
-
-def after_scan(db: sqlite3.Connection, now: float) -> None:
-    if config.get("routing.enabled"):
-        from sprag.pricing import prices
-        from sprag.routing import standing, survey
-
-        priced = prices.load()
-        if survey.is_due(db, now):
-            survey.take(db, priced, survey.usual_window(now), now, usual=True)
-        standing.renew(db, priced, now)
-
-
-def after_forget(db: sqlite3.Connection, now: float) -> None:
-    from sprag.pricing import prices
-    from sprag.routing import registry, standing, survey
-
-    registry.purge(db)
-    survey.make_due()
-    standing.renew(db, prices.load(), now)
-
-
-def _receipts(event: Event) -> Answer | None:
-    if event.agent_id or not _has(event.memory, AWAITED):
+def show_receipts(event: Event) -> Answer | None:
+    if event.agent_id or not _may_end_a_run(event) or not _in_use(state.AWAITED.of(event.session_id)):
         return None
     from sprag.routing.hooks import receipts
 
     return receipts.settle(event)
 
 
+def _may_end_a_run(event: Event) -> bool:
+    if event.name == "UserPromptSubmit":
+        return _reports_a_run(event)
+    response = event.payload.get("tool_response")
+    in_background = isinstance(response, dict) and response.get("isAsync")
+    return event.name == "Stop" or (event.tool_name in _DELEGATING and not in_background)
+
+
+def _reports_a_run(event: Event) -> bool:
+    """A background run's report arrives as a prompt."""
+    return event.text("prompt").lstrip().startswith("<task-notification>")
+
+
 def _may_be_capped(event: Event) -> bool:
     if event.agent_type.startswith("sprag:"):
         return bool(config.get("routing.enabled"))
-    return _has(event.memory, f"routing-capped-{event.agent_type}")
+    return _in_use(state.CAPPED_TYPE.of(event.session_id, event.agent_type))
 
 
-def _has_rules() -> bool:
-    return _has(memory.of_user(), RULES)
-
-
-def _has(place: memory.Memory, name: str) -> bool:
-    return place.has(name) and bool(config.get("routing.enabled"))
+def _in_use(entry: Entry) -> bool:
+    return entry.exists() and bool(config.get("routing.enabled"))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from sprag import config, text
-from sprag.host import imports, memory, project
+from sprag.host import imports, project
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
-from sprag.routing import labels, published, routes, wording
-from sprag.routing.hooks import hints
+from sprag.routing import labels, published, routes, state, wording
+from sprag.routing.hooks import session
 from sprag.routing.published import Published
 from sprag.routing.routes import Route
 
@@ -15,39 +15,37 @@ MOST_NAMED = 3
 
 
 def session_start(event: Event) -> Answer:
-    hints.note_model(event)
-    known = hints.load(event)
+    session.note_model(event)
+    known = session.load(event)
     if event.text("source") == "compact":
-        event.memory.forget(hints.BRIEFED)
-    news = hints.news(event, known)
-    spoken = [rule for rule in hints.usable(event, known) if rule.kind != routes.EXPLORE]
-    hints.note_briefed(event, spoken)
+        state.BRIEFED.of(event.session_id).forget()
+    withdrawn = session.withdraw(event, known)
+    spoken = [rule for rule in session.usable(event, known) if rule.kind != routes.EXPLORE]
+    session.note_briefed(event, spoken)
     files = {scope: published.file_path(scope) for scope in {rule.project for rule in spoken}}
     imported = [scope for scope, path in files.items() if path and imports.is_imported(path, event.directory)]
     unloaded = [rule for rule in spoken if rule.project not in imported]
-    context = (news.context, wording.briefing(unloaded) if unloaded else "")
-    return Answer(
-        context="\n".join(filter(None, context)), message="\n".join(filter(None, (news.message, _new(event))))
-    )
+    for_model = (withdrawn, wording.briefing(unloaded) if unloaded else "")
+    for_user = (suspensions(known), _new_candidates(event))
+    return Answer(context="\n".join(filter(None, for_model)), message="\n".join(filter(None, for_user)))
 
 
 def suspensions(known: Published) -> str:
     lines = []
-    for rule in known.rules:
-        name = f"routing-suspension-told-{rule.number}-{len(rule.periods)}"
-        if rule.state == routes.SUSPENDED and config.notice_on("routes") and memory.of_user().claim(name):
+    for rule in known.suspended:
+        if config.notice_on("routes") and state.SUSPENSION_TOLD.of(rule.number, len(rule.periods)).claim():
             why = labels.suspension(rule, *known.notes[rule.number]["sample"])
             lines.append(t("route_scan.notice_suspended", number=rule.number, work=labels.work(rule), why=why))
     return "\n".join(lines)
 
 
-def _new(event: Event) -> str:
+def _new_candidates(event: Event) -> str:
     if not config.notice_on("routes") or event.text("source") == "compact":
         return ""
-    user, here = memory.of_user(), project.key(event.project)
+    here = project.key(event.project)
     lines: list[str] = []
-    for note in user.read(published.CANDIDATES) or ():
-        if here in note["projects"] and len(lines) < MOST_NAMED and user.claim(f"routing-told-{note['number']}"):
+    for note in state.CANDIDATES.read() or ():
+        if here in note["projects"] and len(lines) < MOST_NAMED and state.CANDIDATE_TOLD.of(note["number"]).claim():
             rule, low = Route(**note["rule"]), text.money(note["low"])
             figures = {"id": note["number"], "work": labels.work(rule), "model": rule.tier.title(), "low": low}
             lines.append(t("route_scan.notice_candidate", **figures))

@@ -2,35 +2,29 @@
 
 from __future__ import annotations
 
-import sqlite3
 import time
 
 from sprag import config, text
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 from sprag.pricing import models, prices
-from sprag.routing import labels, ledger, outcomes, registry, routes, standing
-from sprag.routing.hooks import AWAITED, hints
+from sprag.routing import labels, ledger, outcomes, registry, routes, standing, state
+from sprag.routing.hooks import notices, session
 from sprag.routing.ledger import Ending, Entry
 from sprag.routing.threads import Session
 from sprag.store import database, index, queries
+from sprag.terminal import costs
 from sprag.transcript import prompts
 
 _TRANSCRIPT_LAG = 0.15  # seconds; without the wait, a receipt could miss the run's last response
+_LOCK_WAIT = 2
 
 
 def settle(event: Event) -> Answer | None:
+    """If the store or the lock is busy, the receipts stay owed, and the next stop tries again."""
     if event.name != "Stop":
         time.sleep(_TRANSCRIPT_LAG)
-    try:
-        return _settle(event, database.connect(database.HOOK_WAIT))
-    except sqlite3.OperationalError as error:
-        if "locked" not in str(error):  # a busy store is no fault: the next stop tries again
-            raise
-        return None
-
-
-def _settle(event: Event, db: sqlite3.Connection) -> Answer | None:
+    db = database.connect(database.HOOK_WAIT)
     index.update_session(db, event.transcript_path)
     row = queries.session(db, event.session_id)
     if not row:
@@ -39,22 +33,17 @@ def _settle(event: Event, db: sqlite3.Connection) -> Answer | None:
     found = ledger.of_session(db, Session(db, row), priced, known, _endings(event))
     ours = [entry for entry in found if entry.rule or entry.agent in routes.DEFAULT_CAPS]
     ended = [entry for entry in ours if entry.call and entry.outcome != outcomes.UNFINISHED]
+    if known:
+        standing.renew(db, priced, event.now, wait=_LOCK_WAIT)
     # Until the turn is over, the parent may still redo the work.
     if event.name == "Stop" and len(ended) == len(ours) and not event.payload.get("background_tasks"):
-        event.memory.forget(AWAITED)
-    if known:
-        standing.renew(db, priced, event.now)
-    news = hints.news(event, hints.load(event)) if event.name != "Stop" else _for_user(event)
-    new = [entry for entry in ended if event.memory.claim(f"routing-receipt-{entry.run}")]
+        state.AWAITED.of(event.session_id).forget()
+    published = session.load(event)
+    # Context at a stop would send the model back to work, so it then hears with the next prompt.
+    withdrawn = "" if event.name == "Stop" else session.withdraw(event, published)
+    new = [entry for entry in ended if state.RECEIPT_SHOWN.of(event.session_id, entry.run).claim()]
     lines = [_receipt(entry) for entry in new] if config.notice_on("receipts") else []
-    return Answer(context=news.context, message="\n".join(filter(None, [*lines, news.message])))
-
-
-def _for_user(event: Event) -> Answer:
-    """Context at a stop would send the model back to work, so it hears with the next prompt."""
-    from sprag.routing.hooks import notices
-
-    return Answer(message=notices.suspensions(hints.load(event)))
+    return Answer(context=withdrawn, message="\n".join(filter(None, [*lines, notices.suspensions(published)])))
 
 
 def _endings(event: Event) -> dict[str, Ending]:
@@ -83,6 +72,6 @@ def _receipt(entry: Entry) -> str:
         else t("route_scan.receipt_spent", usd=text.money(entry.spent_usd)),
     ]
     if entry.net:
-        parts.append(t("route_scan.receipt_net", net=labels.net(entry.net.low, entry.net.high)))
+        parts.append(t("route_scan.receipt_net", net=costs.net(*entry.net)))
     parts.append(t("route_scan.rule_number", number=entry.rule) if entry.rule else t("route_scan.no_rule"))
     return "Sprag: " + " · ".join(parts)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from sprag import text
-from sprag.routing import labels
+from sprag.terminal import costs
 from tests.app.page import histories
 from tests.app.page.histories import MARKUP, SECRETS
 from tests.app.page.reading import parse, read, write
@@ -129,7 +129,7 @@ def test_the_ledger_shows_a_gain_or_a_loss_as_a_range(box, history, sign, status
     low, high = savings["saved_usd"], savings["saved_high_usd"]
     assert low * sign > 0
     assert page.texts("nav strong")[3] == ("~" if sign > 0 else "~ −") + text.money(abs(low))
-    assert page.texts("#ledger .tip")[-1].endswith(labels.net(low, high))
+    assert page.texts("#ledger .tip")[-1].endswith(costs.net(low, high))
     assert page.texts("#ledger .badge") == [status]
     assert len(page.all("#ledger details time")) == 5
 
