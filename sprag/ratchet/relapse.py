@@ -31,7 +31,9 @@ def breaks(rule: RatchetRule, call: triggers.Call, failure: failures.Failure, na
     if signatures := rule.signatures:
         return not set(names).isdisjoint(signatures)
     unmatched_search = failure.kind == failures.PROBE and not failure.line
-    if failure.kind in _NO_MISTAKE or unmatched_search or not call.fires(rule.on, rule.unless):
+    if failure.kind in _NO_MISTAKE or unmatched_search:
+        return False
+    if not (call.may_fire(rule.on) and call.fires(rule.on, rule.unless)):
         return False
     # In `lint && npm publish`, a diagnosis may show that another command failed.
     return not (failure.command and failure.line) or call.only(failure.command).fires(rule.on, rule.unless)

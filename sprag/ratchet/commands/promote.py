@@ -51,13 +51,13 @@ def promote(args: Namespace, context: Context) -> int:
     in_force = [*rules.load(scope, root), *(rules.load("global", root) if scope == "project" else ())]
     same_cause = (each for each in in_force if set(each.signatures) & set(rule.signatures))
     if existing := edits.duplicate(wording, in_force) or next(same_cause, None):
-        raise _duplicate(existing)
+        raise duplicate_error(existing)
     replay = record.track_records(db, [rule], root)[0] if db else record.Record(rule)
     check_level(db, replay, args.anyway)
     if not args.dry_run:
         rule, added = edits.add(scope, root, [(wording, details)], context.now)[0]
         if not added:
-            raise _duplicate(rule)
+            raise duplicate_error(rule)
         if db:
             notices.renew_chips(db)
     if args.json:
@@ -159,5 +159,5 @@ def _home_of(candidate: candidates.Candidate, context: Context) -> str:
     return min(roots, key=lambda root: (has_rule(root), root != context.project))
 
 
-def _duplicate(rule: RatchetRule) -> SpragError:
+def duplicate_error(rule: RatchetRule) -> SpragError:
     return SpragError(t("ratchet.duplicate", rule=label(rule), text=text.clip(text.plain(rule.text), 200)))

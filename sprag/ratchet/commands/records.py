@@ -84,11 +84,11 @@ def verdict_text(found: Record) -> str:
 
 def _one_line(found: Record) -> str:
     parts = [found.rule.level, verdict_text(found)]
-    failed_before, chances_before, _ = found.baseline
+    before = found.baseline
     if found.since:
         parts.append(t("ratchet.brief_since", failed=found.failures, n=len(found.since)))
-    if chances_before:
-        parts.append(t("ratchet.brief_before", failed=failed_before, n=chances_before))
+    if before.chances:
+        parts.append(t("ratchet.brief_before", failed=before.failures, n=before.chances))
     if found.blocked:
         parts.append(t("ratchet.brief_blocked", n=len(found.blocked)))
     return " · ".join([*parts, t("ratchet.brief_tokens", n=briefing.tokens(found.rule))])
@@ -104,13 +104,13 @@ def _in_full(found: Record) -> list[str]:
     ]
     if not found.tracked:
         return [*lines, t("ratchet.no_trigger_hint"), _advice(found)]
-    failed_before, chances_before, left_out = found.baseline
+    before = found.baseline
     relapses = [chance for chance in found.since if chance.failed]
     earlier, latest = map(text.plain, found.models)
     return [
         *lines,
-        t("ratchet.show_before", rate=_rate(failed_before, chances_before)),
-        t("ratchet.show_left_out", n=left_out) if left_out else "",
+        t("ratchet.show_before", rate=_rate(before.failures, before.chances)),
+        t("ratchet.show_left_out", n=before.left_out) if before.left_out else "",
         t("ratchet.show_since", rate=_rate(found.failures, len(found.since))),
         t("ratchet.show_blocked", n=len(found.blocked)),
         *(

@@ -6,7 +6,7 @@ import re
 from argparse import Namespace
 
 from sprag import backups, clock, text
-from sprag.errors import SpragError, UsageError
+from sprag.errors import UsageError
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import choice, promote, records
@@ -18,7 +18,7 @@ from sprag.terminal import history
 from sprag.terminal.context import Context
 
 _MONTH = 30.44 * clock.DAY
-_SAFEGUARDS = ("ask", "block")  # these earn their place by never being needed
+_SAFEGUARDS = ("ask", "block")  # never pruned: they guard against calls that are meant to be rare
 
 
 def edit(args: Namespace, context: Context) -> int:
@@ -35,7 +35,7 @@ def edit(args: Namespace, context: Context) -> int:
     wording = None if typed is None else edits.clean(typed)
     others = [each for each in rules.load(rule.scope, context.project) if each.number != rule.number]
     if wording and (existing := edits.duplicate(wording, others)):
-        raise SpragError(t("ratchet.duplicate", rule=label(existing), text=text.clip(text.plain(existing.text), 200)))
+        raise promote.duplicate_error(existing)
     details = promote.with_options(rule.details, args)
     if details and not rule.since:
         details["since"] = edits.stamp(context.now)

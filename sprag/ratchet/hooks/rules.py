@@ -60,7 +60,7 @@ def enforce_rules(event: Event) -> Answer | None:
     from sprag.transcript import tools
 
     call = triggers.Call(event.tool_name, tools.target(event.tool_name, event.tool_input))
-    matched = [rule for rule in enforced if call.fires(rule.on, rule.unless)]
+    matched = [rule for rule in enforced if call.may_fire(rule.on) and call.fires(rule.on, rule.unless)]
     return _stop_call(event, matched) if matched else None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from sprag.calls import causes, diagnostics, failures, kinds, programs
 from sprag.calls.parse import Command, parse
 from sprag.transcript import tools
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,32 +13,40 @@ if TYPE_CHECKING:
     from sqlite3 import Row
 
 WINDOW = 20  # calls; later ones are other work
-_IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")
-_PREPARING = ("cd", "source", ".", "export", "unset", "set")
+_IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")  # they do not change what a command does
+_PREPARING = ("cd", "source", ".", "export", "unset", "set")  # they change the shell for the commands after them
 _BOOKKEEPING = ("git add", "git commit")
-_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".env", ".xml", ".mod", ".lock", ".txt", ".md", "file")
-# Flags that change what a check shows or which tests it runs, and so cure nothing.
-_SELECTING = ("-v", "-q", "-x", "-s", "-k", "-t", "-m", "-run", "--run", "--tb", "--lf", "--grep", "--filter", "--test")
-_SKIPPING = ("skip", "ignore", "deselect", "exclude", "update", "report", "-u", "--fix", "-e", "--example", "dtest=")
-_SILENCING = ("--write", "--no-verify")
-_VOLUME = ("-v", "-q", "--verbose", "--quiet")
 _FILE_CHORES = ("chmod", "chown", "mv", "cp", "ln", "rm", "touch", "mkdir")  # they prepare for a fix, and are none
+# Endings of files that are not source code. `file` is that of Makefile and Dockerfile.
+_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".ini", ".cfg", ".env", ".xml", ".mod", ".lock", ".txt", ".md", "file")
+_VOLUME = ("-v", "-q", "--verbose", "--quiet")
+
+# Flags and variables that change what a check shows or which tests it runs, and so cure nothing.
+_NARROWING_FLAGS = "-v -q -x -s -k -t -m -run --run --tb --lf --grep --filter --test --write --no-verify".split()
+_NARROWING_WITHOUT_VALUE = ("-u", "--fix", "-e", "--example")
+_NARROWING_STARTS = ("-vv", "-xv", "--verbose", "--quiet", "--nocapture", "debug=", "rust_backtrace")
+_NARROWING_PARTS = ("skip", "ignore", "deselect", "exclude", "update", "report", "dtest=")
+
+
+class Step(NamedTuple):
+    line: str  # the whole command line
+    command: Command  # the part of it that is meant
 
 
 class Fix:
-    """`steps` are the (line, command) pairs that prepared for `command`, and `after` those that tidied up."""
+    """`steps` prepared for `command`, and those `after` it tidied up."""
 
     def __init__(self, call: Row, command: Command | None) -> None:
         self.time: float = call["time"]
         self.line: str = call["target"]
         self.command = command
-        self.steps: list[tuple[str, Command]] = []
-        self.after: list[tuple[str, Command]] = []
+        self.steps: list[Step] = []
+        self.after: list[Step] = []
         self.added: list[str] = []  # flags, variables, wrappers or another program
         self.dropped: list[str] = []  # flags
         self.corrected: list[str] = []  # flags and variables that got another value, or "arguments"
         self.change = ""  # word for word; empty where the code changed too, so that it proves nothing
-        self.coded = False
+        self.coded = False  # the failure went away by a change to the code
 
     @property
     def remedy(self) -> str:
@@ -47,7 +56,7 @@ class Fix:
                 *sorted(self.added),
                 *self.corrected,
                 *(f"not {flag}" for flag in self.dropped),
-                *(programs.shape(step) for _, step in self.steps),
+                *(programs.shape(step.command) for step in self.steps),
             ]
         )
 
@@ -58,7 +67,7 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
         again = (call for call in following if call["tool"] == tool and not call["failed"] and not call["pending"])
         return next((Fix(call, None) for call in again if tool.startswith("mcp__") or call["target"] == target), None)
     already = [command.words for command in parse(target)]
-    steps: list[tuple[str, Command]] = []
+    steps: list[Step] = []
     edited: list[str] = []
     advised: Fix | None = None
     for call in following:
@@ -72,27 +81,36 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
         for position, command in enumerate(commands):
             if command.words == failed.words or (not call["later"] and _same_job(failed, command, failure.cause)):
                 fix = Fix(call, command)
-                if not call["later"] and failure.cause not in causes.OF_THE_SHELL:
-                    fix.added = _additions(failed, command, failure.cause == "no-program")
-                    if command.program == failed.program:
-                        fix.dropped = [each for each in _additions(command, failed, False) if each.startswith("-")]
-                    own = [(fix.line, each) for each in commands[:position] if _prepares(each, already)]
-                    fix.steps = (own if fix.added or own else steps)[-3:]
-                    prepared = {step.program for _, step in own if step.program not in (*_PREPARING, "chmod")}
-                    tidying = [each for each in commands[position + 1 :] if _prepares(each, already)]
-                    fix.after = [(fix.line, each) for each in tidying if each.program in prepared][:1]
+                same_request = not call["later"]
+                if same_request and failure.cause not in causes.OF_THE_SHELL:
+                    _note_flags(fix, failed, command, failure.cause)
+                    before, after = commands[:position], commands[position + 1 :]
+                    _note_steps(fix, steps, _preparing(before, already), _preparing(after, already))
                 _judge(fix, failure, failed, edited)
-                mistaken = failure.kind == failures.MISTAKE
-                if not edited and not call["later"] and (fix.added or fix.corrected or mistaken):
-                    fix.change = _change(failed, command, [step for _, step in fix.steps])
+                if same_request and not edited and (fix.added or fix.corrected or failure.kind == failures.MISTAKE):
+                    fix.change = _change(failed, command, [step.command for step in fix.steps])
                 return fix
             if kinds.of_command(command) == kinds.EDIT:
                 edited.append((command.written_files or command.words)[-1])
-        doing = [each for each in commands if _prepares(each, already) and each.program != "cd"]
-        steps += [(call["target"], each) for each in doing]
+        doing = [each for each in _preparing(commands, already) if each.program != "cd"]
+        steps += [Step(call["target"], each) for each in doing]
         if not call["later"] and not edited and failure.kind == failures.MISTAKE:
             advised = advised or next((Fix(call, each) for each in doing if _is_advised(each, failed, failure)), None)
     return advised
+
+
+def _note_flags(fix: Fix, failed: Command, fixed: Command, cause: str) -> None:
+    fix.added = _additions(failed, fixed, any_wrapper=cause == "no-program")
+    if fixed.program == failed.program:
+        fix.dropped = [each for each in _additions(fixed, failed, any_wrapper=False) if each.startswith("-")]
+
+
+def _note_steps(fix: Fix, earlier_calls: list[Step], before: list[Command], after: list[Command]) -> None:
+    """`before` and `after` are on the fix's own line. Earlier calls count only where that line shows no difference."""
+    own = [Step(fix.line, each) for each in before]
+    fix.steps = (own if fix.added or own else earlier_calls)[-3:]
+    to_undo = {each.program for each in before} - {*_PREPARING, "chmod"}  # as `git stash` is by `git stash pop`
+    fix.after = [Step(fix.line, each) for each in after if each.program in to_undo][:1]
 
 
 def _is_advised(other: Command, failed: Command, failure: failures.Failure) -> bool:
@@ -119,21 +137,22 @@ def _keep_real_cure(fix: Fix, failure: failures.Failure, failed: Command, edited
     assert fix.command is not None
     fixed, is_check = fix.command, kinds.of_program(failed) == kinds.CHECK
     old, new = _values(failed), _values(fixed)
-    fix.corrected = [name for name in old if new.get(name, old[name]) != old[name] and not _selects(name)]
+    fix.corrected = [name for name in old if new.get(name, old[name]) != old[name] and not only_narrows(name)]
     kept = set(programs.operands(failed.arguments)) <= {*fixed.arguments, *map(old.get, fix.corrected)}
-    fix.added = [word for word in fix.added if failure.kind == failures.PROBE or not _selects(word)]
-    fix.dropped, fix.steps = [], [step for step in fix.steps if step[1].program != "git"]
+    fix.added = [word for word in fix.added if failure.kind == failures.PROBE or not only_narrows(word)]
+    fix.dropped = []
+    fix.steps = [step for step in fix.steps if step.command.program != "git"]
     # bash for sh, or an interpreter in front of a script
     stands_in = not is_check and fixed.arguments in (failed.arguments, failed.words)
     if not kept or (fixed.program != failed.program and not stands_in):
         fix.added, fix.corrected, fix.steps = [], [], []
-    if fixed.program == failed.program and not is_check and _answers(failure.line, failed, fixed):
+    if fixed.program == failed.program and not is_check and _follows_diagnosis(failure.line, failed, fixed):
         fix.corrected.append("arguments")
     if edited or fixed.joiner in ("|", "||", ";"):
         fix.added, fix.corrected, fix.steps = [], [], []
 
 
-def _answers(line: str, failed: Command, fixed: Command) -> bool:
+def _follows_diagnosis(line: str, failed: Command, fixed: Command) -> bool:
     """Whether the arguments gained what a usage line asks for, or lost the word that the diagnosis quotes."""
     if line.lower().startswith("usage"):
         return len(fixed.words) > len(failed.words)
@@ -162,17 +181,19 @@ def _is_path(word: str) -> bool:
     return "/" in word or diagnostics.is_file(word)
 
 
-def _selects(word: str) -> bool:
+def only_narrows(word: str) -> bool:
+    """Whether a flag or a variable only changes what a check shows, or which tests it runs."""
+    if word.rstrip("=") in _NARROWING_FLAGS or word in _NARROWING_WITHOUT_VALUE:
+        return True
     name = word.lower()
-    verbose = name.startswith(("-vv", "-xv", "--verbose", "--quiet", "--nocapture", "debug=", "rust_backtrace"))
-    skips = any(each == word if each.startswith("-") else each in name for each in _SKIPPING)
-    return word.rstrip("=") in (*_SELECTING, *_SILENCING) or verbose or skips
+    return name.startswith(_NARROWING_STARTS) or any(part in name for part in _NARROWING_PARTS)
 
 
-def _prepares(command: Command, already: list[list[str]]) -> bool:
-    if command.words in already or programs.shape(command) in _BOOKKEEPING:
-        return False
-    return command.program in _PREPARING or kinds.of_command(command) in (kinds.CHANGE, kinds.BUILD, kinds.RUN)
+def _preparing(commands: list[Command], already: list[list[str]]) -> list[Command]:
+    """Those that may have prepared for a fix. `already` has the words of those on the line that failed."""
+    new = (each for each in commands if each.words not in already and programs.shape(each) not in _BOOKKEEPING)
+    acting = (kinds.CHANGE, kinds.BUILD, kinds.RUN)
+    return [each for each in new if each.program in _PREPARING or kinds.of_command(each) in acting]
 
 
 def _same_job(failed: Command, other: Command, cause: str) -> bool:

@@ -85,7 +85,9 @@ class RatchetRule:
 
     def _strings(self, name: str) -> list[str]:
         value = self.details.get(name)
-        return [each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)]
+        if not isinstance(value, list):
+            return [value] if value and isinstance(value, str) else []
+        return [each for each in value if each and isinstance(each, str)]
 
 
 def path(scope: str, project_root: str) -> str:

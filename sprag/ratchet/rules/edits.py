@@ -1,4 +1,4 @@
-"""Changes to a rule file: one at a time, whole or not at all, and each with a way back."""
+"""Changes to a rule file: one at a time, whole or not at all, and each can be undone."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ def remove(doomed: Sequence[RatchetRule]) -> None:
 def undo(only: str | None) -> tuple[str, bytes, bytes]:
     """Take back the latest change, to one file or to any. Returns the file, and its content before and after."""
     with state.EDIT_LOCK.held(_LOCK_WAIT):
-        for name in reversed(_journal()):
+        for name in reversed(_undo_files()):
             step = files.read_json(name)
             if not step or (only and os.path.realpath(only) != step["path"]):
                 continue
@@ -111,23 +111,23 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
 
 
 def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = False) -> bytes:
-    """The way back is on disk before the change is, so a kill at any moment loses nothing."""
+    """The undo step is written before the change is, so a kill at any moment loses nothing."""
     with state.EDIT_LOCK.held(_LOCK_WAIT):
         before = rules.read(file_path)
         after = change(before)
         if after != before:
             if os.path.exists(file_path) and not os.access(file_path, os.W_OK):
                 raise SpragError(t("ratchet.read_only", path=paths.tilde(file_path)))
-            _remember(file_path, before, after)
+            _save_undo_step(file_path, before, after)
             if backup:
                 backups.latest(file_path, before)
             files.write_atomic(file_path, after)
         return after
 
 
-def _others(document: rulefile.Document, apart_from: Sequence[RatchetRule]) -> list[tuple[str, str]]:
+def _others(document: rulefile.Document, apart_from: Sequence[RatchetRule]) -> list[str]:
     numbers = {rule.number for rule in apart_from}
-    return [(entry.body, entry.comment) for number, entry in enumerate(document.entries, 1) if number not in numbers]
+    return [entry.content for number, entry in enumerate(document.entries, 1) if number not in numbers]
 
 
 def _require_intact(intact: bool, file_path: str) -> None:
@@ -139,22 +139,22 @@ def _require_intact(intact: bool, file_path: str) -> None:
 def _still_there(document: rulefile.Document, rule: RatchetRule) -> rulefile.Entry:
     """Numbers shift when another run edits the file, and the wrong rule must not be hit."""
     entry = document.entries[rule.number - 1] if rule.number <= len(document.entries) else None
-    if entry is None or (entry.body, entry.comment) != (rule.entry.body, rule.entry.comment):
+    if entry is None or entry.content != rule.entry.content:
         raise SpragError(t("ratchet.changed_meanwhile", path=paths.tilde(rule.path)))
     return entry
 
 
-def _journal() -> list[str]:
+def _undo_files() -> list[str]:
     folder = paths.make_state(state.UNDO_STEPS.name)
     return [os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.removesuffix(".json").isdecimal()]
 
 
-def _remember(file_path: str, before: bytes, after: bytes) -> None:
-    journal = _journal()
-    number = int(os.path.basename(journal[-1]).removesuffix(".json")) + 1 if journal else 1
+def _save_undo_step(file_path: str, before: bytes, after: bytes) -> None:
+    steps = _undo_files()
+    number = int(os.path.basename(steps[-1]).removesuffix(".json")) + 1 if steps else 1
     step = {"path": os.path.realpath(file_path), "before": before.decode("latin-1"), "after": after.decode("latin-1")}
     files.write_json(os.path.join(state.UNDO_STEPS.path, f"{number:09}.json"), step)
-    for old in journal[:-_UNDO_STEPS]:
+    for old in steps[:-_UNDO_STEPS]:
         files.remove(old)
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from sprag.calls.parse import Command
 
-_KIN = (tools.SHELL, tools.EDITING, tools.DELEGATING)  # as in permission rules, `Edit(…)` covers Write
+_FAMILIES = (tools.SHELL, tools.EDITING, tools.DELEGATING)  # as in permission rules, `Edit(…)` covers Write
 
 
 def split(trigger: str) -> tuple[str, str]:
@@ -51,12 +51,22 @@ def clues(trigger: str) -> list[str]:
     return glob.replace("*", " ").replace('""', " ").split() if tool in tools.SHELL else []
 
 
+class _Spelling:
+    """One way to write a command. A glob that starts with `*` could match any quoted word, so it is shown none."""
+
+    def __init__(self, with_quoted_words: str, without_them: str) -> None:
+        self._with, self._without = with_quoted_words, without_them
+
+    def matches(self, glob: str) -> bool:
+        return glob_matches(glob, self._without if glob.startswith("*") else self._with)
+
+
 class Call:
     """A tool call as triggers see it. Its command line is parsed once, and only if a trigger could match."""
 
     def __init__(self, tool: str, target: str) -> None:
         self.tool, self.target = tool, target
-        self._commands: list[list[tuple[str, str]]] | None = None
+        self._commands: list[list[_Spelling]] | None = None
 
     def fires(self, on: Sequence[str], unless: Sequence[str] = ()) -> bool:
         """Whether one of its commands matches a trigger and none of the exceptions."""
@@ -66,6 +76,14 @@ class Call:
         exceptions = [split(each)[1] if "(" in each and is_valid(each) else each for each in unless]
         return any(_any_match(globs, each) and not _any_match(exceptions, each) for each in self._spellings())
 
+    def may_fire(self, on: Sequence[str]) -> bool:
+        """A quick test for the many rules that do not apply: false if each trigger names a program that is absent."""
+        for trigger in on:
+            program = trigger.removeprefix("Bash(").partition(" ")[0]
+            if program in self.target or not (program.isalnum() and trigger.startswith("Bash(")):
+                return True
+        return False
+
     def only(self, command: Command) -> Call:
         """This call, narrowed to one of its commands."""
         narrowed = Call(self.tool, self.target)
@@ -73,32 +91,29 @@ class Call:
         return narrowed
 
     def _glob_of(self, trigger: str) -> str:
+        """Its glob, or nothing if the trigger is for another tool or needs a word that the call lacks."""
         tool, glob = split(trigger)
-        if not glob_matches(tool, self.tool) and not any({tool, self.tool} <= kin for kin in _KIN):
+        if not glob_matches(tool, self.tool) and not any({tool, self.tool} <= family for family in _FAMILIES):
             return ""
         return glob if all(clue in self.target for clue in clues(trigger)) else ""
 
-    def _spellings(self) -> list[list[tuple[str, str]]]:
+    def _spellings(self) -> list[list[_Spelling]]:
         if self._commands is None:
             if self.tool in tools.SHELL:
                 from sprag.calls.parse import parse
 
                 self._commands = [_spellings(command) for command in parse(self.target) if command.words]
             else:
-                self._commands = [[(each, each) for each in _place_spellings(self.target)]]
+                self._commands = [[_Spelling(each, each) for each in _place_spellings(self.target)]]
         return self._commands
 
 
-def _any_match(globs: Sequence[str], spellings: list[tuple[str, str]]) -> bool:
-    return any(
-        glob_matches(glob, strict if glob.startswith("*") else lenient)
-        for glob in globs
-        for lenient, strict in spellings
-    )
+def _any_match(globs: Sequence[str], spellings: list[_Spelling]) -> bool:
+    return any(spelling.matches(glob) for glob in globs for spelling in spellings)
 
 
-def _spellings(command: Command) -> list[tuple[str, str]]:
-    """The ways to write one command, each with and without its quoted words. Quoted sentences are in neither."""
+def _spellings(command: Command) -> list[_Spelling]:
+    """The ways to write one command: with its path, wrappers or variables, or none. Quoted sentences are left out."""
     pairs = list(zip(command.words, command.quoted))[1:]
     lenient = ['""' if quoted and len(word.split()) != 1 else word for word, quoted in pairs]
     strict = ['""' if quoted else word for word, quoted in pairs]
@@ -112,7 +127,7 @@ def _spellings(command: Command) -> list[tuple[str, str]]:
         from sprag.calls import programs
 
         starts += [(command.program, lenient.index(word)) for word in programs.operands(lenient)[:1]]
-    return [(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]
+    return [_Spelling(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]
 
 
 def _place_spellings(target: str) -> list[str]:

@@ -117,23 +117,28 @@ def track_records(db: sqlite3.Connection, in_scope: Sequence[RatchetRule], proje
 
 
 class _Tally:
+    """Fills one record. `project_key` is None for a global rule."""
+
     def __init__(self, record: Record, project_key: str | None) -> None:
-        self.record, self.rule, self.project = record, record.rule, project_key
+        self.record, self.rule = record, record.rule
+        self.project = project_key
         self.start, self.on, self.unless = self.rule.since, self.rule.on, self.rule.unless
-        self.occasions = [*self.on, *_corrected_shape(self.rule)]  # doing it right is a chance too
-        self._chances: dict[tuple[str, str, bool], Chance] = {}
+        self.chance_triggers = [*self.on, *_triggers_of_fix(self.rule)]  # the corrected command is a chance too
+        self._chances: dict[tuple[str, str, bool], Chance] = {}  # by session, agent or request, and whether since
 
     def count(self, row: sqlite3.Row, call: triggers.Call, fires: bool) -> None:
         failed = False
         if row["error"] is not None:
             if briefing.DENIAL in row["error"] and not row["error"].startswith("Exit code"):
-                self.record.blocked += [row["time"]] if fires and row["time"] >= self.start else []
+                if fires and row["time"] >= self.start:
+                    self.record.blocked.append(row["time"])
                 return
             failure = failures.classify(row["tool"], row["target"], row["error"], row["denial"])
             if failure.kind in failures.NEVER_RAN:
                 return
             failed = relapse.breaks(self.rule, call, failure, relapse.digests(failure.signature))
-            self.record.fired_failed += [row["id"]] if fires else []
+            if fires:
+                self.record.fired_failed.append(row["id"])
         self.record.fired += fires
         self.note(row, failed)
 
@@ -156,9 +161,10 @@ class _Tally:
 
 
 def _count_calls(db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[str, SessionStart], key: str) -> None:
+    """Most calls match no rule, so each is first searched for the longest word of every trigger."""
     by_clue: dict[str, list[_Tally]] = {}
     for tally in tallies:
-        for clue in {max(triggers.clues(trigger), key=len, default="") for trigger in tally.occasions}:
+        for clue in {max(triggers.clues(trigger), key=len, default="") for trigger in tally.chance_triggers}:
             by_clue.setdefault(clue, []).append(tally)
     any_clue = re.compile("|".join(map(re.escape, by_clue))).search
     matches: dict[tuple[str, str], list[tuple[_Tally, bool]]] = {}
@@ -168,7 +174,7 @@ def _count_calls(db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[s
         call = triggers.Call(row["tool"], target)
         if (found := matches.get((call.tool, target))) is None:
             near = {tally for clue, group in by_clue.items() if clue in target for tally in group}
-            found = [(each, call.fires(each.on, each.unless)) for each in near if call.fires(each.occasions)]
+            found = [(each, call.fires(each.on, each.unless)) for each in near if call.fires(each.chance_triggers)]
             matches[call.tool, target] = found
         session = sessions.get(row["session"])
         for tally, fires in found:
@@ -176,7 +182,7 @@ def _count_calls(db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[s
                 tally.count(row, call, fires)
 
 
-def _corrected_shape(rule: RatchetRule) -> list[str]:
+def _triggers_of_fix(rule: RatchetRule) -> list[str]:
     commands = [command for command in parse(rule.fix) if command.words]
     if not commands or triggers.Call("Bash", rule.fix).fires(rule.on):
         return []

@@ -73,7 +73,9 @@ def test_a_block_that_never_closes_hides_no_rule(opener):
     assert [rule.text for rule in read(data)] == ["one", "two"]
 
 
-@pytest.mark.parametrize("details", ['{"level": ', "[1]", '{"level": [], "on": 7, "since": "soon"}'])
+@pytest.mark.parametrize(
+    "details", ['{"level": ', "[1]", '{"level": "ask"}}', '{"level": [], "on": 7, "since": "soon"}']
+)
 def test_a_broken_comment_leaves_a_plain_note(details):
     (rule,) = read(f"- one\n<!-- sprag {details} -->\n".encode())
     assert (rule.text, rule.level, rule.on, rule.since) == ("one", "note", [], 0)

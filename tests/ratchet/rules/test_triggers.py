@@ -34,7 +34,9 @@ from sprag.ratchet.rules.triggers import Call, glob_matches
     ],
 )
 def test_shell_triggers(trigger, command, fires):
-    assert Call("Bash", command).fires([trigger]) is fires
+    call = Call("Bash", command)
+    assert call.fires([trigger]) is fires
+    assert call.may_fire(["Bash(other *)", trigger]) or not fires
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,9 @@ def test_shell_triggers(trigger, command, fires):
     ],
 )
 def test_other_tools(trigger, tool, target, fires):
-    assert Call(tool, target).fires([trigger]) is fires
+    call = Call(tool, target)
+    assert call.fires([trigger]) is fires
+    assert call.may_fire([trigger]) or not fires
 
 
 @pytest.mark.parametrize("unless", ["* -u *", "git push -u*", "Bash(git push -u *)"])
