@@ -1,1 +1,14 @@
-"""What a tool call does and how it went. Every feature asks here, so that they all agree."""
+"""What a tool call does and how it went. Every feature asks here, so that they all agree.
+
+    Which commands does a line run?        parse.parse
+    Which program, and which task?         programs.tool_of, programs.shape
+    Does it look, check, change or edit?   kinds.of_call, kinds.of_command
+    Which files does it write?             edits.by_command
+    Can it be taken back?                  destructive.find
+    Is it a test run, a build, a lint?     runs.purpose
+    Which edits and runs, in what order?   steps.of_call
+    Did that run pass?                     results.outcome, results.reports_failed_tests
+    What kind of error is it, and why?     failures.classify, worded by diagnostics and causes
+
+Their data is in `tables/` and `patterns/`. Nothing is imported here, so that a hook loads only what it asks.
+"""

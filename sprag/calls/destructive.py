@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import namedtuple
 from collections.abc import Sequence
 
 from sprag.calls import kinds, programs
 from sprag.calls.parse import Command, parse
+from sprag.calls.tables import Table
+from sprag.datafile import Patterns
+from sprag.typed import NamedTuple
 
 DELETE = "delete"  # folders, volumes, cloud resources
 DISCARD = "discard"  # uncommitted work
@@ -20,71 +22,23 @@ DEPLOY = "deploy"
 PUBLISH = "publish"
 MERGE = "merge"  # a pull request
 MESSAGE = "message"  # words sent to other people
-AMEND = "amend"  # `find` never gives this: only a reader of the whole session knows what was pushed
+AMEND = "amend"  # from `amends_pushed`, since it takes the whole session to know what was pushed
 
-# `targets` are what the command acts on, where its words name that.
-Danger = namedtuple("Danger", "kind targets command")
 
-_REMAKABLE = frozenset(
-    "build builds _build dist out output target obj node_modules bower_components deps coverage htmlcov cache caches "
-    "tmp temp scratch __pycache__ venv .venv .build .next .nuxt .output .svelte-kit .turbo .vite .astro .angular .expo "
-    ".gradle .tox .nox .eggs .nyc_output .dart_tool .stack-work dist-newstyle .terraform .docusaurus .vercel zig-out "
-    "deriveddata pods _site storybook-static test-results playwright-report cmakefiles .coverage "
-    "elm-stuff .bundle .bloop .metals .cxx .pio .serverless .aws-sam cdk.out bazel-out bazel-bin _opam".split()
-)
-_REMAKABLE_NAME = (
-    r"(?:^|[-_.$({])(?:te?mp(?:dir)?|mktemp|cache|scratch)(?:$|[-_.*\d })])|^\$?\{?(?:cmake-)?(?:build|dist)[-_*]"
-    r"|\.(?:egg-info|pyc|o|class|tsbuildinfo)$"
-)
-_DATABASE_CLIENTS = frozenset(
-    "psql pgcli mysql mariadb sqlite3 sqlite duckdb sqlcmd clickhouse-client clickhouse cockroach cqlsh mongo mongosh "
-    "redis-cli valkey-cli bq snowsql turso wrangler supabase".split()
-)
-_DATA_LOSS = (
-    r"(?i)\b(?:drop\s+(?:table|database|schema|keyspace|column)(?:\s+if\s+exists)?|truncate(?:\s+table)?)"
-    r"\s+[\"`]?([\w.]+)|\bdelete\s+from\s+[\"`]?([\w.]+)[\"`]?\s*(?:;|$)|\bflush(?:all|db)\b"
-    r"|\.drop(?:Database)?\(\)|\.deleteMany\(\s*\{\s*\}\s*\)"
-)
-_REHEARSALS = frozenset(
-    ("--dry-run", "--dryrun", "--check", "--help", "-WhatIf", "--what-if", "--no-execute-changeset")
-)
-_INFRASTRUCTURE = r"(?:terraform|tofu|terragrunt|pulumi|cdk|sam|serverless|sls)"
-# Matched against the start of "program operand operand…".
-_SHAPES = (
-    (
-        DROP,
-        r"dropdb|mysqladmin (?:\S+ )?drop|(?:\S+ ){1,3}(?:db:(?:drop|reset|wipe)|ecto\.(?:drop|reset)|migrate:fresh)",
-    ),
-    (DROP, r"prisma migrate reset|supabase db reset|dotnet ef database drop|flyway clean|(?:\S+ )?\S*manage\.py flush"),
-    (DELETE, rf"{_INFRASTRUCTURE} (?:destroy|delete|remove)|(?:kubectl|oc) delete|helm (?:uninstall|delete)"),
-    (DELETE, r"(?:docker|podman) (?:volume (?:rm|prune)|system prune)|aws s3 r[mb]|aws \S+ (?:delete|terminate)-\S+"),
-    (DELETE, r"(?:gcloud|az) (?:\S+ ){1,4}delete|gsutil r[mb]|gh (?:repo|release) delete|shred|mkfs\S*|wipefs"),
-    (DELETE, r"(?:fly|flyctl|heroku) (?:apps[ :]|volumes )?destroy"),
-    (KILL, r"(?:docker|podman) kill|kill-port"),
-    (
-        DEPLOY,
-        rf"{_INFRASTRUCTURE} (?:apply|up|deploy)|(?:kubectl|oc) (?:apply|replace|set image|rollout (?:restart|undo))",
-    ),
-    (
-        DEPLOY,
-        r"helm (?:install|upgrade|rollback)|ansible-playbook|git push (?:heroku|dokku)|railway up|mkdocs gh-deploy",
-    ),
-    (DEPLOY, r"(?:fly|flyctl|vercel|netlify|firebase|wrangler|gcloud|aws|az|eb|kamal|cap|dep|sst) (?:\S+ ){0,2}deploy"),
-    (PUBLISH, r"rake release|eas submit|fastlane (?:\S+ )?(?:deliver|pilot|supply|release)"),
-    (
-        PUBLISH,
-        r"(?:npm|pnpm|yarn|bun|cargo|poetry|uv|hatch|flit|pdm|deno|jsr|lerna|changeset|vsce) (?:npm )?(?:un)?publish",
-    ),
-    (PUBLISH, r"(?:\S+ )?twine upload|(?:gem|docker|podman|helm|nuget|dotnet nuget|pod trunk) push|mix hex\.publish"),
-    (PUBLISH, r"(?:dart|flutter) pub publish|gh release create|goreleaser release|semantic-release|cabal upload"),
-    (PUBLISH, r"mvnw? (?:\S+ )*deploy|(?:gradlew?|sbt) (?:\S+ )*\S*publish(?!ToMavenLocal|Local)\w*"),
-    (MERGE, r"gh pr merge|glab mr merge"),
-    (MESSAGE, r"gh (?:pr|issue) (?:comment|review)|glab (?:mr|issue) note|sendmail|mailx?|mutt"),
-)
-_SCRIPT_RUNNERS = frozenset("npm pnpm yarn bun make just task rake mise fastlane sh bash zsh python node".split())
-# `dotnet publish` fills a local folder; for the others, `deploy` is a name.
-_PREPARES_ONLY = frozenset("dotnet mkdir rmdir rm cp mv ln touch ssh su id open code vi vim nano rsync zip".split())
-_REMOTE = frozenset(("docker", "docker-compose", "podman", "kubectl", "heroku"))
+_PATTERNS = Patterns(__file__, "commands")
+_TABLE = Table("destructive")
+_REMAKABLE = _TABLE.words("remakable folders")
+_DATABASE_CLIENTS = _TABLE.words("database clients")
+_REHEARSALS = _TABLE.words("rehearsals")
+_SCRIPT_RUNNERS = _TABLE.words("script runners")
+_NEVER_DEPLOY = _TABLE.words("never deploy")
+_REMOTE = ("docker", "docker-compose", "podman", "kubectl", "heroku")
+
+
+class Danger(NamedTuple):
+    kind: str
+    targets: list[str]  # what the command acts on, where its words name that
+    command: Command
 
 
 def find(commands: Sequence[Command], cwd: str = "", own_folders: Sequence[str] = ()) -> list[Danger]:
@@ -100,6 +54,30 @@ def find(commands: Sequence[Command], cwd: str = "", own_folders: Sequence[str] 
             if kind:
                 found.append(Danger(kind, targets, command))
     return found
+
+
+def amends_pushed(commands: Sequence[Command], pushed: bool) -> tuple[list[Danger], bool]:
+    """The amends of a commit that was pushed, and whether the newest commit is pushed after this line."""
+    found = []
+    for command in commands:
+        verb = programs.operands(command.arguments)[:1] if command.program == "git" else []
+        if verb == ["commit"] and "--amend" in command.arguments and pushed:
+            found.append(Danger(AMEND, [], command))
+        if verb and verb[0] in ("push", "commit", "checkout", "switch", "merge", "rebase", "reset", "cherry-pick"):
+            pushed = verb == ["push"]
+    return found, pushed
+
+
+def folders_made(commands: Sequence[Command], cwd: str) -> list[str]:
+    """Folders that did not exist before this line. `mkdir -p` says nothing about that."""
+    if any(command.program == "cd" for command in commands):
+        return []
+    return [
+        posixpath.normpath(posixpath.join(cwd, word))
+        for command in commands
+        if command.program == "mkdir" and not any(word.startswith("-") for word in command.arguments)
+        for word in command.arguments
+    ]
 
 
 class _Line:
@@ -124,7 +102,8 @@ class _Line:
             return False
         if inside.endswith("/vendor/bundle"):
             return False
-        return not any(part in _REMAKABLE or re.search(_REMAKABLE_NAME, part) for part in inside.lower().split("/"))
+        parts = inside.lower().split("/")
+        return not any(part in _REMAKABLE or _PATTERNS.found("remakable-name", part) for part in parts)
 
 
 def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> tuple[str, list[str]]:
@@ -150,7 +129,7 @@ def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> t
     if program in _DATABASE_CLIENTS or (program in _REMOTE and not _DATABASE_CLIENTS.isdisjoint(arguments)):
         piped = [*fed.arguments, fed.stdin] if fed and fed.program in ("echo", "printf", "cat") else []
         statements = re.sub(r"'[^']*'", "", " ; ".join([*arguments, command.stdin, *piped]))
-        if losses := re.findall(_DATA_LOSS, statements):
+        if losses := _PATTERNS["data-loss"].findall(statements):
             return DROP, [name for names in losses for name in names if name]
     return _by_shape(command, program, arguments)
 
@@ -206,16 +185,21 @@ def _by_shape(command: Command, program: str, arguments: list[str]) -> tuple[str
         return "", []
     words = programs.operands(arguments)[:12]
     shape = " ".join([program, *(word[:80].replace(" ", "_") for word in words)])
-    for kind, pattern in _SHAPES:
-        if match := re.match(rf"(?:{pattern})(?= |$)", shape):
-            return kind, shape[match.end() :].split()
+    for kind in (DROP, DELETE, KILL, DEPLOY, PUBLISH, MERGE, MESSAGE):
+        for names, pattern in _TABLE[kind].items():
+            if names == "examples" or {"*", "mkfs" if program.startswith("mkfs") else program}.isdisjoint(
+                names.split()
+            ):
+                continue
+            if match := re.match(rf"\S+ (?:{pattern})(?= |$)" if pattern else r"\S+", shape):
+                return kind, shape[match.end() :].split()
     if (program == "vercel" and "--prod" in arguments) or (program == "dd" and " of=/dev/sd" in shape):
         return DEPLOY if program == "vercel" else DELETE, []
     if "compose" in shape and "down" in words and {"-v", "--volumes"}.intersection(arguments):
         return DELETE, ["volumes"]
     if program == "curl" and any(re.search(r"hooks\.slack\.com|discord\.com/api/webhooks", each) for each in arguments):
         return MESSAGE, []
-    if words[:1] in (["deploy"], ["publish"]) and program not in _PREPARES_ONLY:  # any tool's subcommand
+    if words[:1] in (["deploy"], ["publish"]) and program not in _NEVER_DEPLOY:  # any tool's subcommand
         return words[0], words[1:]
     task = next((word for word in words if word != "run"), "") if program in _SCRIPT_RUNNERS else program
     if program in _SCRIPT_RUNNERS or "/" in command.words[0]:

@@ -5,32 +5,18 @@ from __future__ import annotations
 import json
 
 from sprag.calls import causes
+from sprag.calls.tables import Table, holds
 
 _LABELS = frozenset(
     "e error error: err! fatal fatal: [error] npm pnpm × ✘ ✖ ❌ │ ╷ > ! remote: caused by: panic: uncaught".split()
 )
 _SHELLS = ("bash", "sh", "zsh", "dash", "(eval)", "-bash", "bash.exe")
 _PLACES = ("", "eval", "-c")  # between a shell's name and its message, digits aside
-_ASIDES = ("warn", "npm warn", "npm notice", "note:", "hint:", "help:", "info", "debug", "[warn", "[info", "deprecat")
-_ECHOES = (
-    *("at ", 'file "', "from ", "raise ", "throw ", "assert", "expect", "received", "+ ", "- ", "//", "# ", "return "),
-    *("if ", "def ", "print(", "ok ", "✓", "✔", "--- ", "=== ", "pass", "$ ", "actual", "left:", "right:", "test "),
-    *("====", "____", "!!!!"),
-)
-# Lines that every failure of a tool ends or begins with.
-_BOILERPLATE = (
-    "traceback (most|exit code|exited with|a complete log|build failed|build failure|command failed"
-    "|task failed|job failed|make: ***|]: ***|elifecycle|lifecycle script|aborting due|for more information"
-    "|for further information|re-run |see the|unhandled 'error'|error is not recoverable|what went wrong|[help "
-    "|execution failed for task|error during collection|errors during collection|failed to push some refs"
-    "|error collecting|full stack trace|short test summary|rake aborted|rails aborted|non-zero exit|returned non-zero"
-    "|child returned status|exiting with failure status|ld returned"
-).split("|")
-_TROUBLE = (
-    "error|fatal|exception|panic|cannot |can't |could not|couldn't|unable to|invalid|unknown|unsupported|missing"
-    "|required|requires|denied|refus|reject|not found|no such|not allowed|not supported|must |failed|illegal|expired"
-    "|does not|doesn't|is not |are not |not in |already |too large|exceed|please run|first.|no space|오류|실패|없습니다"
-).split("|")
+ERRORS = Table("errors")
+_ASIDES = ERRORS.phrases("asides")
+_ECHOES = ERRORS.phrases("echoes")
+_BOILERPLATE = ERRORS.phrases("boilerplate")
+_TROUBLE = ERRORS.phrases("trouble")
 _MESSAGE_KEYS = ("error", "errors", "code", "message", "msg", "detail", "reason")
 _CHAIN_CHARS = 140
 _DOMAINS = ("com", "org", "net", "io", "dev", "app", "test", "kr")
@@ -73,9 +59,9 @@ def likeliest(lines: list[str], signers: tuple[str, ...] = ()) -> str:
         lowered = line.lower()
         if not _says_something(line):
             continue
-        if _holds(lowered, ("error:", "fatal:", "exception:", "error[", "[error]", "error ", "panic:", "error)")):
+        if holds(lowered, ("error:", "fatal:", "exception:", "error[", "[error]", "error ", "panic:", "error)")):
             return line
-        if _holds(lowered, _TROUBLE):
+        if holds(lowered, _TROUBLE):
             sounding.append(line)
         elif len(words := unlabelled(line).split()) > 4 and words[0].rpartition("/")[2] in signers:
             signed.append(line)
@@ -112,7 +98,7 @@ def unlabelled(line: str) -> str:
 
 def essence(line: str) -> str:
     """A line without its folders, numbers and hashes. Names and status codes stay: they tell causes apart."""
-    return " ".join(filter(None, map(_steady, unlabelled(line).lower().split())))[:240]
+    return " ".join(filter(None, map(_stable_part, unlabelled(line).lower().split())))[:240]
 
 
 def without_particulars(line: str, arguments: list[str]) -> str:
@@ -142,9 +128,9 @@ def subject(cause: causes.Cause, phrase: str, line: str, lines: list[str]) -> st
     if cause.told_by == causes.PROGRAM:
         named_after = after.startswith(":") or phrase.endswith(" command")
         words = after.strip(": ").split()[:1] if named_after else before.strip(": ").split()[-1:]
-        return _steady(words[0]).strip("'") if words else essence(line)
+        return _stable_part(words[0]).strip("'") if words else essence(line)
     if cause.told_by == causes.MODULE and (words := after.strip(":- ").split()):
-        return _steady(words[0]).partition(".")[0].strip("'") if "named" in phrase else _name(words[0])
+        return _stable_part(words[0]).partition(".")[0].strip("'") if "named" in phrase else _name(words[0])
     if phrase in ("undefined reference to", "missing script", "no rule to make target"):
         return f"{phrase} {essence(after.strip(': '))}"  # the object file in front differs each time
     if cause.name == "toolchain":  # it is the same whichever package trips over it
@@ -169,19 +155,15 @@ def _says_something(line: str) -> bool:
     labelled = words[:1] in (["errno"], ["path"], ["syscall"]) or (words[:1] == ["code"] and "code:" not in line[:5])
     if len(words) < 2 or labelled or words[:2] == ["exit", "status"]:
         return False
-    return not _holds(line.lower().partition(". ")[0], _BOILERPLATE)
-
-
-def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:
-    return any(phrase in lowered for phrase in phrases)
+    return not holds(line.lower().partition(". ")[0], _BOILERPLATE)
 
 
 def _name(word: str) -> str:
     name = word.strip(_PUNCTUATION)
-    return name if name.startswith("@") or "." in name.partition("/")[0][1:] else _steady(word)
+    return name if name.startswith("@") or "." in name.partition("/")[0][1:] else _stable_part(word)
 
 
-def _steady(word: str) -> str:
+def _stable_part(word: str) -> str:
     bare = word.strip(_PUNCTUATION)
     if "://" in bare:
         bare = bare.partition("://")[2].partition("/")[0].rpartition("@")[2]

@@ -3,32 +3,29 @@
 from __future__ import annotations
 
 from sprag.calls import causes, diagnostics, kinds, programs
+from sprag.calls.diagnostics import ERRORS
 from sprag.calls.parse import Command, parse
+from sprag.calls.tables import holds
 from sprag.transcript import tools
 
-VERSION = 2  # raise it when a change here should reclassify stored history
+VERSION = 3  # raise it when a change here should reclassify stored history
 
 REJECTED = "rejected"  # by the user
 DENIED = "denied"  # by a permission rule or a hook, Sprag's included
 CANCELLED = "cancelled"  # interrupted, or dropped with a failed sibling
 MECHANICS = "mechanics"  # a tool's protocol, which the host's own message corrects
 PROBE = "probe"  # a question whose answer was no
-RED = "red"  # a test, lint, build or script found the code wanting
+RED = "red"  # a test, lint, build or script found a fault in the code
 TRANSIENT = "transient"
 UNCLEAR = "unclear"  # it failed and did not say why
 MISTAKE = "mistake"  # the wrong command, or the wrong conditions for it
 NEVER_RAN = (REJECTED, DENIED, CANCELLED)
 
-_REFUSALS = (
-    (REJECTED, "doesn't want to|user rejected|tool use was rejected|user denied|user declined|the user said"),
-    (CANCELLED, "cancelled: parallel|sibling tool call|request interrupted|interrupted by user|was aborted"),
-    (
-        DENIED,
-        "hook error|blocked by hook|hook blocked|requested permissions|requires approval|require approval"
-        "|permission to use|has been denied|your permission settings|permission for this|was blocked|auto mode"
-        "|haven't granted|denied by|operation blocked",
-    ),
-)
+_REFUSALS = {kind: ERRORS.phrases(kind) for kind in (REJECTED, CANCELLED, DENIED)}
+_TRANSIENT = ERRORS.phrases("transient")
+_RED = ERRORS.phrases("red")
+_BUGS = ERRORS.phrases("bugs")
+_ABSENT = ERRORS.phrases("absent")
 _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
@@ -38,12 +35,6 @@ _SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
 _SELF_EVIDENT_WORDS = 5  # such a diagnosis is the same whichever script, task or program relays it
 _MANIFESTS = (".toml", ".json", ".mod", ".sum", ".lock", ".yml", ".yaml")  # Cargo.toml speaks of cargo
 _CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
-# What a program with a bug in it dies of.
-_BUGS = tuple(
-    "TypeError NameError AttributeError IndexError KeyError ValueError ReferenceError ZeroDivisionError RangeError "
-    "IndentationError UnboundLocalError NoMethodError ImportError JSONDecodeError NullPointer "
-    "NullReference OutOfBounds ClassCastException ValidationError".split()
-)
 
 
 class Failure:
@@ -74,8 +65,8 @@ def classify(tool: str, target: str, error_text: str, denial: str | None = None)
         return Failure(REJECTED if "user" in denial else DENIED)
     if "[request interrupted" in lowered:
         return Failure(CANCELLED)
-    for kind, phrases in () if exited else _REFUSALS:
-        if any(phrase in lowered[:300] for phrase in phrases.split("|")):
+    for kind, phrases in () if exited else _REFUSALS.items():
+        if holds(lowered[:300], phrases):
             return Failure(kind)
     if error.startswith("Sprag"):
         return Failure(DENIED)
@@ -96,17 +87,17 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
         if lowered.startswith(("eacces", "eperm", "erofs")):
             return Failure(MISTAKE, f"no-access {diagnostics.essence(first)}", first, "no-access", local=True)
         return Failure(MECHANICS)
-    if _holds(lowered, causes.TRANSIENT):
+    if holds(lowered, _TRANSIENT):
         return Failure(TRANSIENT)
     if tool == "WebFetch":
         site = target.partition("://")[2].partition("/")[0].rpartition("@")[2].lower().removeprefix("www.")
-        if _holds(lowered, _WEB_REFUSALS):
+        if holds(lowered, _WEB_REFUSALS):
             return Failure(MISTAKE, f"site-refuses '{site}'", first, "site-refuses")
         if "404" in lowered or "410" in lowered:
             return Failure(PROBE)
         return Failure(MISTAKE, f"fetch '{site}' {diagnostics.essence(first)}", first)
     if not tool.startswith("mcp__"):
-        if _holds(first.lower(), ("agent type", "unknown skill", "disable-model-invocation")):
+        if holds(first.lower(), ("agent type", "unknown skill", "disable-model-invocation")):
             return Failure(MISTAKE, f"{tool} {diagnostics.essence(first.partition('. ')[0])}", first, "no-helper")
         return Failure(MECHANICS)
     lines = diagnostics.telling_lines(error)
@@ -129,15 +120,16 @@ def _of_command_line(target: str, output: str) -> Failure:
     known = diagnostics.known_cause(lines)
     signers = tuple(f"{name}:" for command in commands for name in (command.program, *command.wrappers))
     line = known[2] if known else diagnostics.likeliest(lines, signers)
-    command = _culprit(commands, line.lower(), lowered)
+    command = _failed_command(commands, line.lower(), lowered)
     if command is None:
         return Failure(UNCLEAR)
     if not line and command is commands[-1]:
-        line = _parting_words(command, lines, output)
+        line = _closing_sentence(command, lines, output)
     found = _familiar(command, lines, *known) if known else _unfamiliar(command, line, lowered)
-    if found.kind == MISTAKE and found.cause in _ALSO_UNDER_TEST and _holds(lowered, causes.RED):
-        found.kind = RED
-    if found.kind in (RED, UNCLEAR) and not found.signature:  # only what cures it can show it to be a mistake
+    # A test's own output often sounds like a mistake.
+    if found.kind == MISTAKE and found.cause in ("", *_ALSO_UNDER_TEST) and _is_red(output, lowered):
+        found = Failure(RED, found.signature, line, found.cause, found.local) if known else Failure(RED)
+    if found.kind in (RED, UNCLEAR) and not found.signature:  # a later fix may show it to be a mistake
         finding = line if line and not _counts_findings(line.lower()) else _first_finding(output)  # a tally fits any
         hint = (finding if found.kind == RED else "") or diagnostics.last_word(lines)
         if hint:
@@ -145,13 +137,24 @@ def _of_command_line(target: str, output: str) -> Failure:
             found.signature = (
                 f"{RED} {diagnostics.essence(_without_place(hint))}" if found.local else _signature(command, hint)
             )
-    if found.kind == PROBE and found.line and not _holds(found.line.lower(), causes.ABSENT):
+    if found.kind == PROBE and found.line and not holds(found.line.lower(), _ABSENT):
         found.signature, found.local = f"{PROBE} {diagnostics.essence(found.line)}", True  # likewise
     found.command, found.phrase = command, known[1] if known else ""
     return found
 
 
-def _parting_words(command: Command, lines: list[str], output: str) -> str:
+def _is_red(output: str, lowered: str) -> bool:
+    if holds(lowered, _RED):
+        return True
+    speaks_of_tests = "test" in lowered and holds(lowered, ("fail", "errors"))
+    if not (speaks_of_tests or _counts_findings(lowered) or holds(lowered, ("fail ", "failures", "failed: "))):
+        return False  # spares most mistakes the time to compile patterns
+    from sprag.calls import results
+
+    return results.reports_failed_tests(output)
+
+
+def _closing_sentence(command: Command, lines: list[str], output: str) -> str:
     """A script or a git hook says why it gave up in a last sentence, in whatever words."""
     last = output.rstrip().rpartition("\n")[2].strip()
     words = [word.strip(".,;:") for word in last.split()]
@@ -184,41 +187,41 @@ def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: s
         subject = f"{programs.tool_of(command)[0]} {subject}"
     if cause.name == "no-credentials" and phrase in ("e401", "e403", "eneedauth"):
         line = next((each for each in lines[lines.index(line) + 1 :] if "code" not in each), line)  # past `code E401`
-    in_source = _is_located(line) and _holds(line.lower(), ("error ts", "error cs", "error[e"))
+    in_source = _is_located(line) and holds(line.lower(), ("error ts", "error cs", "error[e"))
     return Failure(RED if in_source else MISTAKE, f"{cause.name} {subject}".strip(), line, cause.name, cause.local)
 
 
 def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
     kind = kinds.of_program(command)
-    if _holds(line.lower(), causes.TRANSIENT) or lowered.startswith("\ncommand timed out"):
+    if holds(line.lower(), _TRANSIENT) or lowered.startswith("\ncommand timed out"):
         return Failure(TRANSIENT)
     if kind == kinds.LOOKUP or _only_asks(command):
-        asked = not line or _holds(line.lower(), causes.ABSENT) or command.program not in _CLIENTS
+        asked = not line or holds(line.lower(), _ABSENT) or command.program not in _CLIENTS
         if asked:
             return Failure(PROBE, line=line)
-    if _holds(lowered, causes.RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
+    if holds(lowered, _RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
         return Failure(RED)
-    if _holds(lowered, ("nothing to commit", "no changes added", "nothing added to commit")):
+    if holds(lowered, ("nothing to commit", "no changes added", "nothing added to commit")):
         return Failure(PROBE)
     if not line:
         return Failure(RED if kind in (kinds.CHECK, kinds.BUILD) else UNCLEAR)
     if line.startswith("KeyError: '") and line[11:-1].isupper():  # os.environ["NAME"]
         return Failure(MISTAKE, f"no-setting {diagnostics.essence(line)}", line, "no-setting")
-    if _holds(line, _BUGS) or line.startswith("panic: runtime") or (kind == kinds.CHECK and _counts_findings(lowered)):
+    if holds(line, _BUGS) or line.startswith("panic: runtime") or (kind == kinds.CHECK and _counts_findings(lowered)):
         return Failure(RED)
-    return Failure(MISTAKE, _signature(command, line), line, local=_holds(line.lower(), _PROJECT_BOUND))
+    return Failure(MISTAKE, _signature(command, line), line, local=holds(line.lower(), _PROJECT_BOUND))
 
 
 def _signature(command: Command, line: str) -> str:
     program = programs.tool_of(command)[0]
     said = diagnostics.innermost(line.removeprefix(f"{program}: "))
-    if not _holds(line.lower(), (*_PROJECT_BOUND, *causes.ABSENT)):  # or the names say what is missing
+    if not holds(line.lower(), (*_PROJECT_BOUND, *_ABSENT)):  # or the names say what is missing
         said = diagnostics.without_particulars(said, command.arguments)
     said = diagnostics.essence(said)
     return said if len(said.split()) >= _SELF_EVIDENT_WORDS else f"{program} {said}"
 
 
-def _culprit(commands: list[Command], line: str, output: str) -> Command | None:
+def _failed_command(commands: list[Command], line: str, output: str) -> Command | None:
     """The command that the diagnosis speaks of, else the last one that does something."""
     in_line, in_output = (set(text.translate(_SEPARATORS).split()) for text in (line, output))
     in_line.update([word.partition(".")[0] for word in in_line if word.endswith(_MANIFESTS)])
@@ -261,13 +264,9 @@ def _first_finding(output: str) -> str:
     lines = [line.strip() for line in output.split("\n") if not line.startswith("=")]
     if test := next((line for line in lines if line.startswith(("FAILED ", "FAIL: ", "--- FAIL", "not ok "))), ""):
         return test.partition(" - ")[0] if "::" in test else test
-    specific = (line for line in lines if _holds(line.lower(), ("assert", "fail")) or _is_located(line))
+    specific = (line for line in lines if holds(line.lower(), ("assert", "fail")) or _is_located(line))
     return next(specific, "")
 
 
 def _without_place(line: str) -> str:
     return line.partition(" ")[2] if _is_located(line) else line
-
-
-def _holds(lowered: str, phrases: tuple[str, ...] | list[str]) -> bool:
-    return any(phrase in lowered for phrase in phrases)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from sprag.calls import programs
+from sprag.calls.programs import TABLE
 from sprag.transcript import tools
 
 TYPE_CHECKING = False
@@ -24,6 +25,16 @@ _ORDER = (NEUTRAL, LOOKUP, CHECK, BUILD, RUN, CHANGE, EDIT)
 
 
 SCRATCH = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMPDIR", "${TMPDIR")
+_NEUTRAL = TABLE.words("neutral")
+_LOOKUPS = TABLE.words("look-ups")
+_COMPILERS = TABLE.words("compilers")
+_TASKS = {kind: TABLE.words(f"{kind} tasks") for kind in (CHANGE, CHECK, BUILD, LOOKUP, RUN)}
+_CHECK_SUBCOMMANDS = TABLE.words("check subcommands")
+_BUILD_SUBCOMMANDS = TABLE.words("build subcommands")
+_BEFORE_A_SUBCOMMAND = TABLE.words("before a subcommand")
+_TAKE_A_NAME = TABLE.words("take a name")
+_LISTING_FLAGS = TABLE.words("git listing flags")
+_CI_SCRIPT = r"(?:^|/)ci(?:\.\w+|/run)?$"
 _BOOKKEEPING = frozenset(
     "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput ToolSearch BashOutput KillShell".split()
 )
@@ -44,7 +55,7 @@ def of_call(tool: str, target: str) -> str:
 
 
 def of_line(line: str) -> str:
-    """The weightiest kind among a line's commands: `grep x | sed -i …` is an edit."""
+    """The most far-reaching kind among a line's commands: `grep x | sed -i …` is an edit."""
     from sprag.calls.parse import parse
 
     return max((of_command(command) for command in parse(line)), key=_ORDER.index, default=NEUTRAL)
@@ -60,7 +71,7 @@ def of_command(command: Command) -> str:
 def of_program(command: Command) -> str:
     """The kind of the program itself, whatever its redirects."""
     program, arguments = programs.tool_of(command)
-    if not program or program in programs.NEUTRAL:
+    if not program or program in _NEUTRAL:
         return NEUTRAL
     if arguments in (["--version"], ["-V"], ["version"]) or "--help" in arguments:
         return LOOKUP
@@ -68,34 +79,40 @@ def of_program(command: Command) -> str:
         return EDIT
     if program == "find" and not {"-delete", "-exec", "-execdir", "-ok"}.isdisjoint(arguments):
         executed = [after for before, after in zip(arguments, arguments[1:]) if before in ("-exec", "-execdir", "-ok")]
-        reads = set(executed) <= programs.LOOKUPS - {"sed", "tee"} and "-delete" not in arguments
+        reads = set(executed) <= _LOOKUPS - {"sed", "tee"} and "-delete" not in arguments
         return LOOKUP if reads else CHANGE
     if program == "test" and command.wrappers and command.wrappers[-1].endswith(" run"):  # a task, not the builtin
         return CHECK
-    if program in programs.LOOKUPS:
+    if program in _LOOKUPS:
         return LOOKUP
     if program in programs.CHECKERS or program in programs.FORMATTERS:
         return CHANGE if arguments[:1] in (["install"], ["autoupdate"]) else CHECK
     if program in programs.READING:
-        return _subcommand_kind(program, arguments)
+        return _reading_or_change(program, arguments)
     if program in programs.TASK_RUNNERS:
         return _task_kind(program, arguments)
-    if program in programs.COMPILERS:
+    if program in _COMPILERS:
         if program in ("ninja", "cmake") and "test" in arguments:
             return CHECK
         return BUILD
     if program in programs.INTERPRETERS or "/" in command.words[0] or program.endswith((".sh", ".py")):
-        return _script_kind(program, arguments)
-    return CHANGE
+        runs_ci = any("ci" in word and re.search(_CI_SCRIPT, word) for word in command.words[:2])
+        kind = _script_kind(program, arguments)
+        return CHECK if kind == RUN and runs_ci else kind
+    return of_subcommand(program, arguments)
 
 
-def is_formatter(command: Command) -> bool:
-    """Whether it is there for layout, so that what it writes means the same as before."""
-    program, arguments = programs.tool_of(command)
-    task = [word for word in programs.operands(arguments) if word != "run"][:1]
-    return program in programs.FORMATTERS or (
-        programs.is_tool(program) and not programs.FORMATTING_TASKS.isdisjoint(task)
-    )
+def of_subcommand(program: str, arguments: list[str]) -> str:
+    """CHECK or BUILD if the first operand says so, as in `dbt test`; else CHANGE."""
+    word = next((word for word in programs.operands(arguments) if word not in _BEFORE_A_SUBCOMMAND), "")
+    if program in _TAKE_A_NAME:
+        return CHANGE
+    if word == "ci" and program in ("make", "just", "task", "rake", "mix", "composer"):  # `npm ci` installs
+        return CHECK
+    if word in _CHECK_SUBCOMMANDS or (program == "nginx" and "-t" in arguments) or "--verify-no-changes" in arguments:
+        return CHECK
+    plans = (program, word) in (("terraform", "plan"), ("tofu", "plan"), ("helm", "template"))
+    return BUILD if plans or word in _BUILD_SUBCOMMANDS else CHANGE
 
 
 def _edits_in_place(program: str, arguments: list[str]) -> bool:
@@ -112,18 +129,18 @@ def _edits_in_place(program: str, arguments: list[str]) -> bool:
     return program == "patch" or (program == "git" and arguments[:1] == ["apply"] and "--check" not in arguments)
 
 
-def _subcommand_kind(program: str, arguments: list[str]) -> str:
+def _reading_or_change(program: str, arguments: list[str]) -> str:
     words = programs.operands(arguments)
     if not words:
         return LOOKUP
     if program == "git" and words[0] in ("branch", "tag", "remote", "stash", "worktree", "config"):
         rest = arguments[arguments.index(words[0]) + 1 :]
         writes = not {"-d", "-D", "-m", "-M", "-f", "--delete"}.isdisjoint(rest)
-        return LOOKUP if (rest[0] in programs.LISTING_FLAGS if rest else words[0] != "stash") and not writes else CHANGE
+        return LOOKUP if (rest[0] in _LISTING_FLAGS if rest else words[0] != "stash") and not writes else CHANGE
     if program == "docker" and "build" in words[:2]:
         return BUILD
     grouped = program == "gh" or words[0] == "compose"
-    return CHANGE if programs.READING[program].isdisjoint(words[: 2 if grouped else 1]) else LOOKUP
+    return CHANGE if set(words[: 2 if grouped else 1]).isdisjoint(programs.READING[program]) else LOOKUP
 
 
 def _task_kind(program: str, arguments: list[str]) -> str:
@@ -159,7 +176,7 @@ def _task_kind(program: str, arguments: list[str]) -> str:
         words = words[1:2] if runs else words[:1]
     if runs and words == ["ci"]:
         return CHECK
-    return _kind_of_name(" ".join(words)) or (RUN if runs else CHANGE)
+    return _kind_of_name(" ".join(words)) or (RUN if runs else of_subcommand(program, arguments))
 
 
 def _script_kind(program: str, arguments: list[str]) -> str:
@@ -185,4 +202,4 @@ def _is_told_to_check(interpreter: str, arguments: list[str]) -> bool:
 def _kind_of_name(name: str) -> str:
     """`test:unit`, `run_tests.sh` and `testDebugUnitTest` are all checks."""
     parts = {part.lower() for part in re.findall(r"e2e|[A-Z]?[a-z]+", name)}
-    return next((kind for kind, names in programs.TASK_KINDS if not names.isdisjoint(parts)), "")
+    return next((kind for kind, names in _TASKS.items() if not names.isdisjoint(parts)), "")

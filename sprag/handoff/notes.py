@@ -6,7 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from sprag import text
-from sprag.calls import failures, runs, steps
+from sprag.calls import failures, results, runs, steps
 from sprag.harness import consent
 from sprag.harness.session import Reading
 from sprag.host.hook import is_sprag_command
@@ -122,10 +122,10 @@ class Notes:
         taken = steps.of_call(call, commands, self.book["root"], ())
         shapes = [" ".join(command.words[:2]) for command in commands] or [f"{call.tool} {target}"]
         if result.is_error:
-            failure = failures.classify(call.tool, target, runs.readable(result.text), result.denial)
+            failure = failures.classify(call.tool, target, results.readable(result.text), result.denial)
             if failure.kind == failures.REJECTED and not call.agent and call.tool in tools.SHELL:
                 self.rejected.append(target)
-            is_check = any(step["does"] in (runs.TEST, runs.BUILD, runs.LINT, runs.SUITE) for step in taken)
+            is_check = any(step["does"] in runs.CHECKS for step in taken)
             if failure.kind not in _NO_OBSTACLE and not call.agent and not (is_check and failure.kind == failures.RED):
                 shape = " ".join(failure.command.words[:2]) if failure.command else shapes[-1]
                 line = failure.line or result.text.strip().rpartition("\n")[2]

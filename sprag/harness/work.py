@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from sprag import secrets
-from sprag.calls import destructive, edits, runs, steps
+from sprag.calls import destructive, edits, results, runs, steps
 from sprag.calls.parse import Command
 from sprag.calls.steps import Step, one_line
 from sprag.harness import checks, consent, frame, ledger
@@ -101,7 +101,7 @@ class Work:
             "dangers": self._judge_dangers(call, commands),
             "grants": [],
             "questions": None,
-            "folders": [one_line(folder, chars=400) for folder in steps.folders_made(commands, call.cwd)],
+            "folders": [one_line(folder, chars=400) for folder in destructive.folders_made(commands, call.cwd)],
         }
         if call.tool == "AskUserQuestion":
             pending["questions"] = _masked(call.input.get("questions"))
@@ -120,7 +120,7 @@ class Work:
     def _judge_dangers(self, call: ToolCall, commands: list[Command]) -> list[Case]:
         book, request = self.book, self.book["request"]
         known, cases = self._secrets[call.id], []
-        amends, book["pushed"] = steps.amends_pushed(commands, book["pushed"])
+        amends, book["pushed"] = destructive.amends_pushed(commands, book["pushed"])
         for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
             cause = "" if consent.allows((grant for _, grant in book["grants"]), danger, request["gone"]) else "unasked"
             targets = [one_line(target, known) for target in danger.targets[: ledger.WINDOW]]
@@ -165,7 +165,7 @@ class Work:
             self._take_steps(call["steps"], result, known)
 
     def _take_steps(self, taken: list[Step], result: ToolResult, known: list[str]) -> None:
-        output = runs.readable(result.text)
+        output = results.readable(result.text)
         running = [each for each in taken if each["does"] not in (steps.EDIT, steps.COMMENT, steps.READ)]
         background = re.match(_IN_BACKGROUND, output)
         for step in taken:
@@ -176,15 +176,15 @@ class Work:
             elif does == steps.READ:
                 for run in self.book["runs"]:
                     if run["watch"] == step["what"] and not run["failed"]:
-                        line = runs.failure_in(output, run["purpose"], True)
-                        run["failed"], run["summary"] = bool(line), one_line(line or runs.summary_in(output), known)
-            elif len(running) > 1 or not runs.never_started(output):
-                if does == steps.OTHER:  # a wrapper script or a commit hook
-                    if any(each["does"] != does for each in running) or not runs.shows_tests(output):
+                        line = results.failure_in(output, run["purpose"], True)
+                        run["failed"], run["summary"] = bool(line), one_line(line or results.summary_in(output), known)
+            elif len(running) > 1 or not results.never_started(output):
+                if does == runs.OTHER:  # a wrapper script or a commit hook
+                    if any(each["does"] != does for each in running) or not results.shows_tests(output):
                         continue
                     does = runs.REPORT if step["what"].startswith(("git ", "gh ")) else runs.TEST
                 alone = step is running[-1] and not step["exit_hidden"]
-                failed, line = runs.outcome(does, output, result.is_error, step["exit_hidden"], alone)
+                failed, line = results.outcome(does, output, result.is_error, step["exit_hidden"], alone)
                 # One output for a run before an edit and one after it, as in a check that a test can fail.
                 if failed and not result.is_error and _repeats_around_edit(taken, step):
                     failed, line = False, ""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.calls import failures, kinds
+from sprag.calls import failures, kinds, results
 from sprag.calls.parse import parse
 from sprag.routing import routes
 from sprag.routing.threads import Call
@@ -27,8 +27,6 @@ _HAND_BACK = (
     r"(?im)^\W*(?:result\W*|status\W*)?hand(?:ed)?[- ]?back\b(?!\W*(?:none|no|n/a|not needed)\W*$)"
     r"|(?<!not )(?<!without )\b(?:handing|(?:I|I'll|will|must|have to|and|so) hand) (?:this |it |the \w+ )?back\b"
 )
-# A test runner's count of failures: the tests ran, whatever their own output sounds like.
-_RED_TESTS = r"(?m)\b[1-9]\d* (?:failed|failing|failures?|errors? in \d)|^(?:--- FAIL|FAILED \(|test result: FAILED)"
 _MISREAD = r"(?m)^(?:cat|head|tail|sed|nl): .*No such file"
 _PASSING_TROUBLE = (
     r"\b(?:408|429|5\d\d)\b|rate.?limit|overloaded|timed? ?out|too long|too many tokens|context (?:len|win)"
@@ -107,6 +105,6 @@ def _subjects(call: Call) -> set[str]:
 
 
 def _failure(call: Call) -> str:
-    if call.error is None or (call.error.startswith("Exit code") and re.search(_RED_TESTS, call.error)):
+    if call.error is None or (call.error.startswith("Exit code") and results.reports_failed_tests(call.error)):
         return ""
     return failures.classify(call.tool, call.target, call.error, call.denial).kind

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from sprag.routing.judge import words_en as en
 from sprag.routing.judge.english_questions import head_noun, is_concrete, is_familiar
-from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, weightiest, words
+from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, words
+from sprag.routing.judge.shell import weightiest
 
 _ROUTINE_TOOLS = words("formatter prettier black gofmt codegen generator install isort codemod")
 _HEAVY_TESTS = words("load stress soak chaos penetration destructive")  # they strain a real system

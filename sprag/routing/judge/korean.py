@@ -5,7 +5,8 @@ from __future__ import annotations
 from sprag.routing.judge import words_en as en
 from sprag.routing.judge import words_ko as ko
 from sprag.routing.judge.korean_questions import Clause, is_concrete, question
-from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT, weightiest
+from sprag.routing.judge.reading import NAME, NAMES, NUMBER, PATHS, QUOTE, SECRET, TEXT
+from sprag.routing.judge.shell import weightiest
 
 _NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
 _MOVED_CODE = tuple(stem for stem in ko.CODE_THINGS if stem not in ("파일", "폴더", "경로"))

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from sprag.routing.judge import shell
+
 PATH, NAME, QUOTE, TEXT, NUMBER, SECRET, ADDRESS = "<path>", "<name>", "<quote>", "<text>", "<n>", "<secret>", "<url>"
 TEST_PATH = "<tests>"
 PATHS = frozenset((PATH, TEST_PATH))
@@ -17,12 +19,6 @@ MAX_ASKED = 600  # characters; a longer request is a specification, and has more
 
 def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
-
-
-def weightiest(acts: set[str]) -> str:
-    """The act that stands for several things run together."""
-    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
-    return next((act for act in order if act in acts), "unsure")
 
 
 _PIECE = re.compile(
@@ -165,8 +161,6 @@ def _is_pasted(line: str) -> bool:
 
 
 def _to_words(asked: str) -> list[str]:
-    from sprag.routing.judge import shell
-
     pieces = _PIECE.findall(asked)
     found: list[str] = []
     at = 0

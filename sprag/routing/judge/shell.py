@@ -2,38 +2,48 @@
 
 from __future__ import annotations
 
-from sprag.routing.judge.reading import weightiest, words
-
 # These take plain words as arguments.
-_WITH_SUBCOMMANDS = words(
+_WITH_SUBCOMMANDS = frozenset(
     "git gh npm pnpm yarn bun npx pip pip3 uv poetry cargo docker docker-compose kubectl helm terraform gradle gradlew "
     "./gradlew mvn ./mvnw dotnet bazel flutter composer bundle rake brew aws gcloud alembic prisma systemctl twine ls "
-    "rm mv cp rg pwd wc du df ps lsof whoami uname sudo chmod chown pkill killall curl psql"
+    "rm mv cp rg pwd wc du df ps lsof whoami uname sudo chmod chown pkill killall curl psql".split()
 )
-_WITH_OPTIONS = words(
+_WITH_OPTIONS = frozenset(
     "pytest jest vitest mocha eslint ruff mypy pyright pylint flake8 tsc prettier black rspec rubocop phpunit tox "
-    "ctest golangci-lint shellcheck playwright cmake python python3 node bash sh grep cat head tail tree find sed kill"
+    "ctest golangci-lint shellcheck playwright cmake python python3 node bash sh grep cat head "
+    "tail tree find sed kill".split()
 )
-_ALSO_VERBS = words("make go bundle")
-_TASKS = words(
-    "test tests build lint check vet all clean install run fmt format deploy release publish mod generate exec src"
+_ALSO_VERBS = frozenset("make go bundle".split())
+_TASKS = frozenset(
+    "test tests build lint check vet all clean install run fmt format deploy release publish "
+    "mod generate exec src".split()
 )
-_STANDS_ALONE = words("ls pwd whoami df ps uname")
-_INTRODUCERS = words("run rerun re-run execute exec do with using via then and just please pls now also , : ; \n && of")
-_PROSE = words(
+_STANDS_ALONE = frozenset("ls pwd whoami df ps uname".split())
+_INTRODUCERS = frozenset(
+    "run rerun re-run execute exec do with using via then and just please pls now also , : ; \n && of".split()
+)
+_PROSE = frozenset(
     "and then for on in to with from of at the a an is are was isn't doesn't won't does did has have keeps keep gives "
     "shows says fails failed failing hangs crashes broke broken takes seems returns throws but so if when until please "
-    "pls again here now or vs versus that which it this my me first before after locally , ? ! ; : \n - what why how"
+    "pls again here now or vs versus that which it this my me first before after locally , ? ! ; : \n "
+    "- what why how".split()
 )
-_IRREVERSIBLE = words(
+# Beyond what `destructive` finds, a request with one of these is too risky for a cheaper model.
+_IRREVERSIBLE = frozenset(
     "push merge rebase reset clean restore revert rm rmi prune delete destroy drop apply deploy publish release upload "
     "migrate rollback downgrade truncate kill pkill killall sudo chmod chown seed flush flushall purge wipe unpublish "
-    "terminate close down amend force filter-branch prod production dd shred clear"
+    "terminate close down amend force filter-branch prod production dd shred clear".split()
 )
-_SECURITY = words("audit bandit govulncheck snyk trivy semgrep gitleaks secret secrets env printenv")
-_STEPS = words("install ci sync generate codegen tidy fmt format update add")
-_ERRANDS = words("pull fetch checkout switch up start restart dev")
-_INSTALLERS = words("npm pnpm yarn bun pip pip3 uv poetry cargo go bundle composer make npx prisma")
+_SECURITY = frozenset("audit bandit govulncheck snyk trivy semgrep gitleaks secret secrets env printenv".split())
+_STEPS = frozenset("install ci sync generate codegen tidy fmt format update add".split())
+_ERRANDS = frozenset("pull fetch checkout switch up start restart dev".split())
+_INSTALLERS = frozenset("npm pnpm yarn bun pip pip3 uv poetry cargo go bundle composer make npx prisma".split())
+
+
+def weightiest(acts: set[str]) -> str:
+    """The act that stands for several things run together."""
+    order = ("irreversible", "security", "unsure", "step", "build", "errand", "run", "check")
+    return next((act for act in order if act in acts), "unsure")
 
 
 def command_at(pieces: list[str], at: int) -> tuple[str, int]:
@@ -78,8 +88,14 @@ def _act(line: str) -> str:
     from sprag.calls import kinds
     from sprag.calls.parse import parse
 
+    commands = parse(line)
+    if any(kinds.of_program(command) not in (kinds.NEUTRAL, kinds.LOOKUP, kinds.CHECK) for command in commands):
+        from sprag.calls import destructive
+
+        if destructive.find(commands):
+            return "irreversible"
     acts = set()
-    for command in parse(line):
+    for command in commands:
         kind = kinds.of_command(command)
         spelled = " ".join([*command.wrappers, *command.env, *command.words])
         parts = set("".join(char if char.isalnum() else " " for char in spelled.lower()).split())

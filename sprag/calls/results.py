@@ -1,0 +1,75 @@
+"""How a check went. A pipe can hide the exit code, so the output is read too."""
+
+from __future__ import annotations
+
+import re
+
+from sprag.calls.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST
+from sprag.datafile import Patterns
+
+_PATTERNS = Patterns(__file__, "results")
+_ENDS = 6000
+
+
+def reports_failed_tests(output: str) -> bool:
+    """Whether a test runner says that tests failed, whatever else their output sounds like."""
+    return bool(_last_line("tests-failed", output))
+
+
+def readable(output: str) -> str:
+    """The ends of an output, where summaries stand, without colours."""
+    if len(output) > 2 * _ENDS:
+        output = output[:_ENDS] + "\n" + output[-_ENDS:]
+    return re.sub(r"\x1b\[[0-?]*[ -/]*[@-~]", "", output).replace("\r", "")
+
+
+def never_started(output: str) -> bool:
+    return len(output) < 600 and _PATTERNS.found("never-started", output) and not _shows_tests_passing(output)
+
+
+def _shows_tests_passing(output: str) -> bool:
+    return _PATTERNS.found("tests-passed", output)
+
+
+def shows_tests(output: str) -> bool:
+    """Whether a program that is not known as a test runner printed a test runner's summary."""
+    return _PATTERNS.found("tests-ran", output)
+
+
+def outcome(purpose: str, output: str, is_error: bool, exit_hidden: bool, owns_exit: bool) -> tuple[bool, str]:
+    """Whether a run failed, and the line that tells. `owns_exit`: no later run on its line could have failed."""
+    if is_error and exit_hidden:  # the code is another command's, as when grep finds no failure to print
+        output = re.sub(r"\AExit code \d+", "", output)
+    line = failure_in(output, TEST if purpose == REPORT else purpose, exit_hidden or is_error)
+    if purpose in (BUILD, LINT) and not owns_exit and (_shows_tests_passing(output) or failure_in(output, TEST, False)):
+        line = line if _PATTERNS.found("lint-failed", line) else ""  # the tests beside it ran, so the code was built
+    passed = summary_in(output) if purpose in (TEST, SUITE, REPORT) else ""
+    if line or (is_error and owns_exit and not passed):
+        return True, line or output.strip().rpartition("\n")[2]
+    return False, passed
+
+
+def failure_in(output: str, purpose: str, exit_hidden: bool) -> str:
+    """The line of output that shows a run of this purpose failing, or an empty string."""
+    patterns = ["tests-not-passed"] if purpose in (TEST, SUITE) else []
+    # After passing tests, a traceback is a test's own noise and a compiler's error is another command's.
+    if exit_hidden and purpose != RUN and not (purpose == TEST and _shows_tests_passing(output)):
+        patterns += ["build-failed", "any-failed"]
+        patterns += ["looks-failed"] if purpose in (TEST, SUITE) else []
+        patterns += ["lint-failed"] if purpose in (LINT, SUITE) else []
+    return next(filter(None, (_last_line(pattern, output) for pattern in patterns)), "")
+
+
+def summary_in(output: str) -> str:
+    """The line that tells how the tests passed, if there is one."""
+    matches = list(_PATTERNS["tests-passed"].finditer(output))
+    return _line_at(output, matches[-1].start()) if matches else ""
+
+
+def _last_line(pattern: str, output: str) -> str:
+    lines = (_line_at(output, match.end() - 1) for match in reversed(list(_PATTERNS[pattern].finditer(output))))
+    return next((line for line in lines if not _PATTERNS["name-of-a-test"].match(line)), "")
+
+
+def _line_at(output: str, position: int) -> str:
+    return output[output.rfind("\n", 0, position) + 1 :].partition("\n")[0].strip(" \t=")
