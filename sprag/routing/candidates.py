@@ -22,7 +22,7 @@ FEWEST_SIMILAR = 3
 SHORTEST_STRETCH = 3
 MOST_PROPOSED = 8
 EXAMPLE_CELLS = 80
-_TRIGGERS = (2, 3, 4, 5)
+_AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
 _STRETCH_CAPS = (12, 3000)  # the least calls and output tokens
 _MOST_OUTPUT = 8000
 _HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model takes more steps
@@ -59,6 +59,7 @@ class Finder:
             for stretch in backtest.stretches(episode)
             if not routes.keeps_lookups(episode.verdict)
         ]
+        self._long = [stretch for stretch in self._stretches if stretch.size >= SHORTEST_STRETCH]
 
     def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
         """Those worth proposing and those that are not, best first."""
@@ -71,19 +72,15 @@ class Finder:
 
     def long_stretches(self) -> list[Stretch]:
         """Those inside requests that stay with the main model."""
-        return [
-            stretch
-            for stretch in self._stretches
-            if self.needed[stretch.episode.id] == "main" and stretch.size >= SHORTEST_STRETCH
-        ]
+        return [stretch for stretch in self._long if self.needed[stretch.episode.id] == "main"]
 
     def proxy(self, rule: Route) -> tuple[int, int]:
         """Work of a rule's kind and size that the main model did, and how much of it met an error."""
         if rule.kind == routes.STRETCH:
             pieces = [
                 (stretch.episode, [call for step in stretch.steps for call in step.calls])
-                for stretch in self._stretches
-                if stretch.category == rule.category and stretch.size >= SHORTEST_STRETCH
+                for stretch in self._long
+                if stretch.category == rule.category
             ]
         else:
             pieces = [
@@ -119,11 +116,7 @@ class Finder:
             for episode in similar
         }
         for category in (LOOKUPS, CHECKS):
-            long = [
-                stretch
-                for stretch in self._stretches
-                if stretch.category == category and stretch.size >= SHORTEST_STRETCH
-            ]
+            long = [stretch for stretch in self._long if stretch.category == category]
             if similar := [stretch.episode for stretch in long if stretch.episode.id not in whole]:
                 yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
 
@@ -163,7 +156,7 @@ class Finder:
         """With the count that pays most, among those after which more calls usually followed."""
         stretches = [stretch for stretch in self._stretches if stretch.episode.project in projects]
         tested = []
-        for count in _TRIGGERS:
+        for count in _AFTER_CALLS:
             draft, replay = rule._replace(after_calls=count), backtest.Replay(self._market)
             tested.append(_judged(draft, [replay.stretch(draft, stretch) for stretch in stretches]))
         recurring = [each for each in tested if each.fitted >= FEWEST_SIMILAR] or tested[:1]

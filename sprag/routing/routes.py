@@ -95,4 +95,4 @@ def for_prompt(rules: Iterable[Route], verdict: Verdict) -> list[Route]:
 
 def keeps_lookups(verdict: Verdict) -> bool:
     """In security work, choosing what to look at is the work, so not even the look-ups leave the main model."""
-    return bool(verdict.veto and "security" in verdict.reason)
+    return verdict.reason == "judge.security"

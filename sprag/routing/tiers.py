@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import namedtuple
 from collections.abc import Sequence
 
 from sprag.calls import kinds
 from sprag.routing import outcomes, ranks
 from sprag.routing.threads import Episode
+from sprag.typed import NamedTuple
 
 FEWEST_TO_CALIBRATE = 100
 LEAST_OUTPUT = 100
@@ -16,8 +16,13 @@ ROUTINE_CALLS = 30  # look-ups and checks that one run on Haiku may make
 SONNET_CALLS, SONNET_CHANGES, SONNET_ERRORS = 40, 6, 1
 _NEEDS_NO_TOOLS = ("translate", "paste")
 
-# The most output tokens of a request at each tier.
-Limits = namedtuple("Limits", "haiku sonnet calibrated", defaults=(1500, 8000, False))
+
+class Limits(NamedTuple):
+    """The most output tokens of a request at each tier."""
+
+    haiku: int = 1500
+    sonnet: int = 8000
+    calibrated: bool = False
 
 
 def calibrate(outputs: Sequence[int]) -> Limits:
@@ -39,7 +44,7 @@ def of_episode(episode: Episode, limits: Limits) -> str:
         return tier if len(episode.calls) >= 2 and all(call.kind != kinds.EDIT for call in episode.calls) else "main"
     if not episode.calls and episode.verdict.category not in _NEEDS_NO_TOOLS:
         return "main"  # answered from the model's knowledge or from the conversation
-    return max(tier, str(episode.verdict.tier), key=ranks.of_tier)
+    return max(tier, episode.verdict.tier, key=ranks.of_tier)
 
 
 def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:

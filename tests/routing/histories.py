@@ -58,3 +58,9 @@ def delegated(place, start=NOW + 60, prompt=RUN_TESTS, agent=RUNNER, work=run_ch
     if then:
         then(thread)
     return thread.say().save()
+
+
+def write_agent(folder, content, name="mine.md"):
+    (folder / "agents").mkdir(parents=True, exist_ok=True)
+    (folder / "agents" / name).write_bytes(content.encode())
+    return folder / "agents" / name
