@@ -94,10 +94,15 @@ def _is_text(text: str) -> bool:
 def _is_korean(text: str) -> bool:
     """Western accents also decode as CP949, but to rare syllables, or to one in a Latin word: `AÇÃO` is `A플O`."""
     for before, char, after in zip(" " + text, text, text[1:] + " "):
-        stands_free = not _is_latin(after) and (char in _PARTICLES or not _is_latin(before))
-        if _is_common_syllable(char) and (stands_free or _is_common_syllable(after)):
+        if _is_common_syllable(char) and (_is_common_syllable(after) or _is_a_word(before, char, after)):
             return True
     return False
+
+
+def _is_a_word(before: str, syllable: str, after: str) -> bool:
+    first, second = syllable.encode("cp949").decode("cp1252")
+    is_western = _is_latin(before) or first == second or first + second == "»«"  # `PÄÄ`, `¿¿`, a pair of quotes
+    return not _is_latin(after) and (syllable in _PARTICLES or not is_western)
 
 
 def _is_common_syllable(char: str) -> bool:

@@ -20,6 +20,9 @@ WESTERN = [
     "»Über",
     "under 80°C",
     "Ångström",
+    "citat med »«",
+    "dato [ÅÅ]",
+    "¿¿??",
 ]
 
 

@@ -48,7 +48,7 @@ def convert(path: str) -> tuple[Summary, str]:
         raise Refusal("unreadable") from None
     except ImportError as error:
         raise Refusal("broken_packages", str(error)) from None
-    except Exception as error:  # damage shows in as many ways as there are parsers
+    except Exception as error:  # each parser raises its own errors on a damaged file
         raise Refusal("damaged", f"{type(error).__name__}: {error}") from error
 
 

@@ -81,7 +81,7 @@ def infinitive(stem: str) -> str | None:
             return linked[:-1] + ("와" if last in "돕곱" else "워")
         return linked and linked[:-1] + ("아" if bright else "어")
     if vowel(last) == "ㅡ":
-        # In a compound such as 덮어쓰다 the earlier verb does not colour the vowel.
+        # In a compound such as 덮어쓰다 the earlier verb does not decide the vowel.
         bright = len(stem) > 1 and last not in "쓰뜨끄트" and vowel(stem[-2]) in ("ㅏ", "ㅗ")
         if last == "르" and len(stem) > 1 and not stem.endswith(rulebook.stems("regular-reu")):
             return with_final(stem[:-1], "ㄹ") + ("라" if bright else "러")

@@ -65,7 +65,7 @@ def _indent(line: str) -> int:
     return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
 
 
-def _is_rule(content: str) -> bool:
+def _is_divider(content: str) -> bool:
     """A line of signs: an underline, a thematic break, a table's border."""
     return len(content) > 2 and not content.strip("=-~^*_+|: ")
 
@@ -105,7 +105,7 @@ class _Markdown(_Reader):
             self.margins.pop()
         if not self.in_paragraph and indent >= (self.margins[-1] if self.margins else 0) + 4:
             return _SKIP
-        if _is_rule(content) and content[0] != "~":
+        if _is_divider(content) and content[0] != "~":
             self.in_paragraph = False
             return _SKIP
         if marker or content.startswith("!!! "):  # an admonition indents its text like a list item
@@ -138,7 +138,7 @@ class _Rst(_Reader):
             self.skip_beyond = None
             return _ITEM
         self.skip_beyond = _indent(line) if explicit or content.endswith("::") else None
-        return _SKIP if explicit or _is_rule(content) or content.startswith(">") else _text_or_item(content)
+        return _SKIP if explicit or _is_divider(content) or content.startswith(">") else _text_or_item(content)
 
 
 class _AsciiDoc(_Reader):
@@ -160,7 +160,7 @@ class _AsciiDoc(_Reader):
         indented = line[0].isspace() and not self.in_paragraph and not _MARKER.match(content)
         self.literal = self.literal or indented or content.startswith(("[source", "[quote", "[listing", "[literal"))
         self.in_paragraph = True
-        if self.literal or content.startswith(("//", ":", ">")) or _is_rule(content):
+        if self.literal or content.startswith(("//", ":", ">")) or _is_divider(content):
             return _SKIP
         return _LINE if content[0] == "=" else _text_or_item(content)
 

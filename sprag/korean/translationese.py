@@ -16,7 +16,7 @@ _SLOT = re.compile(r"\{([^{}]+)\}")
 
 
 def find(prose: str) -> Iterator[Finding]:
-    """Where rules overlap, the one that comes first in the file speaks."""
+    """Where rules overlap, the one that comes first in the file is reported."""
     taken = set()
     for rule in rulebook.sections("translationese"):
         if "cue" in rule and not any(cue in prose for cue in rule.phrases("cue")):
