@@ -7,7 +7,7 @@ import os
 import sys
 
 from sprag import clock, encoding, faults, messages
-from sprag.host import memory, project
+from sprag.host import project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,10 +48,6 @@ class Event:
     def project(self) -> str:
         self._project = self._project or project.root(self.directory)
         return self._project
-
-    @property
-    def memory(self) -> memory.Memory:
-        return memory.of_session(self.session_id)
 
 
 class Answer:

@@ -13,12 +13,6 @@ from sprag.messages import t
 from sprag.pricing import prices
 from sprag.store import database, index
 from sprag.terminal.context import Context
-from sprag.terminal.periods import add_window as add_window
-from sprag.terminal.periods import describe as describe
-from sprag.terminal.periods import find_projects as find_projects
-from sprag.terminal.periods import nothing_found as nothing_found
-from sprag.terminal.periods import start_of_days as start_of_days
-from sprag.terminal.periods import window as window
 
 SCAN_WAIT = 10 * clock.MINUTE
 
