@@ -5,8 +5,6 @@ A turn is a `response` row. Each token of its prompt was read from the cache, wr
 
 from __future__ import annotations
 
-from sprag import clock
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -14,7 +12,6 @@ if TYPE_CHECKING:
 
     from sprag.pricing.prices import Rates
 
-LIFETIME_SECONDS = {"5m": 5 * clock.MINUTE, "1h": clock.HOUR}
 _SHRUNK = 0.9  # a context below this share of the last one was rewound, or its old tool results were cleared
 
 

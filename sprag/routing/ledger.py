@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from sprag.calls import kinds
-from sprag.pricing import CHARS_PER_TOKEN, cache
+from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
@@ -258,5 +258,5 @@ class _Run:
         return Net(least - paid - lapse, economics.inline(parent, work) - paid)
 
     def _lapsed(self, last: Step) -> bool:
-        lifetime = cache.LIFETIME_SECONDS[last.ttl]
+        lifetime = CACHE_SECONDS[last.ttl]
         return bool(self._later) and self._later[0].rewrote and self._ended - last.time > lifetime

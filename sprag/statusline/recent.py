@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from sprag import files
-from sprag.pricing import cache
 
 FIRST_TAIL = 64_000
 LONGEST_TAIL = 4_000_000
@@ -41,6 +40,7 @@ def size_of(transcript_path: str) -> int:
 
 
 def _summarise(path: str, max_bytes: int) -> Recent:
+    from sprag.pricing import cache
     from sprag.transcript import reader
     from sprag.transcript.events import Mark, Response
 

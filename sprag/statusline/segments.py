@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag import clock, text
-from sprag.statusline import payload, spike_chips
+from sprag.statusline import payload
 from sprag.statusline.payload import CAP_PERCENT
 from sprag.statusline.wording import Piece, icon, local_time, money, month_name, percent, spent, terse, usage_color
 from sprag.typed import NamedTuple
@@ -51,6 +51,10 @@ def cap_warning(view: View) -> Piece | None:
 
 def spike(view: View) -> Piece | None:
     code = view.activity.part("spike").text("code")
+    if not (code or view.missed_at):
+        return None
+    from sprag.statusline import spike_chips
+
     fresh = _within(view, view.activity.part("spike").time("time", view.now + clock.MINUTE), spike_chips.LIFETIME)
     if not fresh or code not in spike_chips.CODES or (code in spike_chips.MISS_CODES and view.host_saw_no_miss):
         code = ""

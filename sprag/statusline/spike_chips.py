@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag import clock
-from sprag.pricing import cache
+from sprag.pricing import CACHE_SECONDS, cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -83,4 +83,4 @@ def _kind_of_miss(pairs: list[tuple[Row, Row]], compactions: Sequence[float]) ->
 def _outlived_short_ttl(before: Row, request: Row) -> bool:
     """Whether a one-hour cache would have lasted where the five-minute one did not."""
     idle: float = request["time"] - before["time"]
-    return cache.ttl_of(request) == "5m" and cache.LIFETIME_SECONDS["5m"] < idle < cache.LIFETIME_SECONDS["1h"]
+    return cache.ttl_of(request) == "5m" and CACHE_SECONDS["5m"] < idle < CACHE_SECONDS["1h"]

@@ -7,7 +7,7 @@ import os
 from sprag import clock, config, messages
 from sprag.harness import state as harness
 from sprag.host import compaction, project, settings
-from sprag.pricing.cache import LIFETIME_SECONDS
+from sprag.pricing import CACHE_SECONDS
 from sprag.ratchet import state as ratchet
 from sprag.routing import state as routing
 from sprag.statusline import fill, payload, recent, state
@@ -117,7 +117,7 @@ class View:
         self.missed_at = cache.time("last_miss_at", self.now + _CLOCK_SLACK)
         self.miss_causes = [cause for cause in cache.part("last_miss_cause").items("causes") if isinstance(cause, str)]
         self.recache_tokens = cache.number("recache_tokens_if_cold", 1) or self.tokens
-        self.ttl = cache.text("ttl") if cache.text("ttl") in LIFETIME_SECONDS else self._likely_ttl()
+        self.ttl = cache.text("ttl") if cache.text("ttl") in CACHE_SECONDS else self._likely_ttl()
         self.cache_left = self._seconds_left(cache)
         self.cache_fading = self.cache_left is not None and self.cache_left <= _FADING[self.ttl]
         self.rates = self._next_rates() if self.cache_fading else None
@@ -138,7 +138,7 @@ class View:
 
     def _seconds_left(self, cache: Fields) -> float | None:
         """Zero once the cache is cold, and None where nothing is cached."""
-        lifetime = LIFETIME_SECONDS[self.ttl]
+        lifetime = CACHE_SECONDS[self.ttl]
         if cache.raw.get("caching_observed") is False:
             return None
         if cache.raw.get("warm") is False:

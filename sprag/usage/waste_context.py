@@ -9,7 +9,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator
 
-from sprag.pricing import CHARS_PER_TOKEN, cache
+from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN, cache
 from sprag.usage.waste_ledger import Finding, Ledger
 
 PAUSE = "cache_pause"
@@ -48,7 +48,7 @@ def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row]) -> d
         if lost < SMALLEST_REBUILD:
             continue
         rebuilt[turn["key"]] = lost
-        finding = uncached if caching_off else _rebuild(session, before, turn, lost, cache.LIFETIME_SECONDS[ttl])
+        finding = uncached if caching_off else _rebuild(session, before, turn, lost, CACHE_SECONDS[ttl])
         ledger.charge(finding, turn, lost * cache.premium(turn, ledger.rates(turn)))
     return rebuilt
 

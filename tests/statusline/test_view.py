@@ -103,13 +103,24 @@ def test_an_unwritable_home_and_a_broken_configuration(box):
     assert "5H" in draw(box, payload(box, rate_limits=limits()), SPRAG_HOME=box.home / "file" / "sprag")
 
 
-def test_drawing_loads_no_database_and_nothing_slow(box):
+def line_and_imports(box, given):
     command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "sprag" / "__main__.py", "statusline"]
-    given = json.dumps(of_session(Session(box, start=NOW - 7200).prompt("hi").say().save()))
-    done = subprocess.run(command, input=given, env=box.environment(), capture_output=True, encoding="utf-8")
-    loaded = set(re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE))
-    assert "Next prompt" in done.stdout and "sprag.transcript.reader" in loaded
+    done = subprocess.run(
+        command, input=json.dumps(given), env=box.environment(), capture_output=True, encoding="utf-8"
+    )
+    return done.stdout, set(re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE))
+
+
+def test_drawing_loads_no_database_and_nothing_slow(box):
+    line, loaded = line_and_imports(box, of_session(Session(box, start=NOW - 7200).prompt("hi").say().save()))
+    assert "Next prompt" in line and "sprag.transcript.reader" in loaded
     assert loaded & {"sqlite3", "typing", "pathlib", "dataclasses", "argparse", "subprocess"} == set()
+
+
+def test_an_ordinary_line_loads_only_the_state_of_other_features(box):
+    _, loaded = line_and_imports(box, payload(box))
+    foreign = {name for name in loaded if re.match(r"sprag\.(harness|ratchet|routing|pricing|transcript)\.", name)}
+    assert foreign == {"sprag.harness.state", "sprag.ratchet.state", "sprag.routing.state"}
 
 
 @pytest.mark.parametrize("name", ["advisor-iterations", "context-after-compact", "synthetic-api-error"])
