@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sprag.clock import DAY
 from sprag.host.kept import LOCKS, PROJECT, SESSION, USER, Folder, Lock, Mark, Value
 
 TYPE_CHECKING = False
@@ -39,7 +40,8 @@ UNDO_STEPS = Folder("ratchet-undo")
 # The project's latest open candidate, for the statusline.
 CHIP: Value[Chip] = Value(PROJECT, "ratchet-chip", from_history=True)
 # Failures that a hook saw before the index had them, in a folder for each signature and session.
-SIGHTINGS = Folder("sightings", from_history=True)
+# A scan moves them into the store before it cleans up, so what expires is the empty folders.
+SIGHTINGS = Folder("sightings", from_history=True, lifetime=DAY)
 # By id and outline, since a new store numbers from F1 again: the user was told of the candidate.
 CANDIDATE_TOLD = Mark(USER, "candidate-told-{}-{}")
 # By rule: the user was told of a relapse.

@@ -42,6 +42,10 @@ def hook(box, script, session="s1", **fields):
     return box.hook(script, {"session_id": session, "cwd": str(box.project), **fields})
 
 
+def start(box, source="startup", **fields):
+    return hook(box, "session_start", source=source, **fields)
+
+
 def bash(box, script, command, **fields):
     call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"toolu_live{next(_calls)}"}
     return hook(box, script, **{**call, **fields})

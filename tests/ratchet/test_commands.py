@@ -7,7 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from sprag.ratchet import rules
+from sprag.errors import Busy
+from sprag.ratchet import rules, state
+from sprag.ratchet.rules import edits
 from tests.ratchet.scenes import DAY, listed, promoted, push, rule_file, write_rules
 from tests.support import ROOT
 from tests.support.sandbox import NOW
@@ -203,6 +205,28 @@ def test_concurrent_promotions_all_land_once(box):
         runs = list(pool.map(lambda text: box.run("ratchet", "promote", text, "--project", code=None), texts * 2))
     assert sorted(done.returncode for done in runs) == [0] * 6 + [1] * 6
     assert sorted(rule["text"] for rule in listed(box)) == texts
+
+
+def test_a_change_that_cannot_get_the_lock_is_not_made(box, monkeypatch):
+    write_rules(box, "- one\n")
+    monkeypatch.setattr(edits, "_LOCK_WAIT", 0)
+    with state.EDIT_LOCK.held(), pytest.raises(Busy):
+        edits.add("project", str(box.project), [("two", {})], NOW)
+    assert rule_file(box).read_bytes() == b"- one\n"
+
+
+def test_a_report_changes_no_rule_file(box):
+    promoted(box, days_ago=5)
+    push(box, 1)
+
+    def written():
+        paths = [*rule_file(box).parent.iterdir(), *box.config.glob("ratchet*")]
+        return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in paths}
+
+    before = written()
+    for report in ([], ["ratchet", "list", "--all"], ["ratchet", "candidates"], ["ratchet", "show", "1"]):
+        box.run(*report)
+        assert written() == before, report
 
 
 CHURN = """

@@ -7,9 +7,8 @@ from __future__ import annotations
 
 import os
 import sqlite3
-import time
 
-from sprag import clock, files
+from sprag import files
 from sprag.calls import failures
 from sprag.host import kept, paths
 from sprag.ratchet import state
@@ -48,15 +47,6 @@ def looks_repeated(db: sqlite3.Connection, seen: FailureRow) -> bool:
         return False
     fix = findings.examine(db, max(earlier, key=lambda row: row["time"])["call"]).fix
     return bool(fix and not fix.coded and (fix.remedy or is_mistake))
-
-
-def remove_empty_folders() -> None:
-    for folder, _, _ in os.walk(state.SIGHTINGS.path, topdown=False):
-        try:
-            if time.time() - os.stat(folder).st_mtime > clock.DAY:  # a hook may be about to write in a newer one
-                os.rmdir(folder)
-        except OSError:
-            continue
 
 
 def _same_cause(db: sqlite3.Connection, seen: FailureRow) -> list[FailureRow]:

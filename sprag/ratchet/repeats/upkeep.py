@@ -5,21 +5,18 @@ from __future__ import annotations
 import sqlite3
 
 from sprag import clock
-from sprag.ratchet import state
-from sprag.ratchet.repeats import notices, queries, sightings
+from sprag.ratchet.repeats import notices, queries
 
 _SIGHTINGS_KEPT = 31 * clock.DAY  # those of sessions that left no transcript
 
 
 def after_scan(db: sqlite3.Connection, now: float) -> None:
     queries.drop_sightings(db, now - _SIGHTINGS_KEPT)
-    sightings.remove_empty_folders()
     notices.renew_chips(db)
 
 
 def after_forget(db: sqlite3.Connection) -> None:
     """Drop the excerpts that hooks saved ahead of the index. Every other failure is deleted with its call."""
-    state.SIGHTINGS.forget()
     queries.drop_sightings(db, queries.END_OF_TIME)
     queries.flush_log(db)
     notices.renew_chips(db)

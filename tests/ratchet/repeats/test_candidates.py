@@ -1,5 +1,6 @@
 import pytest
 
+from sprag.app import cleanup
 from sprag.calls import failures
 from sprag.ratchet.repeats import upkeep
 from sprag.store import database, forgetting
@@ -151,6 +152,7 @@ def test_forgetting_leaves_no_failure_behind(box):
     assert found(box)
     fail(box, "secretive-tool run", "error: the mainframe is still waiting in a file")
     forgetting.forget(db, None, NOW + 1)
+    cleanup.remove_history([], [])
     upkeep.after_forget(db)
     assert db.execute("SELECT count(*) FROM failure").fetchone()[0] == 0
     db.close()

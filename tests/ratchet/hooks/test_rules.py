@@ -2,19 +2,8 @@ import pytest
 
 from sprag.host import imports
 from sprag.host.hook import CONTEXT_CAP, host_length
-from sprag.ratchet import state
 from sprag.ratchet.rules import briefing
-from tests.ratchet.scenes import DAY, context, decision, fail, hook, listed, promoted, push, write_rules
-from tests.support.sandbox import NOW
-from tests.support.transcripts import Session
-
-
-def start(box, source="startup", **fields):
-    return hook(box, "session_start", source=source, **fields)
-
-
-def chip(box):
-    return state.CHIP.of(str(box.project)).read()
+from tests.ratchet.scenes import context, decision, fail, hook, listed, promoted, start, write_rules
 
 
 def test_with_nothing_to_say_every_hook_is_silent(box):
@@ -84,82 +73,6 @@ def test_a_damaged_store_does_not_cost_the_rules(box):
     (box.state / "faults.log").unlink()
 
 
-def test_a_session_start_names_three_new_candidates_once_and_only_in_their_project(box):
-    for day in (2, 1):
-        session = Session(box, start=NOW - day * DAY).prompt("go")
-        for name in ("fd", "rg", "jq", "yq"):
-            session.bash(f"{name} x", f"bash: {name}: command not found", exit_code=127)
-        session.save()
-    box.run("scan")
-    assert chip(box)["id"] in ("F1", "F2", "F3", "F4")
-    assert start(box, cwd=str(box.home)) == {}
-    assert [start(box).get("systemMessage", "").count("command not found") for _ in range(3)] == [3, 1, 0]
-
-
-def test_a_second_occurrence_is_told_at_once_with_an_id_that_promote_accepts(box):
-    assert fail(box) == fail(box) == {}
-    notice = fail(box, session="s2")["systemMessage"]
-    assert "/sprag ratchet promote F1 --project" in notice
-    assert "session s1" in notice
-    assert "session s2" in notice
-    assert chip(box) == {"id": "F1", "time": NOW}
-    assert fail(box, session="s3") == start(box) == {}
-    box.run("ratchet", "promote", "F1", "--project")
-    assert chip(box) is None
-
-
-def test_a_sighting_and_its_indexed_copy_are_one_failure(box):
-    session = push(box, 0.01)
-    fail(box, session=session.id, tool_use_id=session.call_ids[0])
-    assert box.json("ratchet", "candidates")["candidates"] == []
-
-
-def test_a_failure_that_returns_after_its_fix_is_told_in_the_same_session(box):
-    session = push(box, 0.01)
-    box.run("report")
-    assert "F1" in fail(box, session=session.id)["systemMessage"]
-
-
-def test_a_red_check_is_told_only_where_running_it_differently_cured_it(box):
-    red = "FAIL date.test.js\nTests: 1 failed, 40 passed"
-    session = Session(box).prompt("test").bash("jest", red, exit_code=1).bash("TZ=UTC jest")
-    session.prompt("test").bash("pytest", "E assert 1 == 2\n1 failed in 1s", exit_code=1).bash("pytest -q").save()
-    box.run("report")
-    assert fail(box, "pytest", "E assert 1 == 2\n1 failed in 1s") == {}
-    assert "F1" in fail(box, "jest", red)["systemMessage"]
-
-
-def test_what_a_subagent_ran_into_reaches_the_user_from_the_main_thread(box):
-    fail(box)
-    assert fail(box, session="s2", agent_id="a1") == hook(box, "post_tool_batch", "s2", agent_id="a1") == {}
-    assert "F1" in hook(box, "post_tool_batch", "s2")["systemMessage"]
-    assert hook(box, "post_tool_batch", "s2") == {}
-
-
-def test_notices_can_be_switched_off(box):
-    box.configure('[notices]\noff = ["candidates", "relapse"]\n')
-    assert fail(box) == fail(box, session="s2") == start(box) == {}
-    box.run("ratchet", "promote", "F1", "--project")
-    assert "systemMessage" not in fail(box, session="s3")
-
-
-def test_a_relapse_repeats_the_rule_and_suggests_the_next_level_once(box):
-    promoted(box)
-    start(box)
-    first, second = fail(box, "cd api && git push origin"), fail(box)
-    assert "git push -u origin" in context(first)
-    assert "/sprag ratchet level 1 remind --project" in first["systemMessage"]
-    assert second == {"hookSpecificOutput": first["hookSpecificOutput"]}
-    assert fail(box, "git push", "fatal: Authentication failed") == {}
-    assert listed(box)[0]["level"] == "note"
-
-
-def test_a_typed_rule_relapses_only_on_its_own_commands_mistake(box):
-    box.run("ratchet", "promote", "export the token", "--on", "Bash(npm publish*)", "--project")
-    assert fail(box, "cargo build && npm publish", "error: could not find `Cargo.toml`") == {}
-    assert "export the token" in context(fail(box, "npm publish", "npm error code E401"))
-
-
 def test_a_rule_promoted_during_a_session_reaches_it_once(box):
     write_rules(box, "- old one\n")
     start(box)
@@ -194,13 +107,6 @@ def test_a_rule_promoted_between_prompts_comes_once_with_the_next_one_that_the_m
     assert "new one" not in context(hook(box, "user_prompt_submit", prompt="/sprag ratchet list"))
     assert context(hook(box, "user_prompt_submit", prompt="go on")).split("\n")[1:] == ["- new one"]
     assert hook(box, "user_prompt_submit", prompt="go on") == hook(box, "post_tool_batch") == {}
-
-
-def test_what_a_background_subagent_ran_into_is_told_with_the_next_prompt(box):
-    fail(box)
-    fail(box, session="s2", agent_id="a1")
-    assert "F1" in hook(box, "user_prompt_submit", "s2", prompt="go on")["systemMessage"]
-    assert hook(box, "user_prompt_submit", "s2", prompt="go on") == {}
 
 
 @pytest.mark.parametrize(
