@@ -149,3 +149,10 @@ def test_a_header_of_figures_is_kept_unless_it_is_the_page_number(markdown, head
 def test_hidden_text_in_several_runs_is_marked_once(markdown):
     runs = "".join(run(piece, "<vanish/>") for piece in ("floor", " ", "price"))
     assert markdown(f"<p>{runs}</p>") == "[hidden: floor price]\n"
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16"])
+def test_imported_html_reads_alike_in_each_encoding(markdown, codec):
+    chunk = {"word/chunk.html": "<p>분기 보고</p>".encode(codec)}
+    links = {"html": ("aFChunk", "chunk.html")}
+    assert markdown('<altChunk r:id="html"/>', links, chunk=lambda name: chunk) == "분기 보고\n"
