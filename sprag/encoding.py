@@ -100,8 +100,8 @@ def _is_korean(text: str) -> bool:
 
 
 def _is_a_word(before: str, syllable: str, after: str) -> bool:
-    first, second = syllable.encode("cp949").decode("cp1252")
-    is_western = _is_latin(before) or first == second or first + second == "»«"  # `PÄÄ`, `¿¿`, a pair of quotes
+    signs = syllable.encode("cp949").decode("cp1252")
+    is_western = _is_latin(before) or signs[0] == signs[1] or signs == "»«"  # `PÄÄ`, `¿¿`, a pair of quotes
     return not _is_latin(after) and (syllable in _PARTICLES or not is_western)
 
 
