@@ -35,7 +35,10 @@ def run(args: Namespace, context: Context) -> int:
     content = page.render(page.Facts(found, checkout, _caps(session_id, context), folder, session_id, context.now))
     result = {"output": None, "tokens": page.tokens(content), "session": session_id or None, "resume_prompt": None}
     if args.print:
-        context.json({**result, "text": content}) if args.json else context.say(content.rstrip())
+        if args.json:
+            context.json({**result, "text": content})
+        else:
+            context.say(content.rstrip())
         return 0
     try:
         output, prompt = page.save(content, folder, context.now)

@@ -32,27 +32,33 @@ class Change(NamedTuple):
     backup: str = ""
 
 
+class _Marker(NamedTuple):
+    text: bytes
+    offset: int
+    line: int
+
+
 def path(scope: str, project_root: str) -> str:
     """The file that has the block, or else the one that should get it."""
     if scope == "global":
         return os.path.join(paths.config_dir(), "CLAUDE.md")
     places = _project_files(project_root)[:2]
-    marked = (place for place in places if BEGIN in _peek(place))
+    marked = (place for place in places if BEGIN in _read_if_possible(place))
     return next(marked, None) or next(filter(os.path.exists, places), places[0])
 
 
 def is_present(location: str) -> bool:
-    return bool(_markers(_peek(location)))
+    return bool(_markers(_read_if_possible(location)))
 
 
 def switched_off_by(project_root: str, directory: str) -> str:
     """The CLAUDE.md whose off marker hides the score, or an empty string."""
     places = dict.fromkeys([*_project_files(project_root), *_project_files(directory), path("global", "")])
-    return next((place for place in places if re.search(_OFF, _peek(place))), "")
+    return next((place for place in places if re.search(_OFF, _read_if_possible(place))), "")
 
 
 def add(location: str, now: float) -> Change:
-    before = _read(location)
+    before = _read_for_editing(location)
     span = _span(before, location)
     newline = b"\r\n" if b"\r\n" in before else b"\n"
     # An older block loads the rule files through imports, and may hold the off marker: both stay in force.
@@ -72,7 +78,7 @@ def add(location: str, now: float) -> Change:
 
 
 def remove(location: str, now: float) -> Change:
-    before = _read(location)
+    before = _read_for_editing(location)
     span = _span(before, location)
     if not span:
         return Change("absent")
@@ -91,7 +97,7 @@ def _project_files(folder: str) -> list[str]:
     return [os.path.join(folder, *name.split("/")) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")]
 
 
-def _peek(location: str) -> bytes:
+def _read_if_possible(location: str) -> bytes:
     try:
         with open(location, "rb") as file:
             return file.read()
@@ -99,19 +105,19 @@ def _peek(location: str) -> bytes:
         return b""
 
 
-def _read(location: str) -> bytes:
+def _read_for_editing(location: str) -> bytes:
     try:
         with open(location, "rb") as file:
             content = file.read()
     except FileNotFoundError:
         return b""
-    if b"\0" in content:
+    if b"\0" in content:  # UTF-16, which a block of ASCII bytes would corrupt
         raise SpragError(t("harness.not_utf8", path=paths.tilde(location)))
     return content
 
 
-def _markers(content: bytes) -> list[tuple[bytes, int, int]]:
-    """(marker, offset, line) of each one in force. One that is quoted as code is only an example."""
+def _markers(content: bytes) -> list[_Marker]:
+    """The markers in force. One that is quoted as code is only an example."""
     found, offset, fence = [], 0, b""
     for number, line in enumerate(content.split(b"\n"), 1):
         opener = re.match(rb" {0,3}(`{3,}(?!.*`)|~{3,})", line.removeprefix(encoding.bom(line)))
@@ -119,7 +125,7 @@ def _markers(content: bytes) -> list[tuple[bytes, int, int]]:
             fence = b"" if fence else opener[1]
         elif not fence:
             for match in re.finditer(rb"(?<!`)(?:%s|%s)" % (BEGIN, END), line):
-                found.append((match[0], offset + match.start(), number))
+                found.append(_Marker(match[0], offset + match.start(), number))
         offset += len(line) + 1
     return found
 
@@ -128,13 +134,13 @@ def _span(content: bytes, location: str) -> tuple[int, int] | None:
     markers = _markers(content)
     if not markers:
         return None
-    if [marker for marker, _, _ in markers] != [BEGIN, END]:
+    if [marker.text for marker in markers] != [BEGIN, END]:
         found = ", ".join(
-            t("harness.marker_begin" if marker == BEGIN else "harness.marker_end", line=line)
-            for marker, _, line in markers
+            t("harness.marker_begin" if marker.text == BEGIN else "harness.marker_end", line=marker.line)
+            for marker in markers
         )
         raise SpragError(t("harness.broken_markers", path=paths.tilde(location), found=found))
-    return markers[0][1], markers[1][1] + len(END)
+    return markers[0].offset, markers[1].offset + len(END)
 
 
 def _replace(location: str, before: bytes, after: bytes, now: float) -> str:

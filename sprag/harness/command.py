@@ -96,12 +96,11 @@ def _show(
             place = t("harness.place", when=when, request=case["request"], prompt=case["prompt"])
             context.say("    " + text.clip(place, max(40, context.columns - 4)))
             context.say("      " + wording.failure(case))
-    notes = _notes(verdicts, context)
-    if notes:
-        context.say("\n" + "\n".join(notes))
+    if advice := _advice(verdicts, context):
+        context.say("\n" + "\n".join(advice))
 
 
-def _notes(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
+def _advice(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
     failed, notes = checks.failed(verdicts), []
     if not config.get("harness.enabled"):
         notes.append(t("harness.is_off"))
