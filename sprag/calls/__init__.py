@@ -10,5 +10,6 @@
     Did that run pass?                     results.outcome, results.reports_failed_tests
     What kind of error is it, and why?     failures.classify, worded by diagnostics and causes
 
-Their data is in `tables/` and `patterns/`. Nothing is imported here, so that a hook loads only what it asks.
+Their data, with examples, is in `vocabulary.py`, `causes.py`, `destructive.txt` and `patterns/`.
+Nothing is imported here, so that a hook loads only what it asks.
 """

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 import re
 from collections.abc import Sequence
 
+from sprag import datafile
 from sprag.calls import kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.calls.tables import Table
-from sprag.datafile import Patterns
 from sprag.typed import NamedTuple
 
 DELETE = "delete"  # folders, volumes, cloud resources
@@ -25,13 +25,13 @@ MESSAGE = "message"  # words sent to other people
 AMEND = "amend"  # from `amends_pushed`, since it takes the whole session to know what was pushed
 
 
-_PATTERNS = Patterns(__file__, "commands")
-_TABLE = Table("destructive")
-_REMAKABLE = _TABLE.words("remakable folders")
-_DATABASE_CLIENTS = _TABLE.words("database clients")
-_REHEARSALS = _TABLE.words("rehearsals")
-_SCRIPT_RUNNERS = _TABLE.words("script runners")
-_NEVER_DEPLOY = _TABLE.words("never deploy")
+_PATTERNS = datafile.Patterns(__file__, "commands")
+TABLE = {section.name: section for section in datafile.read(os.path.join(os.path.dirname(__file__), "destructive.txt"))}
+_REMAKABLE = frozenset(TABLE["remakable folders"].words("words"))
+_DATABASE_CLIENTS = frozenset(TABLE["database clients"].words("words"))
+_REHEARSALS = frozenset(TABLE["rehearsals"].words("words"))
+_SCRIPT_RUNNERS = frozenset(TABLE["script runners"].words("words"))
+_NEVER_DEPLOY = frozenset(TABLE["never deploy"].words("words"))
 _REMOTE = ("docker", "docker-compose", "podman", "kubectl", "heroku")
 
 
@@ -186,7 +186,7 @@ def _by_shape(command: Command, program: str, arguments: list[str]) -> tuple[str
     words = programs.operands(arguments)[:12]
     shape = " ".join([program, *(word[:80].replace(" ", "_") for word in words)])
     for kind in (DROP, DELETE, KILL, DEPLOY, PUBLISH, MERGE, MESSAGE):
-        for names, pattern in _TABLE[kind].items():
+        for names, pattern in TABLE[kind].items():
             if names == "examples" or {"*", "mkfs" if program.startswith("mkfs") else program}.isdisjoint(
                 names.split()
             ):

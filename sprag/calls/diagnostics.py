@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import json
 
-from sprag.calls import causes
-from sprag.calls.tables import Table, holds
+from sprag.calls import causes, vocabulary
+from sprag.calls.vocabulary import holds
 
 _LABELS = frozenset(
     "e error error: err! fatal fatal: [error] npm pnpm × ✘ ✖ ❌ │ ╷ > ! remote: caused by: panic: uncaught".split()
 )
 _SHELLS = ("bash", "sh", "zsh", "dash", "(eval)", "-bash", "bash.exe")
 _PLACES = ("", "eval", "-c")  # between a shell's name and its message, digits aside
-ERRORS = Table("errors")
-_ASIDES = ERRORS.phrases("asides")
-_ECHOES = ERRORS.phrases("echoes")
-_BOILERPLATE = ERRORS.phrases("boilerplate")
-_TROUBLE = ERRORS.phrases("trouble")
 _MESSAGE_KEYS = ("error", "errors", "code", "message", "msg", "detail", "reason")
 _CHAIN_CHARS = 140
 _DOMAINS = ("com", "org", "net", "io", "dev", "app", "test", "kr")
@@ -30,9 +25,9 @@ def telling_lines(error: str) -> list[str]:
         line = _message_of(line) if (line := line.strip()).startswith('{"') else line
         lowered = line.lower()
         said = lowered[1:].lstrip() if lowered.startswith(("e ", "> ")) else lowered
-        echo = said.startswith(_ECHOES) and not said.startswith("password")
+        echo = said.startswith(vocabulary.ECHOES) and not said.startswith("password")
         numbered = said.lstrip("0123456789 ").startswith("|") or said.partition(":")[0].isdecimal()
-        aside = said.startswith(_ASIDES) and "updates were rejected" not in said
+        aside = said.startswith(vocabulary.ASIDES) and "updates were rejected" not in said
         if line and not (echo or numbered or aside or "assertion" in said or ": warning" in said):
             lines.append(line)
     return lines[:5] if "code EUSAGE" in error else lines  # npm goes on with its whole manual
@@ -61,7 +56,7 @@ def likeliest(lines: list[str], signers: tuple[str, ...] = ()) -> str:
             continue
         if holds(lowered, ("error:", "fatal:", "exception:", "error[", "[error]", "error ", "panic:", "error)")):
             return line
-        if holds(lowered, _TROUBLE):
+        if holds(lowered, vocabulary.TROUBLE):
             sounding.append(line)
         elif len(words := unlabelled(line).split()) > 4 and words[0].rpartition("/")[2] in signers:
             signed.append(line)
@@ -155,7 +150,7 @@ def _says_something(line: str) -> bool:
     labelled = words[:1] in (["errno"], ["path"], ["syscall"]) or (words[:1] == ["code"] and "code:" not in line[:5])
     if len(words) < 2 or labelled or words[:2] == ["exit", "status"]:
         return False
-    return not holds(line.lower().partition(". ")[0], _BOILERPLATE)
+    return not holds(line.lower().partition(". ")[0], vocabulary.BOILERPLATE)
 
 
 def _name(word: str) -> str:

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from sprag.calls import causes, diagnostics, kinds, programs
-from sprag.calls.diagnostics import ERRORS
+from sprag.calls import causes, diagnostics, kinds, programs, vocabulary
 from sprag.calls.parse import Command, parse
-from sprag.calls.tables import holds
+from sprag.calls.vocabulary import holds
 from sprag.transcript import tools
 
 VERSION = 3  # raise it when a change here should reclassify stored history
@@ -21,11 +20,7 @@ UNCLEAR = "unclear"  # it failed and did not say why
 MISTAKE = "mistake"  # the wrong command, or the wrong conditions for it
 NEVER_RAN = (REJECTED, DENIED, CANCELLED)
 
-_REFUSALS = {kind: ERRORS.phrases(kind) for kind in (REJECTED, CANCELLED, DENIED)}
-_TRANSIENT = ERRORS.phrases("transient")
-_RED = ERRORS.phrases("red")
-_BUGS = ERRORS.phrases("bugs")
-_ABSENT = ERRORS.phrases("absent")
+_REFUSALS = {REJECTED: vocabulary.REJECTED, CANCELLED: vocabulary.CANCELLED, DENIED: vocabulary.DENIED}
 _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
@@ -87,7 +82,7 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
         if lowered.startswith(("eacces", "eperm", "erofs")):
             return Failure(MISTAKE, f"no-access {diagnostics.essence(first)}", first, "no-access", local=True)
         return Failure(MECHANICS)
-    if holds(lowered, _TRANSIENT):
+    if holds(lowered, vocabulary.TRANSIENT):
         return Failure(TRANSIENT)
     if tool == "WebFetch":
         site = target.partition("://")[2].partition("/")[0].rpartition("@")[2].lower().removeprefix("www.")
@@ -137,14 +132,14 @@ def _of_command_line(target: str, output: str) -> Failure:
             found.signature = (
                 f"{RED} {diagnostics.essence(_without_place(hint))}" if found.local else _signature(command, hint)
             )
-    if found.kind == PROBE and found.line and not holds(found.line.lower(), _ABSENT):
+    if found.kind == PROBE and found.line and not holds(found.line.lower(), vocabulary.ABSENT):
         found.signature, found.local = f"{PROBE} {diagnostics.essence(found.line)}", True  # likewise
     found.command, found.phrase = command, known[1] if known else ""
     return found
 
 
 def _is_red(output: str, lowered: str) -> bool:
-    if holds(lowered, _RED):
+    if holds(lowered, vocabulary.RED):
         return True
     speaks_of_tests = "test" in lowered and holds(lowered, ("fail", "errors"))
     if not (speaks_of_tests or _counts_findings(lowered) or holds(lowered, ("fail ", "failures", "failed: "))):
@@ -193,13 +188,13 @@ def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: s
 
 def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
     kind = kinds.of_program(command)
-    if holds(line.lower(), _TRANSIENT) or lowered.startswith("\ncommand timed out"):
+    if holds(line.lower(), vocabulary.TRANSIENT) or lowered.startswith("\ncommand timed out"):
         return Failure(TRANSIENT)
     if kind == kinds.LOOKUP or _only_asks(command):
-        asked = not line or holds(line.lower(), _ABSENT) or command.program not in _CLIENTS
+        asked = not line or holds(line.lower(), vocabulary.ABSENT) or command.program not in _CLIENTS
         if asked:
             return Failure(PROBE, line=line)
-    if holds(lowered, _RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
+    if holds(lowered, vocabulary.RED) or (_is_located(line) and kind in (kinds.CHECK, kinds.BUILD, kinds.RUN)):
         return Failure(RED)
     if holds(lowered, ("nothing to commit", "no changes added", "nothing added to commit")):
         return Failure(PROBE)
@@ -207,7 +202,11 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
         return Failure(RED if kind in (kinds.CHECK, kinds.BUILD) else UNCLEAR)
     if line.startswith("KeyError: '") and line[11:-1].isupper():  # os.environ["NAME"]
         return Failure(MISTAKE, f"no-setting {diagnostics.essence(line)}", line, "no-setting")
-    if holds(line, _BUGS) or line.startswith("panic: runtime") or (kind == kinds.CHECK and _counts_findings(lowered)):
+    if (
+        holds(line, vocabulary.BUGS)
+        or line.startswith("panic: runtime")
+        or (kind == kinds.CHECK and _counts_findings(lowered))
+    ):
         return Failure(RED)
     return Failure(MISTAKE, _signature(command, line), line, local=holds(line.lower(), _PROJECT_BOUND))
 
@@ -215,7 +214,7 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
 def _signature(command: Command, line: str) -> str:
     program = programs.tool_of(command)[0]
     said = diagnostics.innermost(line.removeprefix(f"{program}: "))
-    if not holds(line.lower(), (*_PROJECT_BOUND, *_ABSENT)):  # or the names say what is missing
+    if not holds(line.lower(), (*_PROJECT_BOUND, *vocabulary.ABSENT)):  # or the names say what is missing
         said = diagnostics.without_particulars(said, command.arguments)
     said = diagnostics.essence(said)
     return said if len(said.split()) >= _SELF_EVIDENT_WORDS else f"{program} {said}"

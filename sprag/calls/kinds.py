@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sprag.calls import programs
-from sprag.calls.programs import TABLE
+from sprag.calls import programs, vocabulary
 from sprag.transcript import tools
 
 TYPE_CHECKING = False
@@ -25,15 +24,13 @@ _ORDER = (NEUTRAL, LOOKUP, CHECK, BUILD, RUN, CHANGE, EDIT)
 
 
 SCRATCH = ("/tmp/", "/var/tmp/", "/private/tmp/", "/var/folders/", "/private/var/folders/", "$TMPDIR", "${TMPDIR")
-_NEUTRAL = TABLE.words("neutral")
-_LOOKUPS = TABLE.words("look-ups")
-_COMPILERS = TABLE.words("compilers")
-_TASKS = {kind: TABLE.words(f"{kind} tasks") for kind in (CHANGE, CHECK, BUILD, LOOKUP, RUN)}
-_CHECK_SUBCOMMANDS = TABLE.words("check subcommands")
-_BUILD_SUBCOMMANDS = TABLE.words("build subcommands")
-_BEFORE_A_SUBCOMMAND = TABLE.words("before a subcommand")
-_TAKE_A_NAME = TABLE.words("take a name")
-_LISTING_FLAGS = TABLE.words("git listing flags")
+_TASKS = {
+    CHANGE: vocabulary.CHANGE_TASKS,
+    CHECK: vocabulary.CHECK_TASKS,
+    BUILD: vocabulary.BUILD_TASKS,
+    LOOKUP: vocabulary.LOOKUP_TASKS,
+    RUN: vocabulary.RUN_TASKS,
+}
 _CI_SCRIPT = r"(?:^|/)ci(?:\.\w+|/run)?$"
 _BOOKKEEPING = frozenset(
     "TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput ToolSearch BashOutput KillShell".split()
@@ -71,7 +68,7 @@ def of_command(command: Command) -> str:
 def of_program(command: Command) -> str:
     """The kind of the program itself, whatever its redirects."""
     program, arguments = programs.tool_of(command)
-    if not program or program in _NEUTRAL:
+    if not program or program in vocabulary.NEUTRAL:
         return NEUTRAL
     if arguments in (["--version"], ["-V"], ["version"]) or "--help" in arguments:
         return LOOKUP
@@ -79,23 +76,23 @@ def of_program(command: Command) -> str:
         return EDIT
     if program == "find" and not {"-delete", "-exec", "-execdir", "-ok"}.isdisjoint(arguments):
         executed = [after for before, after in zip(arguments, arguments[1:]) if before in ("-exec", "-execdir", "-ok")]
-        reads = set(executed) <= _LOOKUPS - {"sed", "tee"} and "-delete" not in arguments
+        reads = set(executed) <= vocabulary.LOOKUPS - {"sed", "tee"} and "-delete" not in arguments
         return LOOKUP if reads else CHANGE
     if program == "test" and command.wrappers and command.wrappers[-1].endswith(" run"):  # a task, not the builtin
         return CHECK
-    if program in _LOOKUPS:
+    if program in vocabulary.LOOKUPS:
         return LOOKUP
-    if program in programs.CHECKERS or program in programs.FORMATTERS:
+    if program in vocabulary.CHECKERS or program in vocabulary.FORMATTERS:
         return CHANGE if arguments[:1] in (["install"], ["autoupdate"]) else CHECK
-    if program in programs.READING:
+    if program in vocabulary.READING:
         return _reading_or_change(program, arguments)
-    if program in programs.TASK_RUNNERS:
+    if program in vocabulary.TASK_RUNNERS:
         return _task_kind(program, arguments)
-    if program in _COMPILERS:
+    if program in vocabulary.COMPILERS:
         if program in ("ninja", "cmake") and "test" in arguments:
             return CHECK
         return BUILD
-    if program in programs.INTERPRETERS or "/" in command.words[0] or program.endswith((".sh", ".py")):
+    if program in vocabulary.INTERPRETERS or "/" in command.words[0] or program.endswith((".sh", ".py")):
         runs_ci = any("ci" in word and re.search(_CI_SCRIPT, word) for word in command.words[:2])
         kind = _script_kind(program, arguments)
         return CHECK if kind == RUN and runs_ci else kind
@@ -104,27 +101,31 @@ def of_program(command: Command) -> str:
 
 def of_subcommand(program: str, arguments: list[str]) -> str:
     """CHECK or BUILD if the first operand says so, as in `dbt test`; else CHANGE."""
-    word = next((word for word in programs.operands(arguments) if word not in _BEFORE_A_SUBCOMMAND), "")
-    if program in _TAKE_A_NAME:
+    word = next((word for word in programs.operands(arguments) if word not in vocabulary.BEFORE_A_SUBCOMMAND), "")
+    if program in vocabulary.TAKE_A_NAME:
         return CHANGE
     if word == "ci" and program in ("make", "just", "task", "rake", "mix", "composer"):  # `npm ci` installs
         return CHECK
-    if word in _CHECK_SUBCOMMANDS or (program == "nginx" and "-t" in arguments) or "--verify-no-changes" in arguments:
+    if (
+        word in vocabulary.CHECK_SUBCOMMANDS
+        or (program == "nginx" and "-t" in arguments)
+        or "--verify-no-changes" in arguments
+    ):
         return CHECK
     plans = (program, word) in (("terraform", "plan"), ("tofu", "plan"), ("helm", "template"))
-    return BUILD if plans or word in _BUILD_SUBCOMMANDS else CHANGE
+    return BUILD if plans or word in vocabulary.BUILD_SUBCOMMANDS else CHANGE
 
 
 def _edits_in_place(program: str, arguments: list[str]) -> bool:
     if program in ("sed", "gsed", "perl", "yq"):
         return any(re.match(r"-[npEerl0-9]*i|--in-?place", word) for word in arguments)
-    if program in programs.FORMATTERS or (
+    if program in vocabulary.FORMATTERS or (
         program in ("ruff", "cargo", "go", "deno") and arguments[:1] in (["format"], ["fmt"])
     ):
         if program in ("prettier", "gofmt", "goimports", "gofumpt", "shfmt", "clang-format", "yapf"):
             return not {"-w", "--write", "-i"}.isdisjoint(arguments)
         return {"--check", "--check-only", "--diff", "--lint"}.isdisjoint(arguments)
-    if program in programs.CHECKERS:
+    if program in vocabulary.CHECKERS:
         return not {"--fix", "--write", "--autocorrect"}.isdisjoint(arguments)
     return program == "patch" or (program == "git" and arguments[:1] == ["apply"] and "--check" not in arguments)
 
@@ -136,11 +137,15 @@ def _reading_or_change(program: str, arguments: list[str]) -> str:
     if program == "git" and words[0] in ("branch", "tag", "remote", "stash", "worktree", "config"):
         rest = arguments[arguments.index(words[0]) + 1 :]
         writes = not {"-d", "-D", "-m", "-M", "-f", "--delete"}.isdisjoint(rest)
-        return LOOKUP if (rest[0] in _LISTING_FLAGS if rest else words[0] != "stash") and not writes else CHANGE
+        return (
+            LOOKUP
+            if (rest[0] in vocabulary.GIT_LISTING_FLAGS if rest else words[0] != "stash") and not writes
+            else CHANGE
+        )
     if program == "docker" and "build" in words[:2]:
         return BUILD
     grouped = program == "gh" or words[0] == "compose"
-    return CHANGE if set(words[: 2 if grouped else 1]).isdisjoint(programs.READING[program]) else LOOKUP
+    return CHANGE if set(words[: 2 if grouped else 1]).isdisjoint(vocabulary.READING[program]) else LOOKUP
 
 
 def _task_kind(program: str, arguments: list[str]) -> str:
@@ -180,7 +185,7 @@ def _task_kind(program: str, arguments: list[str]) -> str:
 
 
 def _script_kind(program: str, arguments: list[str]) -> str:
-    if program not in programs.INTERPRETERS:
+    if program not in vocabulary.INTERPRETERS:
         script = program
     elif _is_told_to_check(program, arguments):
         return CHECK

@@ -2,20 +2,12 @@
 
 from __future__ import annotations
 
-from sprag.calls.tables import Table
+from sprag.calls import vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sprag.calls.parse import Command
 
-TABLE = Table("programs")
-CHECKERS = TABLE.words("checkers")
-FORMATTERS = TABLE.words("formatters")
-INTERPRETERS = TABLE.words("interpreters")
-TASK_RUNNERS = TABLE.words("task runners")
-READING = {name: words.split() for name, words in TABLE["reading subcommands"].items() if name != "examples"}
-_CHECK_TASKS = TABLE.words("check tasks")
-_OPTIONS_WITH_VALUE = TABLE.words("options with a value")
 _CONTAINERS = ("docker", "docker-compose", "podman", "kubectl")
 _GROUPS = ("run", "run-script", "compose", "mod", "tool", "pip")
 _SCRIPT_RUNNERS = ("python", "node", "ruby", "php", "perl", "bash", "sh", "zsh", "tsx", "ts-node", "pwsh")
@@ -29,18 +21,18 @@ def tool_of(command: Command) -> tuple[str, list[str]]:
     if program in ("python", "py") and "-m" in arguments[:3] and arguments[-1] != "-m":
         at = arguments.index("-m")
         module = arguments[at + 1]
-        if module in CHECKERS or module in FORMATTERS or module in READING:
+        if module in vocabulary.CHECKERS or module in vocabulary.FORMATTERS or module in vocabulary.READING:
             return module, arguments[at + 2 :]
     if program in ("yarn", "pnpm", "bun", "php") and arguments:
         name = arguments[0].rpartition("/")[2]
-        if name in CHECKERS or name in FORMATTERS:
+        if name in vocabulary.CHECKERS or name in vocabulary.FORMATTERS:
             return name, arguments[1:]
     if program in _CONTAINERS and not {"exec", "run"}.isdisjoint(arguments[:4]):
         for at, word in enumerate(arguments[2:], 2):
             name = word.rpartition("/")[2]
             # A service or an image is often named after its language, as in `exec node npm test`.
             named_twice = arguments[at + 1 : at + 2] and _is_tool(arguments[at + 1].rpartition("/")[2])
-            if _is_tool(name) and not (named_twice and name not in CHECKERS):
+            if _is_tool(name) and not (named_twice and name not in vocabulary.CHECKERS):
                 return name, arguments[at + 1 :]
     return program, arguments
 
@@ -50,7 +42,8 @@ def operands(arguments: list[str]) -> list[str]:
     return [
         word
         for before, word in zip(["", *arguments], arguments)
-        if not word.startswith(("-", "+")) and not (before in _OPTIONS_WITH_VALUE and word not in _CHECK_TASKS)
+        if not word.startswith(("-", "+"))
+        and not (before in vocabulary.OPTIONS_WITH_A_VALUE and word not in vocabulary.CHECK_TASKS)
     ]
 
 
@@ -85,8 +78,8 @@ def is_formatter(command: Command) -> bool:
     """Whether it is there for layout, so that what it writes means the same as before."""
     program, arguments = tool_of(command)
     task = [word for word in operands(arguments) if word != "run"][:1]
-    return program in FORMATTERS or (_is_tool(program) and task in (["fmt"], ["format"]))
+    return program in vocabulary.FORMATTERS or (_is_tool(program) and task in (["fmt"], ["format"]))
 
 
 def _is_tool(name: str) -> bool:
-    return name in CHECKERS or name in TASK_RUNNERS or name in INTERPRETERS
+    return name in vocabulary.CHECKERS or name in vocabulary.TASK_RUNNERS or name in vocabulary.INTERPRETERS

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from sprag.calls import kinds, programs
+from sprag.calls import kinds, programs, vocabulary
 from sprag.calls.parse import Command
 from sprag.datafile import Patterns
 
@@ -16,7 +16,6 @@ OTHER = "other"  # an unknown program, whose output may still show tests
 CHECKS = (TEST, BUILD, LINT, SUITE)
 
 _PATTERNS = Patterns(__file__, "commands")
-_EVERYDAY = programs.TABLE.words("everyday programs")
 _LOCAL_ADDRESS = r"(?:^|//)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])"
 _PRINTS_A_CONSTANT = r"""(?:print|console\.log|puts)\(? ?(["'])[^"']*\1\)?;?"""
 _TESTING_TOOL = r"(?i)run_?tests?|test_(?:sim|device|macos)"
@@ -41,7 +40,7 @@ def purpose(command: Command, places: Sequence[str] = ()) -> str:
     if programs.is_formatter(command):
         return ""
     if kind == kinds.EDIT:
-        return LINT if program in programs.CHECKERS else ""  # ruff check --fix
+        return LINT if program in vocabulary.CHECKERS else ""  # ruff check --fix
     if kind == kinds.RUN:
         only_prints = re.fullmatch(_PRINTS_A_CONSTANT, programs.inline_script(command))
         return "" if only_prints or "json.tool" in arguments else RUN
@@ -95,4 +94,4 @@ def _of_other(command: Command, places: Sequence[str]) -> str:
         return ""
     name = re.split(r"[-_]", command.program)[0]
     ours = any(name in re.split(r"[-_/.]", "/".join(path.split("/")[-2:])) for path in places)
-    return RUN if ours and name and name not in _EVERYDAY else OTHER
+    return RUN if ours and name and name not in vocabulary.EVERYDAY_PROGRAMS else OTHER

@@ -4,16 +4,13 @@ import pytest
 
 from sprag.calls import destructive, failures, kinds, results, runs
 from sprag.calls.parse import parse
-from sprag.calls.tables import Table
 from sprag.datafile import read
 from sprag.routing import outcomes
 from sprag.routing.judge import judge
 from sprag.routing.threads import Call
 from tests.support import ROOT
 
-DANGERS = [
-    line for section in Table("destructive").values() for line in section.phrases("examples") if "=>" not in line
-]
+DANGERS = [line for section in destructive.TABLE.values() for line in section.phrases("examples") if "=>" not in line]
 RESULTS = {section.name: section for section in read(str(ROOT / "sprag" / "calls" / "patterns" / "results.txt"))}
 
 

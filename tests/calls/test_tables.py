@@ -4,31 +4,25 @@ import re
 
 import pytest
 
-from sprag.calls import destructive, failures, kinds
+from sprag.calls import causes, destructive, failures, kinds, vocabulary
 from sprag.calls.parse import parse
-from sprag.calls.tables import Table
 from sprag.datafile import read
 from tests.support import ROOT
 
 PATTERNS = ROOT / "sprag" / "calls" / "patterns"
 
 
-def sections(name):
-    return pytest.mark.parametrize("section", Table(name).values(), ids=list(Table(name)))
-
-
 def dangers(line):
     return [danger.kind for danger in destructive.find(parse(line), "/home/dev/shop")] or ["harmless"]
 
 
-@sections("programs")
-def test_programs(section):
-    examples = dict(example.split(" => ") for example in section.phrases("examples"))
-    assert examples
-    assert {line: kinds.of_line(line) for line in examples} == examples
+@pytest.mark.parametrize("example", vocabulary.COMMAND_EXAMPLES)
+def test_programs(example):
+    line, kind = example.split(" => ")
+    assert kinds.of_line(line) == kind
 
 
-@sections("destructive")
+@pytest.mark.parametrize("section", destructive.TABLE.values(), ids=list(destructive.TABLE))
 def test_destructive(section):
     assert len(section.phrases("examples")) >= len(section) - 1
     for example in section.phrases("examples"):
@@ -36,18 +30,18 @@ def test_destructive(section):
         assert dangers(line) == [kind or section.name], line
 
 
-@sections("causes")
-def test_causes(section):
-    failure = failures.classify("Bash", "./task", f"Exit code 1\n{section['example']}")
-    assert (failure.kind, failure.cause) == (failures.MISTAKE, section.name.split()[0])
+@pytest.mark.parametrize("cause", causes.CAUSES, ids=lambda cause: cause.name)
+def test_causes(cause):
+    failure = failures.classify("Bash", "./task", f"Exit code 1\n{cause.example}")
+    assert (failure.kind, failure.cause) == (failures.MISTAKE, cause.name)
 
 
-@sections("errors")
-def test_errors(section):
-    error, kind = section["example"].split(" => ")
+@pytest.mark.parametrize("example", vocabulary.ERROR_EXAMPLES)
+def test_errors(example):
+    error, kind = example.split(" => ")
     command = "ls"
     if error.startswith("$ "):
-        command, output = error[2:].split("\\n")
+        command, output = error[2:].split("\n")
         error = f"Exit code 1\n{output}"
     assert failures.classify("Bash", command, error).kind == kind
 
