@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-DOUBLE_PASSIVE, TRANSLATIONESE, COHESION = FAMILIES = ("double-passive", "translationese", "cohesion")
+DOUBLE_PASSIVE = "double-passive"
+TRANSLATIONESE = "translationese"
+COHESION = "cohesion"
 ERROR, ADVICE = "error", "advice"
 
 
