@@ -77,13 +77,11 @@ def folder(module):
     return [*module.split("."), "__init__"][1]
 
 
-@pytest.mark.xfail(reason="some questions still have two homes")
 def test_imports_go_down_only():
     upward = [(a, b) for a, b in imports() if b in MODULES and LEVEL[folder(b)] > LEVEL[folder(a)]]
     assert sorted(set(upward)) == []
 
 
-@pytest.mark.xfail(reason="some questions still have two homes")
 def test_no_import_runs_in_a_circle():
     graph = TopologicalSorter()
     for module, imported in imports(typing_too=False):
@@ -92,7 +90,6 @@ def test_no_import_runs_in_a_circle():
     assert set(graph.static_order()) <= set(MODULES)  # raises CycleError, naming the circle
 
 
-@pytest.mark.xfail(reason="some questions still have two homes")
 def test_features_meet_only_through_their_state_and_the_listed_edges():
     crossings = {
         (folder(a), b)
