@@ -1,7 +1,5 @@
 """Copies of a user's file, made beside it before Sprag changes it. Each function returns the copy's path."""
 
-from __future__ import annotations
-
 import os
 import time
 

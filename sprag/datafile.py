@@ -1,7 +1,5 @@
 """Reads Sprag's data files: `[section]` headers over `key: value` lines, which continue when indented."""
 
-from __future__ import annotations
-
 import os
 import re
 

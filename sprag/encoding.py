@@ -1,7 +1,5 @@
 """Bytes to text. Everything is UTF-8; `Saved` is the one exception, for the encodings that release 0.1.0 read."""
 
-from __future__ import annotations
-
 BOM = "\ufeff"
 _UTF16_MARKS = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}  # what Windows PowerShell's `>` writes
 _PARTICLES = "은는이가을를의에로와과도만시후전"  # written straight after a Latin word: `npm을`, `commit시`

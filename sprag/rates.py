@@ -1,7 +1,5 @@
 """How far a rate can be trusted that was counted on few cases."""
 
-from __future__ import annotations
-
 from math import sqrt
 
 _Z_95 = 1.96

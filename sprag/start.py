@@ -1,7 +1,5 @@
 """Sends a process to a hook, the statusline or the command line, importing only what that one needs."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,9 +1,6 @@
 """Older spellings of commands, rewritten to today's before parsing."""
 
-from __future__ import annotations
-
 _MOVED_TO_RATCHET = ("promote", "list", "rm", "pull", "prune")
-_ROOT_FLAGS = {"--statusline": "statusline"}
 
 
 def is_lingering_hook(arguments: list[str]) -> bool:
@@ -16,9 +13,8 @@ def rewrite(arguments: list[str], default_command: str) -> list[str]:
         return [default_command]
     first, rest = arguments[0], arguments[1:]
     if first.startswith("-"):
-        for flag, command in _ROOT_FLAGS.items():
-            if flag in arguments:
-                return [command, *(argument for argument in arguments if argument != flag)]
+        if "--statusline" in arguments:
+            return ["statusline", *(argument for argument in arguments if argument != "--statusline")]
         return ["report", *arguments]
     if first in ("harness", "ratchet") and rest[:1] == ["promote"] and any(map(_is_route_id, rest)):
         return ["route-scan", *rest]

@@ -1,7 +1,5 @@
 """Removes kept files: those that have expired, and those that hold history which the user had forgotten."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import time
@@ -30,11 +28,8 @@ def remove_history(sessions: Collection[str], projects: Collection[str]) -> None
     for entry in state.entries():
         if not entry.from_history:
             continue
-        if entry.place in owners:
-            for owner in owners[entry.place]:
-                entry.of(owner).forget_all()
-        else:
-            entry.forget_all()
+        for family in map(entry.of, owners[entry.place]) if entry.place in owners else [entry]:
+            family.forget_all()
     slash.discard_finished_answers()
 
 

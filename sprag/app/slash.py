@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 
-from sprag import files
+from sprag import faults, files, messages
 from sprag.app import state
 from sprag.host.hook import Answer, Event, is_sprag_command
+from sprag.messages import t
 
 ANSWER_WITHIN = 4.0
 MAX_ANSWER_CHARS = 12_000
@@ -15,12 +17,11 @@ MAX_ANSWER_CHARS = 12_000
 def answer_command(event: Event) -> Answer | None:
     if event.text("command_name") not in ("sprag:sprag", "sprag"):
         return None
-    from sprag import faults, text
-    from sprag.messages import t
-
     try:
         answer = "\n\n".join(filter(None, (_finished_meanwhile(event), _answer(event))))
     except Exception as error:  # silence would send the command to the model
+        from sprag import text
+
         faults.log("slash")
         answer = t("slash.failed", cause=text.clip(text.plain(str(error)), 200))
     return Answer(block=answer or t("slash.done"))
@@ -41,8 +42,6 @@ def discard_finished_answers() -> None:
 
 def split(arguments: str) -> list[str]:
     """Words as a person means them: quotes group, but `don't`, `$x` and a backslash are only text."""
-    import re
-
     word = r"""(--?[\w-]+=)?(?:"((?:\\"|[^"])*)"|'((?:[^']|'(?=\S))*)'|“([^”]*)”)(?=\s|$)|(\S+)"""
     return [
         flag + double.replace('\\"', '"') + single + curly + bare
@@ -54,7 +53,6 @@ def _answer(event: Event) -> str:
     import subprocess
     import tempfile
 
-    from sprag import messages
     from sprag.host import background, paths
 
     arguments = event.text("command_args").strip()
@@ -72,13 +70,11 @@ def _answer(event: Event) -> str:
     except subprocess.TimeoutExpired:
         awaited = state.AWAITED_ANSWERS.of(event.session_id)
         awaited.write([*(awaited.read() or []), output])
-        return f"{_read(output)}\n{messages.t('slash.still_running')}".strip()
+        return f"{_read(output)}\n{t('slash.still_running')}".strip()
     return _collect(output)
 
 
 def _finished_meanwhile(event: Event) -> str:
-    from sprag.messages import t
-
     awaited = state.AWAITED_ANSWERS.of(event.session_id)
     running, answers = [], []
     for output in filter(os.path.exists, awaited.read() or []):  # clean-up or `forget` may have removed one
@@ -104,8 +100,6 @@ def _is_running(output: str) -> bool:
 
 
 def _collect(output: str) -> str:
-    from sprag.messages import t
-
     answer = _read(output)
     files.remove(output)
     if len(answer) > MAX_ANSWER_CHARS:

@@ -1,7 +1,5 @@
 """The files that the app keeps, and the list of what every feature keeps."""
 
-from __future__ import annotations
-
 from sprag import clock
 from sprag.host.kept import LOCKS, SESSION, USER, Entry, Folder, Lock, Mark, Value
 

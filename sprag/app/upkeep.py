@@ -1,7 +1,5 @@
 """Keeps the store current during a session, and tells the user of Sprag's own trouble."""
 
-from __future__ import annotations
-
 import time
 
 from sprag import clock, config, faults, files, packages

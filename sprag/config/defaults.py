@@ -1,7 +1,5 @@
 """Every setting with its default. `schema.py` says which values are allowed."""
 
-from __future__ import annotations
-
 NOTICES = (
     "candidates",
     "relapse",

@@ -1,7 +1,5 @@
 """Reads, validates and edits `config.toml`, keeping the user's comments. Needs the `cli` packages."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

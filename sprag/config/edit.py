@@ -1,7 +1,5 @@
 """Changes settings from a command."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from sprag import config

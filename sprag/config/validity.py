@@ -1,7 +1,5 @@
 """Tells the user why `config.toml` is not in force. Apart from `config`, because messages read the language there."""
 
-from __future__ import annotations
-
 from sprag import config, text
 from sprag.errors import SpragError
 from sprag.host import paths

@@ -1,7 +1,5 @@
 """Starts Sprag again as a process that the host does not wait for."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

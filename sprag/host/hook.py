@@ -135,8 +135,7 @@ def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:
 
 def is_sprag_command(prompt: str) -> bool:
     """Whether a prompt is `/sprag …` or `/sprag:NAME …`, and so no request for work."""
-    first_word = prompt.split(maxsplit=1)[:1]
-    return bool(first_word) and first_word[0].partition(":")[0] == "/sprag"
+    return any(word.partition(":")[0] == "/sprag" for word in prompt.split(maxsplit=1)[:1])
 
 
 def host_length(text: str) -> int:

@@ -3,8 +3,6 @@
 In doubt a file counts as not imported: a rule sent twice costs tokens, and a rule never sent fails the user.
 """
 
-from __future__ import annotations
-
 import os
 import re
 

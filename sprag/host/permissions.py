@@ -3,8 +3,6 @@
 A hook reads files without the host's checks, so it must stand back wherever the host would refuse or ask.
 """
 
-from __future__ import annotations
-
 import fnmatch
 import json
 import os

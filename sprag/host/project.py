@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 _MARKERS = ("CLAUDE.md", "package.json", os.path.join(".claude", "ratchet.md"))
-_NESTED_WORKTREES = ("/.claude/worktrees/", "/.worktrees/")
-_SIBLING_WORKTREES = ("-worktrees/", ".worktrees/")
+_WORKTREES = ("/.claude/worktrees/", "/.worktrees/", "-worktrees/", ".worktrees/")  # nested ones first
 
 
 def root(folder: str) -> str:
@@ -62,10 +61,7 @@ def _ancestors(folder: str) -> list[str]:
     """The folder and its parents below home, so that a dotfiles repository does not swallow every project."""
     home = os.path.realpath(os.path.expanduser("~"))
     found = [folder]
-    while found[-1] != home:
-        parent = os.path.dirname(found[-1])
-        if parent in (found[-1], home):
-            break
+    while folder != home and (parent := os.path.dirname(found[-1])) not in (found[-1], home):
         found.append(parent)
     return found
 
@@ -86,7 +82,7 @@ def _main_checkout(checkout: str) -> str:
 
 def _without_worktree(folder: str) -> str:
     slashed = folder.replace("\\", "/")
-    for marker in (*_NESTED_WORKTREES, *_SIBLING_WORKTREES):
+    for marker in _WORKTREES:
         position = slashed.find(marker)
         if position > 0:
             return folder[:position]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import re
 
 from sprag import encoding, files
 from sprag.errors import SpragError
 from sprag.host import paths
+from sprag.messages import t
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +24,6 @@ class Unusable(SpragError):
 
     def __init__(self, path: str, key: str, **values: object) -> None:
         from sprag import text
-        from sprag.messages import t
 
         self.cause = t(key, path=text.path(path), **values)
         super().__init__(t("install.left_alone", cause=self.cause))
@@ -117,7 +118,6 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
     `change` gets only text that parses, and is called again if the host saves the file meanwhile.
     """
     from sprag import backups
-    from sprag.messages import t
 
     with files.Lock(paths.state("locks", "settings"), wait=10):
         for _ in range(_ATTEMPTS):
@@ -175,8 +175,6 @@ def _read_text(path: str) -> str | None:
 
 def _refuse_constant(body: str) -> NoReturn:
     """Python reads NaN and Infinity; the host does not."""
-    import re
-
     bare = (match for match in re.finditer(r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)', body) if match[1])
     raise json.JSONDecodeError("", body, next(bare).start())
 

@@ -1,7 +1,5 @@
 """The private environment: pinned third-party packages, in groups that `build` installs on first need."""
 
-from __future__ import annotations
-
 import os
 import sys
 

@@ -1,7 +1,5 @@
 """Builds a group of the private environment: under a lock, beside its final place, ready after a real import."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil
@@ -48,8 +46,7 @@ def ensure(group: str, *, again: bool = False) -> None:
             shutil.rmtree(leftover, ignore_errors=True)
         staging = f"{target}.new{os.getpid()}"
         try:
-            cause = _install(group, staging)
-            if cause:
+            if cause := _install(group, staging):
                 state.FAILURE.of(group).write(cause)
                 raise SpragError(t("packages.failed", group=group, cause=cause))
             files.write_atomic(os.path.join(staging, packages.READY_MARK), b"")
@@ -109,12 +106,11 @@ def _installers(scratch_venv: str) -> Iterator[list[str]]:
 
 def _run(command: list[str]) -> str:
     """The line of a failed command's output that gives the cause, or an empty string on success."""
-    environment = {**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"}
     try:
         done = subprocess.run(
             command,
             cwd=paths.state(),  # not the project, whose files must not steer the installer
-            env=environment,
+            env={**os.environ, "PIP_REQUIRE_VIRTUALENV": "0"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=INSTALL_TIMEOUT,

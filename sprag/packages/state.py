@@ -1,7 +1,5 @@
 """The files of the private environment."""
 
-from __future__ import annotations
-
 from sprag.host.kept import LOCKS, USER, Folder, Lock, Mark, Value
 
 # A folder for each build of a group.

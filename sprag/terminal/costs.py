@@ -22,6 +22,12 @@ def cost_cell(totals: Totals) -> str:
     return ("≥ " if totals.unpriced_responses else "") + text.money(totals.cost_usd)
 
 
+def totals_cells(totals: Totals) -> list[str]:
+    """Cost, input, output, cache read, cache write and hit rate."""
+    counts = map(text.count, (totals.input, totals.output, totals.cache_read, totals.cache_write))
+    return [cost_cell(totals), *counts, text.percent(totals.hit_rate)]
+
+
 def known_sum(amounts: Sequence[float | None]) -> str:
     known = [usd for usd in amounts if usd is not None]
     return ("≥ " if len(known) < len(amounts) else "") + text.money(sum(known)) if known else NONE

@@ -1,7 +1,5 @@
 """What every reporting command starts from: an up-to-date store, and the prices."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import sys
@@ -19,7 +17,6 @@ SCAN_WAIT = 10 * clock.MINUTE
 
 def open_store(context: Context) -> sqlite3.Connection:
     """The store, with everything indexed that is on disk now."""
-    progress = _show_progress if sys.stderr.isatty() else None
     if paths.state_is_writable():
         if os.path.exists(database.rescue_path()):
             from sprag.store import recovery
@@ -28,11 +25,11 @@ def open_store(context: Context) -> sqlite3.Connection:
                 context.warn(report)
         db = database.connect()
         with index.scan_lock(SCAN_WAIT):
-            outcome = index.update(db, progress)
+            outcome = index.update(db, _show_progress)
     else:
         context.warn(t("history.read_only", path=paths.tilde(paths.state())))
         db = database.scratch_copy()
-        outcome = index.update(db, progress)
+        outcome = index.update(db, _show_progress)
     if outcome.unreadable:
         first = text.path(outcome.unreadable[0])
         context.warn(t("history.unreadable", n=len(outcome.unreadable), path=first))
@@ -45,6 +42,6 @@ def load_prices() -> prices.Prices:
 
 
 def _show_progress(done: int, total: int) -> None:
-    if total > index.BATCH_BYTES:
+    if total > index.BATCH_BYTES and sys.stderr.isatty():
         line = t("history.progress", bar=text.bar(done / total, 24), done=done // 10**6, total=total // 10**6)
         print("\r\x1b[K" + (line if done < total else ""), end="", file=sys.stderr, flush=True)

@@ -1,7 +1,5 @@
 """A strict argument parser, and the options that several commands share."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any, NoReturn
 

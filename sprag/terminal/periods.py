@@ -1,7 +1,5 @@
 """The period and the projects that a command is asked about: its options, their meaning and their wording."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import sqlite3

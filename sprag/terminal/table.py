@@ -1,7 +1,5 @@
 """Aligned tables in plain text, which reads the same in a shell and in Claude Code."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sprag import text

@@ -1,7 +1,5 @@
 """`sprag doctor`: what is wrong and how to mend it, in words that are safe to paste into a bug report."""
 
-from __future__ import annotations
-
 import os
 import re
 import sqlite3
@@ -9,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 
 from sprag import secrets, text
-from sprag.app.doctor import data, installation
-from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
+from sprag.app.doctor import NOTE, OK, PROBLEM, Finding, data, installation
 from sprag.host import paths
 from sprag.messages import t
 from sprag.terminal.context import Context

@@ -33,16 +33,19 @@ def run(args: Namespace, context: Context) -> int:
     if not args.dry_run and not paths.state_is_writable():  # the store would be a copy in memory
         raise SpragError(t("forget.read_only", path=paths.tilde(paths.state())))
     db = history.open_store(context)
-    project = _one_project(periods.find_projects(args.project, context, db, exact=True)) if args.project else None
+    matches = periods.find_projects(args.project, context, db, exact=True) if args.project else None
+    if matches and len(matches) > 1:
+        raise SpragError(t("forget.ambiguous", projects="\n  ".join(map(text.plain, matches))))
+    project = matches[0] if matches else None
     # Never the future: that would silently drop all work to come.
     before = min(periods.midnight(args.before), context.now) if args.before else context.now
-    window = Window(0, before, [project] if project else None)
+    window = Window(0, before, matches)
     sessions, requests = queries.count_sessions(db, window), queries.count_requests(db, window)
     what = t(
         "forget.extent",
         requests=t("report.requests", n=requests),
         sessions=t("report.sessions", n=sessions),
-        place=text.path(project) if project else t("forget.every_project"),
+        place=text.path(project) if project else t("route_scan.everywhere"),
         time=clock.local_minute(before),
     )
     if not args.dry_run:
@@ -78,9 +81,3 @@ def _forget(db: sqlite3.Connection, project: str | None, before: float, now: flo
 
 def _session_starts(db: sqlite3.Connection) -> dict[str, float]:
     return dict(db.execute("SELECT id, started FROM session"))
-
-
-def _one_project(matches: list[str]) -> str:
-    if len(matches) > 1:
-        raise SpragError(t("forget.ambiguous", projects="\n  ".join(map(text.plain, matches))))
-    return matches[0]

@@ -1,7 +1,5 @@
 """`sprag import`: bring in the JavaScript Sprag's rules, dismissals, ledger and preferences. It can be repeated."""
 
-from __future__ import annotations
-
 import os
 import re
 import sqlite3
@@ -24,7 +22,7 @@ from sprag.terminal import history
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
 
-NEW, KNOWN, SKIPPED = "imported", "already_there", "skipped"
+KINDS = NEW, KNOWN, SKIPPED = "imported", "already_there", "skipped"
 
 Step = Callable[[sqlite3.Connection, dict[str, Any], float], Iterator[str]]
 
@@ -52,7 +50,7 @@ def run(args: Namespace, context: Context) -> int:
         standing.renew(db, prices.load(), context.now, context.directory)
     active = hooks.still_active(context.directory)
     if args.json:
-        summary = {name: {kind: count[kind] for kind in (NEW, KNOWN, SKIPPED)} for name, count in counts.items()}
+        summary = {name: {kind: count[kind] for kind in KINDS} for name, count in counts.items()}
         context.json({"folders": places, **summary, "active_hooks": active, "problems": problems})
     else:
         _show(context, db, places, counts, its_files)
@@ -70,10 +68,7 @@ def _show(
         context.say(t("import_js.nothing"))
         return
     context.say(t("import_js.title", path=text.plain(", ".join(map(paths.tilde, places)))))
-    rows = [
-        [t(f"import_js.{name}"), *(str(count[kind]) for kind in (NEW, KNOWN, SKIPPED))]
-        for name, count in counts.items()
-    ]
+    rows = [[t(f"import_js.{name}"), *(str(count[kind]) for kind in KINDS)] for name, count in counts.items()]
     context.table(["", t("import_js.new"), t("import_js.known"), t("import_js.skipped")], rows, "lrrr")
     if any(count[SKIPPED] for count in counts.values()):
         context.say(t("import_js.why_skipped"))

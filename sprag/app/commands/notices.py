@@ -1,7 +1,5 @@
 """`sprag notices`: switch each kind of notice on or off."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from sprag import config

@@ -48,18 +48,19 @@ def run(args: Namespace, context: Context) -> int:
     if latest is None and not args.json:
         context.say(periods.nothing_found(db, window, context.now, "report"))
         return 0
-    sections = _Sections(context, quiet=args.json)
-    sections.show("cost", _cost_lines(db, usage, window, context.now))
+    _show(args, context, "cost", _cost_lines(db, usage, window, context.now))
     here = project.key(context.project)
     failures = sorted(candidates.open_candidates(db), key=lambda each: here not in each.projects)
     in_force = len(rules.in_scope(context.project))
-    sections.show("failures", _failure_lines(db, failures, in_force))
+    _show(args, context, "failures", _failure_lines(db, failures, in_force))
     routes = _routes(db, table, context.now, latest)
     saved = standing.read(db, table, context.now).saved
     lines = [route_scan_survey.headline(route) for route in routes[:SHOWN]] or [t("overview.no_routes")]
-    sections.show("routes", [*lines, *([t("route_scan.saved_short", low=costs.estimate(saved.low))] if saved else [])])
+    if saved:
+        lines.append(t("route_scan.saved_short", low=costs.estimate(saved.low)))
+    _show(args, context, "routes", lines)
     command, reason = _next_step(context, failures, routes)
-    sections.show("next", [t("cli.prog", command=command), reason], whole=True)
+    _show(args, context, "next", [t("cli.prog", command=command), reason])
     if args.json:
         context.json(
             {
@@ -79,24 +80,18 @@ def run(args: Namespace, context: Context) -> int:
     return 0
 
 
-class _Sections:
-    """Each is printed as soon as it is known, so that `/sprag` can show the first while a later one takes its time."""
-
-    def __init__(self, context: Context, quiet: bool) -> None:
-        self._context, self._quiet = context, quiet
-        self._titles = {name: t(f"overview.{name}") for name in ("cost", "failures", "routes", "next")}
-        self._indent = max(map(text.width, self._titles.values())) + 2
-
-    def show(self, name: str, lines: list[str], whole: bool = False) -> None:
-        if self._quiet:
-            return
-        title = self._titles[name]
-        for line in lines:
-            shown = line if whole else text.clip(line, self._context.columns - self._indent)
-            self._context.say(title + " " * (self._indent - text.width(title)) + shown)
-            title = ""
-        self._context.say()
-        sys.stdout.flush()
+def _show(args: Namespace, context: Context, name: str, lines: list[str]) -> None:
+    """A section is printed at once, so that `/sprag` can show it while a later one takes its time."""
+    if args.json:
+        return
+    indent = max(text.width(t(f"overview.{each}")) for each in ("cost", "failures", "routes", "next")) + 2
+    title = t(f"overview.{name}")
+    for line in lines:
+        shown = line if name == "next" else text.clip(line, context.columns - indent)  # a command stays whole
+        context.say(title + " " * (indent - text.width(title)) + shown)
+        title = ""
+    context.say()
+    sys.stdout.flush()
 
 
 def _announce_first_scan(context: Context) -> None:
@@ -124,13 +119,12 @@ def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float
 
 
 def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
-    lines = [notices.headline(db, each) for each in failures[:SHOWN]]
+    lines = [notices.headline(db, each) for each in failures[:SHOWN]] or [t("overview.no_failures")]
     counts = []
     if len(failures) > SHOWN:
         counts.append(t("overview.more", n=len(failures) - SHOWN))
     if in_force:
         counts.append(t("overview.rules", n=in_force))
-    lines = lines or [t("overview.no_failures")]
     return [*lines, " · ".join(counts)] if counts else lines
 
 

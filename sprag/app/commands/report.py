@@ -1,7 +1,5 @@
 """`sprag report`: cost, tokens and cache use."""
 
-from __future__ import annotations
-
 import sqlite3
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -15,7 +13,7 @@ from sprag.store import queries
 from sprag.store.queries import Window
 from sprag.terminal import history, periods
 from sprag.terminal.context import Context
-from sprag.terminal.costs import cost_cell, gaps, price_basis
+from sprag.terminal.costs import cost_cell, gaps, price_basis, totals_cells
 from sprag.terminal.parser import add_json
 from sprag.usage import trend, wording
 
@@ -93,10 +91,8 @@ def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: 
     shown = columns if context.columns >= _WIDE else ["cost", "output", "hit"]
     rows = []
     for name in names:
-        totals = sums[name]
-        counts = map(text.count, (totals.input, totals.output, totals.cache_read, totals.cache_write))
-        hit = ("▼ " if name in drops else "") + text.percent(totals.hit_rate)
-        cells = dict(zip(columns, [cost_cell(totals), *counts, hit, text.percent(totals.one_hour_share)]))
+        cells = dict(zip(columns, [*totals_cells(sums[name]), text.percent(sums[name].one_hour_share)]))
+        cells["hit"] = ("▼ " if name in drops else "") + cells["hit"]
         rows.append([_label(db, dimension, name), *(cells[column] for column in shown)])
     context.table([t(f"report.column_{column}") for column in (dimension, *shown)], rows, "l" + "r" * len(shown))
     if len(sums) > len(names):

@@ -1,7 +1,5 @@
 """`sprag scan`: index new transcripts and renew what hooks read. A session start runs it in the background."""
 
-from __future__ import annotations
-
 import sqlite3
 from argparse import ArgumentParser, Namespace
 

@@ -1,7 +1,5 @@
 """`sprag setup`: build the private environment now rather than on first need."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from sprag import packages

@@ -1,7 +1,5 @@
 """Builds the demo's home folder, and points this process at it."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

@@ -1,7 +1,5 @@
 """A month of made-up work on a web shop and its billing service. The same on every run."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from random import Random
 
@@ -40,9 +38,8 @@ class _Day:
             self._feature(topic, slip=number % 7 if position == 0 else -1)
             if rng.random() < 0.4:
                 session.wait(40).prompt(f"Where is the {topic} total rounded?").bash(f"grep -rn round src/{topic}")
-                session.bash(f"sed -n 40,90p src/{topic}/total.py", self._output(500)).say(
-                    "In total.py, line 62.", output=160
-                )
+                session.bash(f"sed -n 40,90p src/{topic}/total.py", self._output(500))
+                session.say("In total.py, line 62.", output=160)
         self._push(f"fix-{topics[0]}", forgets=not self._with_rules and number % 3 != 0)
 
     def _feature(self, topic: str, slip: int) -> None:
@@ -55,12 +52,8 @@ class _Day:
         self._slip(slip)
         session.edit(f"tests/test_{topic}.py", output=rng.randint(600, 1500))
         if self._with_rules:
-            session.delegate(
-                "sprag:haiku-runner",
-                "Run the tests and linters; report failures.",
-                self._checks,
-                report="RESULT: all 5 checks pass.",
-            )
+            task = "Run the tests and linters; report failures."
+            session.delegate("sprag:haiku-runner", task, self._checks, report="RESULT: all 5 checks pass.")
         else:
             self._checks(session)
         session.say("Fixed the stale total. The tests pass.", output=350)

@@ -1,7 +1,5 @@
 """Is the user's data sound: the store, rules, prices, transcripts and recent faults."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time
@@ -10,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from sprag import clock, config, faults
-from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
+from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import prices
@@ -49,9 +47,8 @@ def pricing(directory: str) -> Iterator[Finding]:
     if not db and os.path.exists(database.path()):
         yield Finding(NOTE, t("doctor.needs_store"))
     elif unpriced := [model for model in used if not table.rates(model, clock.now())]:
-        yield Finding(
-            PROBLEM, t("doctor.unpriced", models=", ".join(unpriced)), t("doctor.add_prices", path=config.path())
-        )
+        remedy = t("doctor.add_prices", path=config.path())
+        yield Finding(PROBLEM, t("doctor.unpriced", models=", ".join(unpriced)), remedy)
     else:
         yield Finding(OK, t("doctor.priced", date=table.collected))
 

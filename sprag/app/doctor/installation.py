@@ -1,7 +1,5 @@
 """Is Sprag in place: Python, packages, plugin, hooks, statusline and settings."""
 
-from __future__ import annotations
-
 import json
 import os
 import platform
@@ -13,7 +11,7 @@ import time
 from collections.abc import Iterator
 
 from sprag import __version__, files, packages
-from sprag.app.doctor.finding import NOTE, OK, PROBLEM, Finding
+from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
 from sprag.config import validity
 from sprag.host import background, paths, settings
 from sprag.messages import t

@@ -100,9 +100,8 @@ def preferences(content: dict[str, Any]) -> dict[str, Any]:
 
 
 def aliases(content: dict[str, Any]) -> dict[str, str]:
-    return {
-        pattern: model for pattern, model in _typed(content, "modelAliases", dict).items() if isinstance(model, str)
-    }
+    given = _typed(content, "modelAliases", dict)
+    return {pattern: model for pattern, model in given.items() if isinstance(model, str)}
 
 
 def _rule(entry: dict[str, Any]) -> Work | None:

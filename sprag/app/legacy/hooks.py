@@ -1,7 +1,5 @@
 """Finds the JavaScript Sprag's commands in Claude Code's settings, where they would run beside this one's."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sprag.calls.parse import parse

@@ -96,9 +96,8 @@ def columns(stacks: Sequence[Sequence[tuple[str, float]]], scale: Scale) -> Html
         for style, amount in stack:
             if amount > 0:
                 height, top = scale.y(top) - scale.y(top + amount), top + amount
-                bars.append(
-                    tag(f"rect.bar.{style}", x=at(left), y=at(scale.y(top)), width=at(width), height=at(height))
-                )
+                y = at(scale.y(top))
+                bars.append(tag(f"rect.bar.{style}", x=at(left), y=y, width=at(width), height=at(height)))
     return join(bars)
 
 

@@ -1,7 +1,5 @@
 """The section on delegation: the ledger, and the rules behind it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sprag import clock, text

@@ -1,7 +1,5 @@
 """The page as a whole: its policy, headline figures, sections and notes."""
 
-from __future__ import annotations
-
 from base64 import b64encode
 from hashlib import sha256
 from itertools import groupby
@@ -14,7 +12,6 @@ from sprag.app.page.markup import Content, Html, empty, prose, shown, tag
 from sprag.messages import t
 from sprag.routing import ledger
 from sprag.terminal import costs
-from sprag.terminal.costs import cost_cell
 
 # How a report begins, and how a later Sprag knows that it may replace the file. Never change it.
 SIGNATURE = "<!doctype html><!-- Sprag report -->"
@@ -44,7 +41,9 @@ def render(figures: Figures, threshold: float, demo: bool = False) -> str:
         usage: Content = tag("section", empty(shown(figures.nothing_found, _NOTE_CELLS)), id="nothing")
     else:
         sections = spending.cost(figures), spending.cache(figures, threshold), spending.waste(figures)
-        usage = _headline(figures), _unpriced(figures), sections
+        unpriced = figures.total.unpriced_responses
+        notice = tag("p.notice", t("page.unpriced", n=unpriced), " ", tag("a", t("page.add_price"), href="#notes"))
+        usage = _headline(figures), notice if unpriced else None, sections
     main = tag("main", usage, track_records.rules(figures), delegation.delegation(figures))
     body = tag("body", charts.hatching(), header, main, _footer(figures))
     return f"{SIGNATURE}\n{tag('html', head, body, lang=config.language())}\n"
@@ -62,27 +61,16 @@ def _headline(figures: Figures) -> Html:
     if saved:  # in large type, a hyphen against the tilde would hide a loss
         saving = costs.estimate(saved.low).replace("~-", "~ −"), t("page.saved_range", net=costs.net(*saved))
     tiles = [
-        ("cost", t("page.cost"), cost_cell(total), activity),
+        ("cost", t("page.cost"), costs.cost_cell(total), activity),
         ("cache", t("page.cache"), text.percent(total.hit_rate), t("page.read", tokens=text.count(total.cache_read))),
         ("waste", t("page.waste"), *waste),
         ("ledger", t("page.saved"), *saving),
     ]
-    return tag(
-        "nav",
-        (
-            tag("a", tag("span", name), tag("strong", figure), tag("small", detail), href=f"#{target}")
-            for target, name, figure, detail in tiles
-        ),
-    )
-
-
-def _unpriced(figures: Figures) -> Html | None:
-    count = figures.total.unpriced_responses
-    return (
-        tag("p.notice", t("page.unpriced", n=count), " ", tag("a", t("page.add_price"), href="#notes"))
-        if count
-        else None
-    )
+    links = [
+        tag("a", tag("span", name), tag("strong", figure), tag("small", detail), href=f"#{target}")
+        for target, name, figure, detail in tiles
+    ]
+    return tag("nav", links)
 
 
 def _footer(figures: Figures) -> Html:

@@ -1,7 +1,5 @@
 """HTML in which a plain string is always text: only what `tag` built counts as markup."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Union

@@ -1,7 +1,5 @@
 """The sections on cost, the cache and waste."""
 
-from __future__ import annotations
-
 from sprag import text
 from sprag.app.page import charts, timeline
 from sprag.app.page.figures import Figures
@@ -12,6 +10,7 @@ from sprag.terminal import costs
 from sprag.terminal.costs import cost_cell
 from sprag.usage import trend
 from sprag.usage import wording as causes
+from sprag.usage.waste import Item
 
 COLOURS = 5  # more could not be told apart with colour blindness
 _OTHER = "other"
@@ -19,12 +18,11 @@ _UNPRICED_SIGN, _DROP_SIGN = "+", "▼"
 
 
 def cost(figures: Figures) -> Html:
-    periods, total = figures.timeline.periods, figures.total
+    periods, sums, total = figures.timeline.periods, figures.sums, figures.total
     title = t(f"page.cost_by_{figures.timeline.unit}")
     priced = [name for name, sums in figures.models.items() if sums.cost_usd is not None]
     styles = {name: f"s{rank + 1}" if rank < COLOURS else _OTHER for rank, name in enumerate(priced)}
     series = [_series(by_model, styles) for by_model in figures.spending]
-    sums = [combined(by_model.values()) for by_model in figures.spending]
     chart: Content = empty(t("page.no_prices"))
     if priced:
         scale = charts.dollar_scale(each.priced_usd for each in sums)
@@ -61,13 +59,12 @@ def _cost_tip(series: list[tuple[str, str, Totals]], total: Totals) -> list[Html
 
 def cache(figures: Figures, threshold: float) -> Html:
     periods, total, title = figures.timeline.periods, figures.total, t("page.cache")
-    sums = [combined(by_model.values()) for by_model in figures.spending]
-    rates = [each.hit_rate for each in sums]
+    rates = [each.hit_rate for each in figures.sums]
     if total.hit_rate is None:
         return section("cache", title, "", empty(t("page.no_prompt_tokens")))
     scale = charts.rate_scale(min(threshold, *(rate for rate in rates if rate is not None)))
     daily = figures.timeline.unit == timeline.DAY
-    drops = trend.hit_rate_drops({period.name: each for period, each in zip(periods, sums)}) if daily else []
+    drops = trend.hit_rate_drops({period.name: each for period, each in zip(periods, figures.sums)}) if daily else []
     limit = charts.at(scale.y(threshold))
     marks = [
         tag("line.limit", x1=0, x2="100%", y1=limit, y2=limit),
@@ -107,18 +104,9 @@ def waste(figures: Figures) -> Html:
         )
         for item in found.items
     ]
-    remedies = [
-        tag(
-            "li",
-            tag("b", causes.label(item.cause)),
-            tag("small", _extent(len(item.findings), item.sessions, item.unpriced)),
-            tag("p", prose(causes.remedy(item.cause))),
-        )
-        for item in found.items
-    ]
-    chart, figures_table = (
-        _waste_over_time(figures) if found.usd and figures.timeline.unit != timeline.HOUR else ("", "")
-    )
+    remedies = list(map(_remedy, found.items))
+    has_days = found.usd and figures.timeline.unit != timeline.HOUR
+    chart, figures_table = _waste_over_time(figures) if has_days else ("", "")
     lead = t("page.waste_lead") if found.usd else t("waste.all_unpriced")
     drawn = charts.beside(chart, t("page.by_cause"), shares)
     return section("waste", title, lead, drawn, tag("ul.remedies", remedies), figures_table)
@@ -126,14 +114,11 @@ def waste(figures: Figures) -> Html:
 
 def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
     periods, by_day = figures.timeline.periods, figures.waste.by_day
-    amounts = [
-        {
-            cause: usd
-            for cause in figures.waste.by_cause
-            if (usd := sum(by_day.get(day, {}).get(cause, 0.0) for day in period.keys))
-        }
-        for period in periods
-    ]
+    amounts = []
+    for period in periods:
+        days = [by_day.get(day, {}) for day in period.keys]
+        sums = {cause: sum(day.get(cause, 0.0) for day in days) for cause in figures.waste.by_cause}
+        amounts.append({cause: usd for cause, usd in sums.items() if usd})
     totals = [sum(each.values()) for each in amounts]
     scale = charts.dollar_scale(totals)
     tips = [
@@ -145,11 +130,12 @@ def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
     return charts.plot(t("page.waste"), periods, scale, bars, tips), listed
 
 
-def _extent(cases: int, sessions: int, unpriced: int) -> str:
-    parts = [t("waste.cases", n=cases), t("report.sessions", n=sessions)]
-    if unpriced:
-        parts.append(t("waste.partly_unpriced", n=unpriced))
-    return " · ".join(parts)
+def _remedy(item: Item) -> Html:
+    extent = [t("waste.cases", n=len(item.findings)), t("report.sessions", n=item.sessions)]
+    if item.unpriced:
+        extent.append(t("waste.partly_unpriced", n=item.unpriced))
+    advice = tag("p", prose(causes.remedy(item.cause)))
+    return tag("li", tag("b", causes.label(item.cause)), tag("small", " · ".join(extent)), advice)
 
 
 def _series(by_model: dict[str, Totals], styles: dict[str, str]) -> list[tuple[str, str, Totals]]:
@@ -170,13 +156,5 @@ def _series(by_model: dict[str, Totals], styles: dict[str, str]) -> list[tuple[s
 
 def _table(first: str, sums: list[tuple[str, Totals]]) -> Html:
     header = [first, *(t(f"report.column_{name}") for name in ("cost", "input", "output", "read", "write", "hit"))]
-    rows = [
-        [
-            name,
-            cost_cell(each),
-            *map(text.count, (each.input, each.output, each.cache_read, each.cache_write)),
-            text.percent(each.hit_rate),
-        ]
-        for name, each in sums
-    ]
+    rows = [[name, *costs.totals_cells(each)] for name, each in sums]
     return table(header, rows, "lrrrrrr")

@@ -1,8 +1,5 @@
 """The time axis: hours for one day, then days, weeks, months or years, so that a bar is never a sliver."""
 
-from __future__ import annotations
-
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -18,7 +15,7 @@ _MOST_DAYS = {DAY: 92, WEEK: 550, MONTH: 2600}
 
 @dataclass
 class Period:
-    keys: list[str]  # its local days, or for an hour its own name
+    keys: list[str]  # its local days; none for an hour
     name: str
     tick: str
     year: str  # goes under the tick, if the axis spans several
@@ -55,8 +52,8 @@ def _start(day: date, unit: str) -> date:
 def _period(days: list[date], unit: str) -> Period:
     first, last = days[0], days[-1]
     name = dates(str(first), str(last))
-    month = t("page.months").split()[first.month - 1]
-    tick = {YEAR: str(first.year), MONTH: month}.get(unit) or t("page.tick_day", month=month, day=first.day)
+    month = t("statusline.months").split()[first.month - 1]
+    tick = {YEAR: str(first.year), MONTH: month}.get(unit) or t("statusline.date", month=month, day=first.day)
     year = "" if unit == YEAR else str(first.year)
     return Period(list(map(str, days)), name, tick, year, midnight(first), midnight(last + timedelta(days=1)))
 
@@ -64,14 +61,8 @@ def _period(days: list[date], unit: str) -> Period:
 def _hours(day: date) -> list[Period]:
     """A day on which the clocks change has 23 or 25."""
     end = int(midnight(day + timedelta(days=1)))
-    return [
-        Period(
-            [str(start)],
-            clock.local_minute(start),
-            time.strftime("%H:%M", time.localtime(start)),
-            "",
-            start,
-            min(start + clock.HOUR, end),
-        )
-        for start in range(int(midnight(day)), end, clock.HOUR)
-    ]
+    hours = []
+    for start in range(int(midnight(day)), end, clock.HOUR):
+        name = clock.local_minute(start)
+        hours.append(Period([], name, name.partition(" ")[2], "", start, min(start + clock.HOUR, end)))
+    return hours

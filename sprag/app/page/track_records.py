@@ -1,7 +1,5 @@
 """The section on ratchet rules: how often each mistake was made before its rule, and since."""
 
-from __future__ import annotations
-
 from sprag import clock, rates, text
 from sprag.app.page.charts import at
 from sprag.app.page.figures import Figures, model_name
@@ -47,7 +45,7 @@ def badge(style: str, sign: str, words: str) -> Html:
 
 
 def scope(project_key: str) -> str:
-    return shown(project.name(project_key)) if project_key else t("page.everywhere")
+    return shown(project.name(project_key)) if project_key else t("route_scan.everywhere")
 
 
 def _entry(project_key: str, found: Record) -> Html:
@@ -64,11 +62,9 @@ def _entry(project_key: str, found: Record) -> Html:
     )
     if not found.before and not found.since:
         return tag("li", words)
-    failed, chances, left_out = found.baseline
-    before = _side(t("page.before"), found.before, failed, chances, left_out)
-    return tag(
-        "li", words, tag("div.record", before, _side(t("page.since"), found.since, found.failures, len(found.since)))
-    )
+    before = _side(t("page.before"), found.before, *found.baseline)
+    since = _side(t("page.since"), found.since, found.failures, len(found.since))
+    return tag("li", words, tag("div.record", before, since))
 
 
 def _remarks(project_key: str, found: Record) -> list[str]:

@@ -5,7 +5,6 @@ MESSAGES = {
     "dry_run": "only say what would be removed",
     "what": "say what to forget, with --project NAME, --before DATE or both.",
     "ambiguous": "several projects have that name. Nothing was removed; give one of these folders:\n  {projects}",
-    "every_project": "every project",
     "extent": "{requests} in {sessions} ({place}, before {time})",
     "confirm": "Remove {what}? This cannot be undone.",
     "read_only": "{path} cannot be written, so nothing was removed. Make it writable and try again.",

@@ -5,7 +5,6 @@ MESSAGES = {
     "dry_run": "지울 내용만 표시",
     "what": "--project 이름, --before 날짜 중 하나 이상으로 지울 범위를 지정하세요.",
     "ambiguous": "이름이 같은 프로젝트가 여럿입니다. 지운 것은 없습니다. 폴더를 하나 지정하세요.\n  {projects}",
-    "every_project": "모든 프로젝트",
     "extent": "{sessions}, {requests} ({place}, {time} 이전)",
     "confirm": "다음 기록을 지울까요? 되돌릴 수 없습니다: {what}",
     "read_only": "{path}에 쓸 수 없어 아무것도 지우지 못했습니다. 쓰기 권한을 준 뒤 다시 실행하세요.",
