@@ -1,5 +1,6 @@
 """Sends a process to a hook, the statusline or the command line, importing only what that one needs."""
 
+import gc
 import os
 import sys
 
@@ -11,7 +12,9 @@ def main() -> int:
         sys.pycache_prefix = paths.state("pycache")  # else a read-only plugin is compiled on every call
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "hook":
+        gc.disable()  # a hook is short, and collecting its imports costs more than it frees
         _run_hook(arguments[1])
+        gc.freeze()  # spares it the collection at exit
         return 0
     for stream in (sys.stdout, sys.stderr):
         # Transcripts can hold half an emoji, which UTF-8 cannot encode.
