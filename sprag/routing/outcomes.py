@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
+from sprag import datafile
 from sprag.calls import failures, kinds, results
 from sprag.calls.parse import parse
 from sprag.routing import routes
@@ -23,19 +23,7 @@ WRONG = (REFUSED, API_FAILURE, OVER_CAP, HANDED_BACK, REDONE, TOOL_ERRORS)
 STOPPED = "stopped"  # by the user
 UNFINISHED = "unfinished"  # still running, or its end was never logged
 
-_HAND_BACK = (
-    r"(?im)^\W*(?:result\W*|status\W*)?hand(?:ed)?[- ]?back\b(?!\W*(?:none|no|n/a|not needed)\W*$)"
-    r"|(?<!not )(?<!without )\b(?:handing|(?:I|I'll|will|must|have to|and|so) hand) (?:this |it |the \w+ )?back\b"
-)
-_MISREAD = r"(?m)^(?:cat|head|tail|sed|nl): .*No such file"
-_PASSING_TROUBLE = (
-    r"\b(?:408|429|5\d\d)\b|rate.?limit|overloaded|timed? ?out|too long|too many tokens|context (?:len|win)"
-)
-_NO_SUCH_MODEL = (
-    r"model_not_found|selected model|(?:invalid|unknown|unsupported|no such) model|no (?:healthy )?deployments"
-    r"|model.{0,80}\b(?:not (?:found|allowed|permitted|available|supported|enabled|exist)|invalid|unavailable|disabled)"
-    r"|(?:not (?:allowed|authori[sz]ed|permitted)|n[o']t have access|no access|denied).{0,80}(?:model|claude-)"
-)
+_PATTERNS = datafile.Patterns(__file__, "outcomes")
 
 
 def is_mistake(call: Call) -> bool:
@@ -47,14 +35,15 @@ def is_own_error(call: Call) -> bool:
     """For a cheaper model, slips in a tool's protocol count too. That a file is too long to read whole is none."""
     if call.tool == "Read" and "exceeds maximum" in (call.error or ""):
         return False
-    if call.error and re.search(_MISREAD, call.error):  # the same slip as a Read of a missing file
-        return bool(call.kind == kinds.LOOKUP)
+    if call.error and _PATTERNS.found("missing-file", call.error):  # the same slip as a Read of a missing file
+        return call.kind == kinds.LOOKUP
     return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 
 def of_api_error(text: str) -> str:
     said = text.lower().partition("model sent to the api")[0]
-    return REFUSED if re.search(_NO_SUCH_MODEL, said) and not re.search(_PASSING_TROUBLE, said) else API_FAILURE
+    refused = _PATTERNS.found("no-such-model", said) and not _PATTERNS.found("passing-trouble", said)
+    return REFUSED if refused else API_FAILURE
 
 
 def met_cap(calls: Sequence[Call]) -> bool:
@@ -64,7 +53,7 @@ def met_cap(calls: Sequence[Call]) -> bool:
 
 
 def is_hand_back(report: str) -> bool:
-    return bool(re.search(_HAND_BACK, report[:300]))
+    return _PATTERNS.found("hand-back", report[:300])
 
 
 def repeated(theirs: Sequence[Call], afterwards: Sequence[Call]) -> list[Call]:

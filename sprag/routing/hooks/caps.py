@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from sprag.host.hook import Answer, Event
-from sprag.routing import routes, state, wording
+from sprag.routing import routes, state
 
 
 def announce(event: Event) -> Answer | None:
+    from sprag.routing import wording
+
     caps = _caps(event)
     return Answer(context=wording.cap_briefing(*caps)) if caps else None
 
@@ -23,6 +25,8 @@ def enforce(event: Event) -> Answer | None:
     calls = state.CALLS.of(*run).bump()
     if calls <= most_calls and (calls == 1 or _output(event) <= most_output):
         return None
+    from sprag.routing import wording
+
     state.DENIED.of(*run).claim()
     return Answer(deny=wording.cap_denial(*caps))
 

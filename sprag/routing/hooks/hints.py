@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag.host.hook import Answer, Event
-from sprag.routing import routes, state, wording
+from sprag.routing import routes, state
 from sprag.routing.hooks import session
 from sprag.routing.routes import Route
 from sprag.transcript import tools
@@ -30,6 +30,8 @@ def for_prompt(event: Event) -> Answer:
     if routes.keeps_lookups(verdict):
         state.REQUEST.of(event.session_id).write({"keeps": True})
     elif matching := routes.for_prompt(held, verdict):
+        from sprag.routing import wording
+
         _note_hint(event, matching)
         hint = wording.request_hint(matching, published.record(matching[0]))
         answer.context = "\n".join(filter(None, (answer.context, hint)))
@@ -51,6 +53,8 @@ def for_batch(event: Event) -> Answer | None:
     category, count = extend_stretch(*before, map(_kind, calls))
     for rule in held:
         if rule.category == category and count >= rule.after_calls:
+            from sprag.routing import wording
+
             _note_hint(event, [rule])
             return Answer(context=wording.stretch_hint(rule, count, published.record(rule)))
     if (category, count) != tuple(before):

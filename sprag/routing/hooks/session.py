@@ -6,7 +6,7 @@ import os
 
 from sprag.host import project
 from sprag.host.hook import Event
-from sprag.routing import ranks, state, wording
+from sprag.routing import ranks, state
 from sprag.routing.published import Published
 from sprag.routing.routes import Route
 
@@ -45,6 +45,9 @@ def withdraw(event: Event, published: Published) -> str:
     before = briefed.read() or []
     holding = [rule.number for rule in published.on]
     gone = [number for number in before if number not in holding]
-    if gone:
-        briefed.write([number for number in before if number in holding])
+    if not gone:
+        return ""
+    from sprag.routing import wording
+
+    briefed.write([number for number in before if number in holding])
     return "\n".join(wording.withdrawn(published.every[number]) for number in gone if number in published.every)
