@@ -6,7 +6,6 @@ import os
 import sys
 
 from sprag import __version__, messages
-from sprag.app import aliases
 from sprag.app.registry import COMMANDS, load, summary
 from sprag.errors import Busy, SpragError, UsageError
 from sprag.messages import t
@@ -16,10 +15,11 @@ if TYPE_CHECKING:
     from argparse import ArgumentParser
 
 INTERRUPTED = 130
+_MOVED_TO_RATCHET = ("promote", "list", "rm", "pull", "prune")
 
 
 def main(arguments: list[str]) -> int:
-    if aliases.is_lingering_hook(arguments):
+    if "--hook-run" in arguments or "--hook" in arguments:  # a hook of the JavaScript Sprag, left in the settings
         return 0
     try:
         code = _dispatch_with_recovery(arguments)
@@ -76,14 +76,14 @@ def _dispatch(arguments: list[str]) -> int:
         return 0
     in_demo = "--demo" in arguments
     arguments = [argument for argument in arguments if argument != "--demo"]
-    command, *rest = aliases.rewrite(arguments, "overview" if in_demo or messages.in_claude() else "report")
+    command, *rest = respell(arguments, "overview" if in_demo or messages.in_claude() else "report")
     if command not in COMMANDS:
         raise UsageError(_unknown(command))
     if in_demo:
         from sprag.app.demo import home
 
         home.enter(command)
-        print(t("demo.banner"), file=sys.stderr, flush=True)
+        print(t("cli.demo_banner"), file=sys.stderr, flush=True)
     if command == "statusline":  # runs many times a minute, so its usual arguments are read without argparse
         from sprag.statusline.commands import statusline
 
@@ -98,6 +98,26 @@ def _dispatch(arguments: list[str]) -> int:
     return load(command).run(args, Context())
 
 
+def respell(arguments: list[str], default_command: str) -> list[str]:
+    """Older spellings of commands, as today's."""
+    if not arguments:
+        return [default_command]
+    first, rest = arguments[0], arguments[1:]
+    if first.startswith("-"):
+        if "--statusline" in arguments:
+            return ["statusline", *(argument for argument in arguments if argument != "--statusline")]
+        return ["report", *arguments]
+    if first in ("harness", "ratchet") and rest[:1] == ["promote"] and any(map(_is_route_id, rest)):
+        return ["route-scan", *rest]
+    if first == "harness" and rest and rest[0] in _MOVED_TO_RATCHET:
+        return ["ratchet", *rest]
+    return arguments
+
+
+def _is_route_id(word: str) -> bool:
+    return word[:1] in ("R", "r") and word[1:].isdecimal()
+
+
 def _help() -> str:
     from sprag.terminal import table
 
@@ -110,8 +130,7 @@ def _unknown(command: str) -> str:
 
     from sprag import text
 
-    close = get_close_matches(command, COMMANDS, n=1)
-    if close:
+    if close := get_close_matches(command, COMMANDS, n=1):
         return t("cli.unknown_command_close", command=text.plain(command), close=close[0])
     return t("cli.unknown_command", command=text.plain(command))
 

@@ -23,8 +23,8 @@ def answer_command(event: Event) -> Answer | None:
         from sprag import text
 
         faults.log("slash")
-        answer = t("slash.failed", cause=text.clip(text.plain(str(error)), 200))
-    return Answer(block=answer or t("slash.done"))
+        answer = t("cli.slash_failed", cause=text.clip(text.plain(str(error)), 200))
+    return Answer(block=answer or t("cli.slash_done"))
 
 
 def show_late_answers(event: Event) -> Answer | None:
@@ -70,7 +70,7 @@ def _answer(event: Event) -> str:
     except subprocess.TimeoutExpired:
         awaited = state.AWAITED_ANSWERS.of(event.session_id)
         awaited.write([*(awaited.read() or []), output])
-        return f"{_read(output)}\n{t('slash.still_running')}".strip()
+        return f"{_read(output)}\n{t('cli.slash_still_running')}".strip()
     return _collect(output)
 
 
@@ -81,7 +81,7 @@ def _finished_meanwhile(event: Event) -> str:
         if _is_running(output):
             running.append(output)
         else:
-            answers.append(t("slash.finished", answer=_collect(output) or t("slash.done")))
+            answers.append(t("cli.slash_finished", answer=_collect(output) or t("cli.slash_done")))
     if running:
         awaited.write(running)
     else:
@@ -103,7 +103,7 @@ def _collect(output: str) -> str:
     answer = _read(output)
     files.remove(output)
     if len(answer) > MAX_ANSWER_CHARS:
-        return answer[:MAX_ANSWER_CHARS].rpartition("\n")[0] + "\n" + t("slash.cut")
+        return answer[:MAX_ANSWER_CHARS].rpartition("\n")[0] + "\n" + t("cli.slash_cut")
     return answer
 
 

@@ -52,16 +52,14 @@ def _setup_notice() -> str:
         return ""
     from sprag.packages import build
 
-    if not build.start_in_background("cli"):
-        return ""
-    first_time = state.SETUP_TOLD.claim()
-    return t("upkeep.fetching") if first_time and config.notice_on("setup") else ""
+    first_time = build.start_in_background("cli") and state.SETUP_TOLD.claim()
+    return t("cli.upkeep_fetching") if first_time and config.notice_on("setup") else ""
 
 
 def _config_notice() -> str:
     problem, stamp = validity.problem(), files.stamp(config.path())
     if problem and config.notice_on("faults") and state.CONFIG_TOLD.of(stamp).claim():
-        return t("upkeep.config", problem=problem.partition("\n")[0])
+        return t("cli.upkeep_config", problem=problem.partition("\n")[0])
     return ""
 
 
@@ -71,4 +69,4 @@ def _fault_notice() -> str:
         return ""
     kinds = {(fault["where"], fault["error"].partition(":")[0]) for fault in faults.recent(time.time() - 7 * clock.DAY)}
     new = [where for where, error in sorted(kinds) if state.FAULT_TOLD.of(where, error).claim()]
-    return t("upkeep.fault", where=new[0]) if new else ""
+    return t("cli.upkeep_fault", where=new[0]) if new else ""

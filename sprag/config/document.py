@@ -56,11 +56,9 @@ def apply(path: str, changes: Mapping[str, Any]) -> None:
 
 def _assign(document: tomlkit.TOMLDocument, key: str, value: Any) -> None:
     section, _, name = key.rpartition(".")
-    table: Any = document
-    if section:
-        if section not in document and value is not None:
-            document[section] = tomlkit.table()
-        table = document.get(section, {})
+    if section and section not in document and value is not None:
+        document[section] = tomlkit.table()
+    table: Any = document.get(section, {}) if section else document
     if value is None:
         table.pop(name, None)
     elif isinstance(value, dict) and name in table:

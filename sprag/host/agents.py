@@ -9,10 +9,6 @@ from sprag import encoding, packages
 from sprag.host import paths
 from sprag.typed import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 _MAX_BYTES = 64_000
 _FRONT_MATTER = r"(?s)\A\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)"
 _NAME = r"\w[\w.-]{0,63}"  # a name ends up in a rule that the model reads
@@ -37,8 +33,8 @@ def find(project_root: str | None) -> dict[str, Agent]:
         if isinstance(name, str) and re.fullmatch(_NAME, name):
             if isinstance(tools, str):
                 tools = [tool.strip() for tool in tools.split(",")]
-            tools = [str(tool) for tool in tools] if isinstance(tools, list) else None
-            found[name] = Agent(name, str(fields.get("model") or "inherit").strip(), tools, scope, path)
+            listed = [str(tool) for tool in tools] if isinstance(tools, list) else None
+            found[name] = Agent(name, str(fields.get("model") or "inherit").strip(), listed, scope, path)
     return found
 
 
@@ -56,7 +52,7 @@ def files(project_root: str | None) -> list[tuple[str, str]]:
     ]
 
 
-def _front_matter(path: str) -> dict[str, Any]:
+def _front_matter(path: str) -> dict[str, object]:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 

@@ -40,10 +40,8 @@ def _follow(sources: list[str], inside: str) -> set[str]:
 
 
 def _named_in(source: str) -> list[str]:
-    if not os.path.isfile(source):
-        return []
     try:
-        content = encoding.read(source, _MAX_BYTES)
+        content = encoding.read(source, _MAX_BYTES) if os.path.isfile(source) else ""
     except OSError:
         return []
     if "@" not in content:

@@ -4,8 +4,6 @@
 In a message, `{sprag}` is the command as the reader would type it. A key `NAME_one` is used when `n` is 1.
 """
 
-from __future__ import annotations
-
 import os
 
 SURFACE_VARIABLE = "SPRAG_SURFACE"

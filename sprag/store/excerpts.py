@@ -1,7 +1,5 @@
 """The short, masked pieces of text that the store keeps. Hooks use them too, so that both see the same text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

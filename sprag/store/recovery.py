@@ -1,7 +1,5 @@
 """A damaged store is set aside, never deleted. What can be read of it goes into a new one."""
 
-from __future__ import annotations
-
 import os
 import sqlite3
 import time

@@ -1,7 +1,5 @@
 """Writes extracted rows. Every statement can be repeated, so indexing a line twice changes nothing."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from sprag.store import database, forgetting

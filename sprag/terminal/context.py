@@ -5,14 +5,11 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Sequence
 
 from sprag import clock, messages
 from sprag.errors import SpragError
 from sprag.host import project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 DEFAULT_COLUMNS = 100
 _CLAUDE_MARGIN = 6  # Claude Code indents a hook's answer

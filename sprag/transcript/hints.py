@@ -1,7 +1,5 @@
 """The tag by which a delegation hint names its rule. Claude Code keeps a hook's text in the transcript."""
 
-from __future__ import annotations
-
 import re
 
 MARK = "route-hint"  # the kind of a stored mark whose text is a hinted rule's number

@@ -1,7 +1,5 @@
 """Tells a person's words from the text that Claude Code puts in their mouth. Hooks use it on prompts too."""
 
-from __future__ import annotations
-
 import re
 
 NOTIFICATION = "<task-notification>"

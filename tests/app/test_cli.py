@@ -1,6 +1,6 @@
 import pytest
 
-from sprag.app import aliases
+from sprag.app import cli
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from sprag.app import aliases
     ],
 )
 def test_older_spellings(old, new):
-    assert aliases.rewrite(old.split(), "report") == new.split()
+    assert cli.respell(old.split(), "report") == new.split()
 
 
 @pytest.mark.parametrize("arguments", ["--hook-run", "route-scan --hook", "brief --hook", "korean --hook"])

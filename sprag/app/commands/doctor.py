@@ -66,12 +66,10 @@ def _anonymous(words: str, context: Context) -> str:
     """Without secrets, account numbers, or folder names that could give away a person or a client."""
     home = os.path.expanduser("~")
     places = {context.directory: "<project>", context.project: "<project>", home: "~"}
-    for folder, usual, name in (
-        (paths.config_dir(), os.path.join(home, ".claude"), "<config>"),
-        (paths.state(), os.path.join(paths.config_dir(), "sprag"), "<SPRAG_HOME>"),
-    ):
-        if folder != usual:
-            places[folder] = name
+    if paths.config_dir() != os.path.join(home, ".claude"):
+        places[paths.config_dir()] = "<config>"
+    if paths.state() != os.path.join(paths.config_dir(), "sprag"):
+        places[paths.state()] = "<SPRAG_HOME>"
     for folder in sorted(places, key=len, reverse=True):
         if len(folder) > 1:
             words = words.replace(folder, places[folder]).replace(paths.tilde(folder), places[folder])

@@ -20,7 +20,7 @@ COMMANDS = ("overview", "report", "waste", "ratchet", "route-scan", "harness", "
 def enter(command: str) -> None:
     """Point this process at the demo, building it first if it is absent or from another day."""
     if command not in COMMANDS:
-        raise UsageError(t("demo.unsupported", commands=", ".join(COMMANDS)))
+        raise UsageError(t("cli.demo_unsupported", commands=", ".join(COMMANDS)))
     now, root = clock.now(), Path(paths.make_state(state.DEMO.name)).resolve()
     project = root / "shop"
     with state.DEMO_LOCK.held(wait=60):

@@ -26,10 +26,8 @@ _TIMED_HOOKS = ("user_prompt_submit", "pre_tool_use", "post_tool_use", "post_too
 def python(directory: str) -> Iterator[Finding]:
     versions = {"python": platform.python_version(), "sqlite": sqlite3.sqlite_version}
     detail = t("doctor.python", version=__version__, system=f"{platform.system()} {platform.machine()}", **versions)
-    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
-        yield Finding(PROBLEM, detail, t("doctor.old_sqlite"))
-    else:
-        yield Finding(OK, detail)
+    is_old = sqlite3.sqlite_version_info < OLDEST_SQLITE
+    yield Finding(PROBLEM, detail, t("doctor.old_sqlite")) if is_old else Finding(OK, detail)
 
 
 def environment(directory: str) -> Iterator[Finding]:

@@ -56,13 +56,11 @@ def centre(position: int, count: int) -> float:
 
 def plot(label: str, periods: Sequence[Period], scale: Scale, marks: Content, tips: Sequence[Content]) -> Html:
     """Marks on their axes. `tips` has what each period shows under a pointer or a finger."""
-    grid = [
-        (
-            tag("line.grid" if value else "line.axis", x1=0, x2="100%", y1=at(scale.y(value)), y2=at(scale.y(value))),
-            tag("text.y", scale.spell(value), x=-8, y=at(scale.y(value)), dy=4),
-        )
-        for value in scale.ticks
-    ]
+    grid = []
+    for value in scale.ticks:
+        y = at(scale.y(value))
+        grid.append(tag("line.grid" if value else "line.axis", x1=0, x2="100%", y1=y, y2=y))
+        grid.append(tag("text.y", scale.spell(value), x=-8, y=y, dy=4))
     years = periods[0].year != periods[-1].year
     ticks = [
         tag("text.x.minor" if order % 2 else "text.x", words, x=at(centre(place, len(periods))), y="100%", dy=drop)
@@ -80,11 +78,12 @@ def plot(label: str, periods: Sequence[Period], scale: Scale, marks: Content, ti
 
 
 def tip_line(name: str, value: str, style: str = "") -> Html:
-    return tag("p", tag("span", swatch(style) if style else None, name), tag("span", value))
+    return tag("p", tag("span", swatch(style), name), tag("span", value))
 
 
-def swatch(style: str) -> Html:
-    return tag("svg.swatch", tag(f"rect.{style}", width="100%", height="100%", rx=2), aria_hidden="true")
+def swatch(style: str) -> Html | None:
+    colour = tag(f"rect.{style}", width="100%", height="100%", rx=2)
+    return tag("svg.swatch", colour, aria_hidden="true") if style else None
 
 
 def columns(stacks: Sequence[Sequence[tuple[str, float]]], scale: Scale) -> Html:

@@ -1,5 +1,6 @@
 """The section on delegation: the ledger, and the rules behind it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from sprag import clock, text
@@ -43,16 +44,11 @@ def _saving(figures: Figures) -> Html:
         tips = [charts.tip_line(t("page.so_far"), costs.net(*total)) if total else None for total in totals]
         drawn = charts.plot(t("page.saved"), periods, scale, charts.band(totals, scale), tips)
         chart = drawn, note(t("page.key_band"))
-    ended = [run.outcome for run in runs]
-    shares = [
-        charts.share_row(
-            labels.outcome(name),
-            t("page.run_count", n=ended.count(name)),
-            ended.count(name) / len(ended),
-            "failed" if name in outcomes.WRONG else "cached" if name == outcomes.OK else "other",
-        )
-        for name in sorted(set(ended), key=lambda name: (-ended.count(name), name))
-    ]
+    ended = Counter(sorted(run.outcome for run in runs))
+    shares = []
+    for name, count in ended.most_common():
+        style = "failed" if name in outcomes.WRONG else "cached" if name == outcomes.OK else "other"
+        shares.append(charts.share_row(labels.outcome(name), t("page.run_count", n=count), count / len(runs), style))
     return charts.beside(chart, t("page.outcomes"), shares)
 
 
@@ -75,15 +71,11 @@ def _rules(routes: Sequence[Health]) -> Html:
     for each in routes:
         rule, suspended = each.rule, each.status == "suspended"
         why = tag("small", labels.suspension(rule, each.wrong, each.runs)) if suspended else None
-        rows.append(
-            [
-                f"{rule.number}. {labels.work(rule)} → {rule.tier.title()}",
-                scope(rule.project),
-                [badge(*_BADGES[each.status], t(f"route_scan.status_{each.status}")), why],
-                t("page.wrong_of", wrong=each.wrong, runs=each.runs) if each.runs else costs.NONE,
-                costs.net(*each.saved) if each.saved else costs.NONE,
-            ]
-        )
+        name = f"{rule.number}. {labels.work(rule)} → {rule.tier.title()}"
+        status = badge(*_BADGES[each.status], t(f"route_scan.status_{each.status}"))
+        wrong = t("page.wrong_of", wrong=each.wrong, runs=each.runs) if each.runs else costs.NONE
+        saved = costs.net(*each.saved) if each.saved else costs.NONE
+        rows.append([name, scope(rule.project), [status, why], wrong, saved])
     header = [t("page.route"), t("route_scan.column_scope"), t("page.status"), t("page.wrong"), t("page.net_ever")]
     return table(header, rows, "lllrr")
 

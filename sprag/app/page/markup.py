@@ -18,9 +18,8 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Html:
     """`tag("p.note", "Hello", aria_label="Greeting")`. An attribute of None is left out."""
     element, *classes = name.split(".")
     named = {"class": " ".join(filter(None, classes)) or None, **attributes}
-    written = "".join(
-        f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in named.items() if value is not None
-    )
+    given = {key.replace("_", "-"): value for key, value in named.items() if value is not None}
+    written = "".join(f' {key}="{escape(str(value))}"' for key, value in given.items())
     return Html(f"<{element}{written}>" + ("" if element == "meta" else f"{join(content)}</{element}>"))
 
 
@@ -63,12 +62,8 @@ def folded(summary: str, *content: Content) -> Html:
 def table(header: Sequence[str], rows: Iterable[Sequence[Content]], align: str) -> Html:
     """`align` has an `l` or an `r` for each column. A phone shows each row as a block, with `data-label` as names."""
     head = tag("tr", (tag(f"th.{side}", name, scope="col") for name, side in zip(header, align)))
-    body = (
-        tag(
-            "tr",
-            tag("th.l", row[0], scope="row"),
-            (tag(f"td.{side}", cell, data_label=name) for name, cell, side in zip(header[1:], row[1:], align[1:])),
-        )
-        for row in rows
-    )
+    body = []
+    for first, *rest in rows:
+        cells = [tag(f"td.{side}", cell, data_label=name) for name, cell, side in zip(header[1:], rest, align[1:])]
+        body.append(tag("tr", tag("th.l", first, scope="row"), cells))
     return tag("div.table", tag("table", tag("thead", head), tag("tbody", body)))

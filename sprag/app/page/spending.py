@@ -35,15 +35,10 @@ def cost(figures: Figures) -> Html:
         tips = list(map(_cost_tip, series, sums))
         key = note(t("page.key_unpriced", sign=_UNPRICED_SIGN)) if flags else None
         chart = charts.plot(title, periods, scale, [charts.columns(stacks, scale), flags], tips), key
-    shares = [
-        charts.share_row(
-            [charts.swatch(style) if style else None, name],
-            cost_cell(part),
-            part.priced_usd / total.priced_usd if style and total.priced_usd else None,
-            style,
-        )
-        for name, style, part in _series(figures.models, styles)
-    ]
+    shares = []
+    for name, style, part in _series(figures.models, styles):
+        share = part.priced_usd / total.priced_usd if style and total.priced_usd else None
+        shares.append(charts.share_row([charts.swatch(style), name], cost_cell(part), share, style))
     by_period = [(period.name, each) for period, each in zip(periods, sums) if each.responses]
     tables = _table(t("report.column_model"), list(figures.models.items())), _table(t("page.period"), by_period)
     drawn = charts.beside(chart, t("page.by_model"), shares)
@@ -66,15 +61,10 @@ def cache(figures: Figures, threshold: float) -> Html:
     daily = figures.timeline.unit == timeline.DAY
     drops = trend.hit_rate_drops({period.name: each for period, each in zip(periods, figures.sums)}) if daily else []
     limit = charts.at(scale.y(threshold))
-    marks = [
-        tag("line.limit", x1=0, x2="100%", y1=limit, y2=limit),
-        charts.line(rates, scale),
-        (
-            charts.flag(_DROP_SIGN, place, len(rates), scale.y(rate))
-            for place, (period, rate) in enumerate(zip(periods, rates))
-            if period.name in drops and rate is not None
-        ),
-    ]
+    marks = [tag("line.limit", x1=0, x2="100%", y1=limit, y2=limit), charts.line(rates, scale)]
+    for place, (period, rate) in enumerate(zip(periods, rates)):
+        if period.name in drops and rate is not None:
+            marks.append(charts.flag(_DROP_SIGN, place, len(rates), scale.y(rate)))
     tips = [None if rate is None else charts.tip_line(title, text.percent(rate)) for rate in rates]
     key = note(t("page.key_threshold", threshold=text.percent(threshold)), t("report.drop") if drops else "")
     parts = {
@@ -95,21 +85,16 @@ def waste(figures: Figures) -> Html:
     found, title = figures.waste, t("page.waste")
     if not found.items:
         return section("waste", title, "", empty(t("page.no_waste")))
-    shares = [
-        charts.share_row(
-            causes.label(item.cause),
-            t("report.unpriced") if item.usd is None else costs.estimate(item.usd),
-            item.usd / found.usd if item.usd else None,
-            "estimate",
-        )
-        for item in found.items
-    ]
-    remedies = list(map(_remedy, found.items))
+    shares = []
+    for item in found.items:
+        amount = t("report.unpriced") if item.usd is None else costs.estimate(item.usd)
+        share = item.usd / found.usd if item.usd else None
+        shares.append(charts.share_row(causes.label(item.cause), amount, share, "estimate"))
     has_days = found.usd and figures.timeline.unit != timeline.HOUR
     chart, figures_table = _waste_over_time(figures) if has_days else ("", "")
     lead = t("page.waste_lead") if found.usd else t("waste.all_unpriced")
     drawn = charts.beside(chart, t("page.by_cause"), shares)
-    return section("waste", title, lead, drawn, tag("ul.remedies", remedies), figures_table)
+    return section("waste", title, lead, drawn, tag("ul.remedies", map(_remedy, found.items)), figures_table)
 
 
 def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
@@ -144,14 +129,11 @@ def _series(by_model: dict[str, Totals], styles: dict[str, str]) -> list[tuple[s
     for name in [*styles, *(name for name in by_model if name not in styles)]:
         if name in by_model:
             groups.setdefault(styles.get(name, ""), []).append(name)
-    return [
-        (
-            names[0] if len(names) == 1 else t("page.other_models" if style else "page.unpriced_models", n=len(names)),
-            style,
-            combined(by_model[name] for name in names),
-        )
-        for style, names in groups.items()
-    ]
+    series = []
+    for style, names in groups.items():
+        several = t("page.other_models" if style else "page.unpriced_models", n=len(names))
+        series.append((names[0] if len(names) == 1 else several, style, combined(by_model[name] for name in names)))
+    return series
 
 
 def _table(first: str, sums: list[tuple[str, Totals]]) -> Html:

@@ -25,4 +25,15 @@ MESSAGES = {
     "argparse_invalid_value": "invalid value: %(value)r",
     "argparse_needs_value": "expected one argument",
     "argparse_not_with": "not allowed with argument %s",
+    "demo_banner": "Demo: a made-up history. Nothing of yours is read or changed.\n",
+    "demo_unsupported": "--demo works with: {commands}.",
+    "slash_done": "Done.",
+    "slash_still_running": "This takes longer, and goes on in the background. "
+    "The answer will come with your next prompt.",
+    "slash_finished": "Your earlier `{sprag}` has finished:\n{answer}",
+    "slash_cut": "… The rest is cut. Run the command in a shell to see it all.",
+    "slash_failed": "Sprag could not run the command ({cause}). `sprag doctor` in a shell names the remedy.",
+    "upkeep_fetching": "Sprag is downloading its pinned packages in the background, once. `{sprag}` works meanwhile.",
+    "upkeep_config": "Sprag keeps its last good settings: {problem}",
+    "upkeep_fault": "Sprag had a fault ({where}), which blocked nothing. `{sprag} doctor` has the details.",
 }

@@ -3,7 +3,7 @@ import shlex
 
 import pytest
 
-from sprag.app import aliases, cli
+from sprag.app import cli
 from sprag.clock import DAY
 from tests.support import FIXTURES, ROOT
 from tests.support.sandbox import NOW
@@ -45,5 +45,5 @@ def test_every_command_in_the_skill_parses():
     ]
     assert len(commands) > 15
     for words in commands:
-        command, *rest = aliases.rewrite(words, "report")
+        command, *rest = cli.respell(words, "report")
         cli.build_parser(command).parse_args(rest)
