@@ -6,6 +6,7 @@ Indexing passes every command through here, so no pattern searches: each is trie
 from __future__ import annotations
 
 import re
+from functools import cache
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -91,8 +92,7 @@ _REFERENCE = r"\$(?:[({]|[A-Z_][A-Z0-9_]*$)|id=|%[sqv]$|[*.]+$|<.*>$|\{\{|(?:~|\
 _CODE = r"[a-z]+[_.A-Z][A-Za-z_.]*[(\[]|[a-z]+\(\)?$|(?:self|this|process\.env|settings|config|args)\.[A-Za-z_.]+\)?$"
 _SHORTEST_ECHO = 6
 _LOOK_BACK = 200
-_compiled: dict[str, re.Pattern[str]] = {}
-_compiled_rules: dict[str, list[tuple[re.Pattern[str], str]]] = {}
+_pattern = cache(re.compile)  # on first use, and without the checks of the cache in `re`
 
 
 def mask(text: str, *also: str) -> str:
@@ -162,8 +162,7 @@ def _branded(text: str, marked: bytes) -> Iterator[tuple[int, str]]:
 
 
 def _at_clue(clue: str, text: str, lowered: str) -> Iterator[tuple[int, str]]:
-    if not (rules := _compiled_rules.get(clue)):
-        rules = _compiled_rules[clue] = [(_pattern(source), words) for source, words in _BY_CLUE[clue]]
+    rules = _rules_for(clue)
     position = lowered.find(clue)
     while position >= 0:
         for pattern, preceded_by in rules:
@@ -173,10 +172,9 @@ def _at_clue(clue: str, text: str, lowered: str) -> Iterator[tuple[int, str]]:
         position = lowered.find(clue, position + 1)
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    if source not in _compiled:
-        _compiled[source] = re.compile(source)
-    return _compiled[source]
+@cache
+def _rules_for(clue: str) -> list[tuple[re.Pattern[str], str]]:
+    return [(_pattern(source), words) for source, words in _BY_CLUE[clue]]
 
 
 def _is_preceded(lowered: str, position: int, words: str) -> bool:

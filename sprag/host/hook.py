@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from functools import cached_property
 
 from sprag import clock, encoding, faults, messages
 from sprag.host import project
@@ -33,7 +34,6 @@ class Event:
         self.tool_use_id = self.text("tool_use_id")
         tool_input = payload.get("tool_input")
         self.tool_input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
-        self._project = ""
 
     def text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -44,10 +44,9 @@ class Event:
         """Where the session started; `cwd` follows the agent's `cd`."""
         return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
-    @property
+    @cached_property
     def project(self) -> str:
-        self._project = self._project or project.root(self.directory)
-        return self._project
+        return project.root(self.directory)
 
 
 class Answer:
