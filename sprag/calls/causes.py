@@ -3,8 +3,6 @@
 A cause's name, and its phrases where they tell failures apart, are part of the signatures in users' rule files.
 """
 
-from __future__ import annotations
-
 # What tells two failures of one cause apart.
 NOTHING = "nothing"  # branch and file names in the line are incidental
 PHRASE = "phrase"

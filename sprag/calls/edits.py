@@ -1,7 +1,5 @@
 """Which files a tool call changes, and which of them are code."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from typing import Any

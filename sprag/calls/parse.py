@@ -1,7 +1,5 @@
 """Splits a shell command line into the simple commands that it runs. Nothing is executed or expanded."""
 
-from __future__ import annotations
-
 import re
 
 from sprag.calls import wrappers

@@ -1,7 +1,5 @@
 """How a check went. A pipe can hide the exit code, so the output is read too."""
 
-from __future__ import annotations
-
 import re
 
 from sprag.calls.runs import BUILD, LINT, REPORT, RUN, SUITE, TEST

@@ -1,7 +1,5 @@
 """What a call verifies: whether it is a run of the tests, a build, a linter or the program itself."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What a tool call sets out to do, in a form that is safe to store until its result comes."""
 
-from __future__ import annotations
-
 import posixpath
 import re
 from collections.abc import Sequence

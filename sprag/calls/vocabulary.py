@@ -3,8 +3,6 @@
 These are Python and not data files because a tool call loads them, and a file would be parsed each time.
 """
 
-from __future__ import annotations
-
 
 def words(text: str, *examples: str) -> frozenset[str]:
     """An example is a command line and its kind."""

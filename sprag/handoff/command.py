@@ -1,7 +1,5 @@
 """`sprag handoff`: write what a fresh session needs, from the transcript and git. No model is called."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 

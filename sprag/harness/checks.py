@@ -1,7 +1,5 @@
 """The five verdicts on a session's ledger."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 

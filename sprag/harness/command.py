@@ -1,7 +1,5 @@
 """`sprag harness`: score a session, keep the block in CLAUDE.md, and switch the checks and the gate."""
 
-from __future__ import annotations
-
 import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any

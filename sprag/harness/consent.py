@@ -1,7 +1,5 @@
 """Whether the user asked for a destructive command or agreed to it, in English or Korean."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

@@ -1,7 +1,5 @@
 """Whether larger work was framed: a goal, constraints, how to verify, and when it is done."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from sprag.datafile import Patterns

@@ -1,7 +1,5 @@
 """What is remembered of a session between readings. It is JSON, bounded in size, and all its text is masked."""
 
-from __future__ import annotations
-
 from typing import TypedDict
 
 from sprag.calls.steps import Step

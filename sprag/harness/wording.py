@@ -1,7 +1,5 @@
 """Verdicts in words."""
 
-from __future__ import annotations
-
 from sprag import config
 from sprag.harness import checks
 from sprag.harness.ledger import Case

@@ -1,7 +1,5 @@
 """Follows a session's events and keeps its ledger: edits, runs, what was said and what the user allowed."""
 
-from __future__ import annotations
-
 import re
 
 from sprag import secrets

@@ -1,7 +1,5 @@
 """Rules and outcomes in the user's language, for commands and hooks alike."""
 
-from __future__ import annotations
-
 from sprag.messages import t
 from sprag.routing.routes import Route
 

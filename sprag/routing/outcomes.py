@@ -1,7 +1,5 @@
 """How a delegated run ended."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sprag import datafile

@@ -1,7 +1,5 @@
 """What delegation renews when the stored history has changed."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from sprag import config

@@ -1,7 +1,5 @@
 """`sprag statusline explain`: what each segment and chip means, and what to do about it."""
 
-from __future__ import annotations
-
 from sprag import text
 from sprag.messages import t
 from sprag.statusline import spike_chips

@@ -1,7 +1,5 @@
 """Small shell scripts at fixed paths that find whichever Sprag is installed when they run."""
 
-from __future__ import annotations
-
 import os
 import sys
 from shlex import quote

@@ -1,7 +1,5 @@
 """Works out from the store what the line shows: a session's hit rate and spike chip, and the totals."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from sprag import clock

@@ -1,7 +1,5 @@
 """Days on which the cache did markedly worse than usual."""
 
-from __future__ import annotations
-
 from sprag.pricing.totals import Totals
 
 FEWEST_RESPONSES = 5

@@ -4,8 +4,6 @@ A prompt token's price has two layers: the cache-read price, which it costs in a
 in the cache. A rebuild claims only premiums; a large result claims its read price, and its premium only on arrival.
 """
 
-from __future__ import annotations
-
 import sqlite3
 from collections.abc import Iterator
 

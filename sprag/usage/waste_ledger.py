@@ -1,7 +1,5 @@
 """Assigns parts of each turn's bill to findings. No part is assigned twice, so waste never exceeds spending."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from sprag import clock

@@ -1,7 +1,5 @@
 """`sprag ratchet`: its subcommands and their options."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 

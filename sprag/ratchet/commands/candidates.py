@@ -1,7 +1,5 @@
 """`ratchet candidates` and `dismiss`."""
 
-from __future__ import annotations
-
 import sqlite3
 from argparse import Namespace
 from typing import Any

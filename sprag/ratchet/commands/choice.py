@@ -1,7 +1,5 @@
 """Which scope, rule or candidate a ratchet command means."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import sqlite3

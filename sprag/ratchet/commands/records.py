@@ -1,7 +1,5 @@
 """`ratchet list` and `show`: the rules, and whether they work."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from sprag import clock, rates, text

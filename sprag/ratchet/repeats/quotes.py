@@ -1,7 +1,5 @@
 """What a drafted rule quotes of an error and of a command. Both are anyone's text, so each is cut down and masked."""
 
-from __future__ import annotations
-
 from sprag import datafile, secrets, text
 from sprag.calls import diagnostics, failures
 from sprag.calls.parse import Command, parse

@@ -1,7 +1,5 @@
 """What follows a change to the store: old sightings go, and the statusline's chips are brought up to date."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from sprag import clock

@@ -1,7 +1,5 @@
 """The rules as the model reads them."""
 
-from __future__ import annotations
-
 import os
 
 from sprag import text

@@ -1,7 +1,5 @@
 """`sprag route-scan explain`: the tier that a prompt may go to, and the rule that would send it there."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 
 from sprag.errors import UsageError

@@ -1,7 +1,5 @@
 """`sprag route-scan promote | dismiss | rules`."""
 
-from __future__ import annotations
-
 import sqlite3
 from argparse import Namespace
 from typing import Any

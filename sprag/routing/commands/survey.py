@@ -1,7 +1,5 @@
 """`sprag route-scan` itself: the table of tiers and the candidates."""
 
-from __future__ import annotations
-
 from argparse import Namespace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a session start says about delegation: the rules to the model, and what is new to the user."""
 
-from __future__ import annotations
-
 from sprag import config, text
 from sprag.host import imports, project
 from sprag.host.hook import Answer, Event

@@ -4,8 +4,6 @@ A prompt is cut into clauses and each clause is read as one act. Work goes to a 
 understood, so a gap in the word lists costs money and never safety.
 """
 
-from __future__ import annotations
-
 from sprag.routing.judge import reading
 
 # In order of precedence. A clause with one of these acts keeps the whole prompt with the main model.

@@ -1,7 +1,5 @@
 """Reads English words as clauses, and each clause as an act: its verb first, then what the verb is applied to."""
 
-from __future__ import annotations
-
 from sprag.routing.judge import words_en as en
 from sprag.routing.judge.english_questions import head_noun, is_concrete, lookup, status
 from sprag.routing.judge.english_work import build, edit, is_chore, is_reformatting, only_named, run, step

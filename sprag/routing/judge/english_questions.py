@@ -4,8 +4,6 @@
 runs the other way: a word that is not known must stand where a name would.
 """
 
-from __future__ import annotations
-
 from sprag.routing.judge import words_en as en
 from sprag.routing.judge.reading import ADDRESS, NAME, NAMES, NUMBER, PATH, PATHS, QUOTE, TEXT, words
 

@@ -4,8 +4,6 @@ Words are lower case. Whatever must not be read as language becomes a placeholde
 pasted log cannot sway the verdict. A shell command becomes `$ACT`. Punctuation is reduced to `.`, `?` and `,`.
 """
 
-from __future__ import annotations
-
 import re
 
 from sprag.routing.judge import shell

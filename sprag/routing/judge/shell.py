@@ -1,7 +1,5 @@
 """Finds a shell command among a prompt's words, in backticks or bare, and says which act it is."""
 
-from __future__ import annotations
-
 # These take plain words as arguments.
 _WITH_SUBCOMMANDS = frozenset(
     "git gh npm pnpm yarn bun npx pip pip3 uv poetry cargo docker docker-compose kubectl helm terraform gradle gradlew "

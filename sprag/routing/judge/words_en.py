@@ -1,7 +1,5 @@
 """The English vocabulary of requests. Apostrophes are dropped, and a phrase is written with underscores."""
 
-from __future__ import annotations
-
 from sprag.routing.judge.reading import words
 
 # Topics that keep a prompt with the main model wherever they stand, unless they only name a thing (NAMED_THINGS).

@@ -1,7 +1,5 @@
 """The Korean vocabulary of requests. Stems are matched inside words, since endings attach and spacing varies."""
 
-from __future__ import annotations
-
 from sprag.routing.judge.reading import words
 
 

@@ -1,7 +1,5 @@
 """`sprag install`: add the statusline to the user's settings, and a `sprag` command for the shell."""
 
-from __future__ import annotations
-
 import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 

@@ -1,7 +1,5 @@
 """`sprag uninstall`: undo `sprag install`. History and rules stay."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 
 from sprag import text
