@@ -1,19 +1,13 @@
 """Runs a conversion in a process of its own, so that a hostile or broken file can take down only that."""
 
-from __future__ import annotations
-
 import json
 import os
 import stat
 import subprocess
 import sys
 
-from sprag.documents.result import Refusal
+from sprag.documents.result import Refusal, Summary
 from sprag.host import background, paths
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.documents.result import Summary
 
 _PROGRAM = "import sys; sys.path.insert(0, sys.argv.pop(1)); from sprag.documents.worker import main; main()"
 

@@ -1,23 +1,17 @@
 """`sprag doc2md`: documents become Markdown."""
 
-from __future__ import annotations
-
 import os
 from argparse import ArgumentParser, Namespace
 
 from sprag import config, files, text
 from sprag.documents import child, conversions, limits, state, wording
-from sprag.documents.result import Refusal
+from sprag.documents.result import Refusal, Summary
 from sprag.errors import SpragError, UsageError
 from sprag.host import paths
 from sprag.messages import t
 from sprag.packages import build
 from sprag.terminal import parser as options
 from sprag.terminal.context import Context
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.documents.result import Summary
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -10,15 +10,13 @@ from itertools import count
 
 from sprag import __version__, files
 from sprag.documents import child
-from sprag.documents.result import Refusal
+from sprag.documents.result import Refusal, Summary
 from sprag.errors import Busy
 from sprag.host import project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
-
-    from sprag.documents.result import Summary
 
     class _Entry(TypedDict):
         source: str
@@ -41,7 +39,8 @@ def ensure(source: str, directory: str, seconds: float) -> Summary:
         raise Refusal("linked_folder")
     status = child.require_file(source)
     stamp: list[str | int] = [__version__, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
-    key = _key(source, directory)
+    # Relative inside the project, so that the project can move.
+    key = os.path.realpath(source).removeprefix(os.path.join(os.path.realpath(directory), ""))
     for name, entry in _index(folder).items():
         if entry["source"] == key and entry["stamp"] == stamp and _is_intact(folder, name, entry):
             return {**entry["summary"], "output": os.path.join(folder, name), "reused": True}
@@ -74,11 +73,6 @@ def digest_of(path: str) -> str:
             return digest(file.read())
     except OSError:
         return ""
-
-
-def _key(source: str, directory: str) -> str:
-    """Relative inside the project, so that the project can move."""
-    return os.path.realpath(source).removeprefix(os.path.join(os.path.realpath(directory), ""))
 
 
 def _index(folder: str) -> dict[str, _Entry]:

@@ -1,18 +1,12 @@
 """A file's format, judged by its content."""
 
-from __future__ import annotations
-
 import struct
+from typing import Literal
 
 from sprag import encoding
 from sprag.documents.result import Refusal
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Literal
-
-    Format = Literal["docx", "pptx", "xlsx", "pdf", "fig", "doc", "xls", "ppt"]
-
+Format = Literal["docx", "pptx", "xlsx", "pdf", "fig", "doc", "xls", "ppt"]
 FIGMA_MAGICS = (b"fig-kiwi", b"fig-jam.", b"fig-deck")
 _COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _DRM_MARKS = (b"DRMONE", b"SCDSA", b"NASCA DRM", b"DOCUMENT SAFER", b"DOCUMENTSAFER", b".pfile")
@@ -65,12 +59,9 @@ def _zipped(path: str) -> Format:
     with Package(path) as package:
         if package.has("canvas.fig"):
             return "fig"
-        if package.has("mimetype"):
-            kind = package.read("mimetype")
-            if b"hwp" in kind:
-                raise Refusal("hwp")
-            if b"opendocument" in kind:
-                raise Refusal("opendocument")
+        for kind in ("hwp", "opendocument"):
+            if package.has("mimetype") and kind.encode() in package.read("mimetype"):
+                raise Refusal(kind)
         main = package.main_part()
         if main.endswith(".bin"):
             raise Refusal("xlsb")

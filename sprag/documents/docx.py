@@ -1,7 +1,5 @@
 """Word documents."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import groupby
@@ -25,10 +23,8 @@ class _Code(str):
 
 
 def read(path: str) -> Document:
-    document = Document()
     with Package(path) as package:
-        _Reader(package, document).read()
-    return document
+        return _Reader(package, Document()).read()
 
 
 class _Reader:
@@ -42,7 +38,7 @@ class _Reader:
         self._drawings = Drawings(package, self._main, document.omitted)
         self._table_depth = 0
 
-    def read(self) -> None:
+    def read(self) -> Document:
         body = self._blocks(find(self._open(self._main), "body"))
         self._document.add(*self._margins("header"), *body, *self._margins("footer"))
         self._document.add(*self._footnotes("footnote"), *self._footnotes("endnote"), *self._comments())
@@ -50,6 +46,7 @@ class _Reader:
         pages = integer(self._package.related_xml("", "extended-properties").findtext("Pages"))
         if pages > 1:
             self._document.unit, self._document.count = "pages", pages
+        return self._document
 
     def _open(self, part: str) -> Element:
         self._drawings.part = part

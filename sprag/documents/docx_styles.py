@@ -92,10 +92,9 @@ class Numbering:
 
     def _definition(self, list_id: str) -> Element:
         definition = self._definitions.get(value(self._lists[list_id], "abstractNumId"), NOTHING)
-        if linked := value(definition, "numStyleLink"):
-            owners = (other for other in self._definitions.values() if value(other, "styleLink") == linked)
-            return next(owners, definition)
-        return definition
+        linked = value(definition, "numStyleLink")
+        owners = (other for other in self._definitions.values() if value(other, "styleLink") == linked)
+        return next(owners, definition) if linked else definition
 
     def _override(self, list_id: str, depth: int) -> Element:
         return _at_depth(self._lists[list_id].findall("lvlOverride"), depth)

@@ -1,7 +1,5 @@
 """The text of one Word paragraph: runs, links, fields, tracked changes and what is anchored in it."""
 
-from __future__ import annotations
-
 import re
 from xml.etree.ElementTree import Element
 

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import math
+import sys
+import zlib
 from typing import Any
 
-from sprag.documents import fig_file, kiwi, markdown, reading_order
+from sprag.documents import kiwi, limits, markdown, reading_order
+from sprag.documents.detect import FIGMA_MAGICS
+from sprag.documents.ooxml.package import Package
 from sprag.documents.result import Document, Refusal
 
 Node = dict[str, Any]
@@ -20,16 +24,58 @@ WANTED = frozenset(
     "nodeGenerationData overrides fillPaints symbolDescription resizeToFit slotContentIdValue".split()
 )
 _CONTAINERS = {"FRAME": "", "SECTION": "", "SLIDE": "", "GROUP": "", "SYMBOL": "component", "INSTANCE": "instance"}
+_DEFAULT_NAMES = ("", "Frame", "Group", "Auto layout", "Mask group")
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_HEADER_BYTES = 12
 _MAX_DEPTH = 120
 _MAX_VISITS = 5_000_000  # instances within instances multiply
 
 
 def read(path: str) -> Document:
-    nodes = fig_file.nodes(path, WANTED)
+    nodes = _nodes(path)
     try:
         return _Design(nodes).document()
     except (AttributeError, TypeError, KeyError):  # the file's schema decides each field's type
         raise kiwi.damaged("a layer is malformed") from None
+
+
+def _nodes(path: str) -> list[Node]:
+    with open(path, "rb") as file:
+        if file.read(2) == b"PK":
+            with Package(path) as package:
+                canvas = package.read("canvas.fig")
+        else:
+            file.seek(0)
+            canvas = file.read()
+    if not canvas.startswith(FIGMA_MAGICS):
+        raise kiwi.damaged("no signature")
+    chunks, at = [], _HEADER_BYTES
+    for _ in ("schema", "document"):
+        start = at + 4
+        at = start + int.from_bytes(canvas[at:start], "little")
+        if at > len(canvas):
+            raise kiwi.damaged("it ends too early")
+        chunks.append(_unpacked(canvas[start:at]))
+    found: list[Node] = kiwi.decode(chunks[0], chunks[1], WANTED).get("nodeChanges", [])
+    return found
+
+
+def _unpacked(chunk: bytes) -> bytes:
+    if sys.version_info >= (3, 14):
+        from compression import zstd
+    else:
+        from backports import zstd
+
+    unpacker = zstd.ZstdDecompressor() if chunk.startswith(_ZSTD) else zlib.decompressobj(wbits=-15)
+    try:
+        data: bytes = unpacker.decompress(chunk, limits.UNPACKED_BYTES // 2 + 1)  # each of the two chunks gets half
+    except (zlib.error, zstd.ZstdError):
+        raise kiwi.damaged("it does not unpack") from None
+    if len(data) > limits.UNPACKED_BYTES // 2:
+        raise Refusal("unpacked")
+    if not unpacker.eof:
+        raise kiwi.damaged("it ends too early")
+    return data
 
 
 def _guid(guid: Node | None) -> Guid:
@@ -57,7 +103,8 @@ class _Design:
                 loose: list[str] = []  # first, where it cannot be read as part of the frame before it
                 for node, lines in self._contents(page, {}, {}, top=True):
                     if node.get("type") in _CONTAINERS:
-                        blocks += [markdown.heading(2, lines[0].removeprefix("- ")), "\n".join(_outdented(lines[1:]))]
+                        outdented = (line[2:] for line in lines[1:])
+                        blocks += [markdown.heading(2, lines[0].removeprefix("- ")), "\n".join(outdented)]
                     else:
                         loose += lines
                 document.add("\n".join(loose), *blocks)
@@ -116,7 +163,7 @@ class _Design:
             inner.insert(0, f"- Description: {description}")
         if top or kind == "SYMBOL":
             return [f"- {label}" if top else f"- [{label}]", *(f"  {line}" for line in inner)]
-        if not notes and _is_default_name(name):
+        if not notes and name.rstrip("0123456789 ") in _DEFAULT_NAMES:
             return inner
         if not inner:  # a frame's own parts are worth naming; deeper down, those without text are icons and artwork
             return [f"- [{label}]"] if len(self._ancestors) == 2 and not node.get("resizeToFit") else []
@@ -179,11 +226,3 @@ def _box(node: Node) -> reading_order.Box:
     numbers = (transform.get("m02", 0), transform.get("m12", 0), size.get("x", 0), size.get("y", 0))
     left, top, width, height = (number if math.isfinite(number) else 0 for number in numbers)
     return left, top, left + width, top + height
-
-
-def _is_default_name(name: str) -> bool:
-    return name.rstrip("0123456789 ") in ("", "Frame", "Group", "Auto layout", "Mask group")
-
-
-def _outdented(lines: list[str]) -> list[str]:
-    return [line[2:] for line in lines]

@@ -1,7 +1,5 @@
 """Kiwi, the binary encoding inside a .fig file. Values carry no length, so only the file's own schema can read them."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Callable, Container
 from typing import Any
@@ -10,7 +8,6 @@ from sprag.documents.result import Refusal
 
 _ENUM, _STRUCT, _MESSAGE = range(3)
 _BYTE = -2
-_FLOAT = struct.Struct("<f")
 
 Field = tuple[str, int, bool]  # name, type, is an array
 
@@ -29,9 +26,8 @@ class _Reader:
         return self.data[self.at - 1]
 
     def uint(self) -> int:
-        data, at = self.data, self.at
-        number = data[at]
-        self.at = at + 1
+        number = self.data[self.at]
+        self.at += 1
         if number < 0x80:
             return number
         number &= 0x7F
@@ -56,12 +52,10 @@ class _Reader:
             self.at += 1
             return 0.0
         bits = int.from_bytes(self.take(4), "little")
-        return float(_FLOAT.unpack(((bits << 23 | bits >> 9) & 0xFFFFFFFF).to_bytes(4, "little"))[0])
+        return float(struct.unpack("<f", ((bits << 23 | bits >> 9) & 0xFFFFFFFF).to_bytes(4, "little"))[0])
 
     def string(self) -> str:
-        end = self.data.find(0, self.at)
-        if end < 0:
-            raise IndexError
+        end = self.data.index(0, self.at)
         start, self.at = self.at, end + 1
         return self.data[start:end].decode("utf-8", "replace")
 
@@ -90,7 +84,7 @@ def decode(schema: bytes, data: bytes, wanted: Container[str]) -> dict[str, Any]
         if root is None:
             raise damaged("the schema has no root")
         message: dict[str, Any] = _Decoder(definitions, data, wanted).reader(root, False)()
-    except IndexError:
+    except (IndexError, ValueError):
         raise damaged("it ends too early") from None
     except RecursionError:
         raise damaged("it nests without end") from None

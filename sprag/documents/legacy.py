@@ -1,7 +1,5 @@
 """The binary .doc, .xls and .ppt of Office 97-2003, through office-oxide's structured output."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any, Literal
@@ -48,7 +46,7 @@ def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
         if cut := re.match(r"\[(\d+) of \d+ rows not shown", blocks[-1] if blocks else ""):  # the library's own limit
             document.omitted["rows"] += int(cut[1])
         if notes := section.get("speaker_notes"):
-            text = notes if isinstance(notes, str) else markdown.join(list(_blocks(notes, document)))
+            text = notes if isinstance(notes, str) else markdown.join(_blocks(notes, document))
             document.add(f"Notes: {text}")
         has_text |= bool(blocks or (name == "ppt" and title))
     if not has_text:
@@ -89,7 +87,7 @@ def _text(element: Element) -> str:
 def _items(listing: Element, document: Document, depth: int) -> Iterator[str]:
     """All as bullets: the library loses a list's restarts, and a wrong number is worse than none."""
     for entry in listing.get("items", []):
-        if text := markdown.join(list(_blocks(entry.get("content", []), document))):
+        if text := markdown.join(_blocks(entry.get("content", []), document)):
             yield markdown.item(depth, "-", text)
         if entry.get("nested"):
             yield from _items(entry["nested"], document, depth + 1)

@@ -1,9 +1,7 @@
 """The Markdown that all readers share: inline marks, lists and blocks."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import groupby
 
 PICTURE = "[picture]"
@@ -116,27 +114,21 @@ def comment(author: str, text: str, *, on: str = "", reply: bool = False) -> str
     return f"{'Reply' if reply else 'Comment'}{by}{f' on {on}' if on else ''}: {one_line(text)}"
 
 
-def join(blocks: Sequence[str]) -> str:
+def join(blocks: Iterable[str]) -> str:
     pieces: list[str] = []
-    previous = ""
-    for block in blocks:
-        if block:
-            if previous:
-                pieces.append("\n" if isinstance(block, Item) and isinstance(previous, Item) else "\n\n")
-            pieces.append(block)
-            previous = block
+    for block in filter(None, blocks):
+        if pieces:
+            pieces.append("\n" if isinstance(block, Item) and isinstance(pieces[-1], Item) else "\n\n")
+        pieces.append(block)
     return "".join(pieces)
 
 
 def ranges(numbers: Iterable[int]) -> list[tuple[int, int]]:
     """1, 2, 3, 7 as (1, 3), (7, 7)."""
-    found: list[tuple[int, int]] = []
-    for number in sorted(set(numbers)):
-        if found and found[-1][1] == number - 1:
-            found[-1] = (found[-1][0], number)
-        else:
-            found.append((number, number))
-    return found
+    found = set(numbers)
+    firsts = sorted(number for number in found if number - 1 not in found)
+    lasts = sorted(number for number in found if number + 1 not in found)
+    return list(zip(firsts, lasts))
 
 
 def spell_ranges(numbers: Iterable[int]) -> str:

@@ -1,7 +1,5 @@
 """The files that a prompt names. A name may hold spaces, and in Korean a particle follows it directly."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

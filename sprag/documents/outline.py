@@ -22,12 +22,10 @@ class Mark(NamedTuple):
     title: str
 
 
-def is_large(lines: list[str]) -> bool:
-    return len(lines) > LARGE_LINES or sum(map(len, lines)) > LARGE_CHARS
-
-
 def of(lines: list[str]) -> list[str]:
-    """The lines to put before a document. The ranges count them too."""
+    """The lines to put before a document, if it is large. The ranges count them too."""
+    if len(lines) <= LARGE_LINES and sum(map(len, lines)) <= LARGE_CHARS:
+        return []
     marks = _thinned(_marks(lines))
     if not marks or marks[0].line > 0:
         marks.insert(0, Mark(0, max((mark.level for mark in marks), default=1), "Start"))

@@ -68,7 +68,7 @@ class _Slide:
     def blocks(self, number: int) -> list[str]:
         body = self._group(find(self._root, "cSld", "spTree"))
         body += self._template_text()
-        body += [markdown.join(list(self._connections())), *self._notes(), markdown.join(list(self._comments()))]
+        body += [markdown.join(self._connections()), *self._notes(), markdown.join(self._comments())]
         self._deck.has_text |= bool(self._title) or any(block not in ("", markdown.PICTURE) for block in body)
         hidden = self._root.get("show") in ("0", "false")
         return [markdown.slide_heading(number, self._title, hidden=hidden), *body]

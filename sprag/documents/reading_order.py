@@ -1,7 +1,5 @@
 """The order in which a person reads boxes on a slide or in a frame."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 Box = tuple[float, float, float, float]  # the least x and y, then the greatest

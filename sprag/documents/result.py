@@ -26,6 +26,8 @@ if TYPE_CHECKING:
         scanned_pages: list[int]
         bytes: int
         source_bytes: int
+else:
+    Summary = dict
 
 
 class Refusal(Exception):

@@ -35,9 +35,8 @@ def spell_columns(columns: Sequence[int]) -> str:
 def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[str]:
     """`addresses` says where each block lies, for a sheet whose formulas or notes refer to cells."""
     numbers = sorted(rows)
-    groups = list(_groups(rows, numbers, {merge.top for merge in merges if merge.right > merge.left}))
     covered = _covered(rows, numbers, merges)
-    for is_table, group in groups:
+    for is_table, group in _groups(rows, numbers, {merge.top for merge in merges if merge.right > merge.left}):
         if not is_table:
             cells = ((f"{column_name(column)}{row}: ", text) for row in group for column, text in rows[row].items())
             yield "\n".join(

@@ -1,7 +1,5 @@
 """Tables in Markdown, which has no merged cells: every value keeps its column, and a merge is spelled out."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

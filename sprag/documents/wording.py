@@ -1,15 +1,9 @@
 """A conversion or a refusal in words, for the user in their language and for the model in English."""
 
-from __future__ import annotations
-
 from sprag import text
 from sprag.documents import limits, markdown
-from sprag.documents.result import Refusal
+from sprag.documents.result import Refusal, Summary
 from sprag.messages import translate
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.documents.result import Summary
 
 _MAX_DETAIL_CELLS = 200
 

@@ -1,20 +1,15 @@
 """The child process that converts one file. It prints a line of JSON, then the Markdown."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
 import sys
 import unicodedata
+from contextlib import suppress
 
 from sprag import packages
 from sprag.documents import detect, limits, markdown, outline
-from sprag.documents.result import Document, Refusal
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.documents.result import Summary
+from sprag.documents.result import Document, Refusal, Summary
 
 _LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
 # Controls could repaint a terminal; the rest are invisible and only cost tokens.
@@ -78,11 +73,12 @@ def _finish(name: str, document: Document, source_bytes: int) -> tuple[Summary, 
     document.blocks.clear()
     text = _UNWANTED.sub("", _LINE_BREAK.sub("\n", text)).replace("\xa0", " ")
     if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\uf020-\uf0ff]", _symbol, text))
+        text = re.sub("[\uf020-\uf0ff]", lambda symbol: symbol[0].translate(markdown.SYMBOLS), text)
+        text = unicodedata.normalize("NFC", text)
     if not text.replace(markdown.PICTURE, "").strip():
         raise Refusal("only_pictures" if document.omitted["pictures"] else "no_text")
     lines = [piece for line in text.split("\n") for piece in _wrapped(line.rstrip())]
-    head = outline.of(lines) if outline.is_large(lines) else []
+    head = outline.of(lines)
     text = "\n".join([*head, *lines, ""])
     summary: Summary = {
         "format": name,
@@ -104,10 +100,6 @@ def estimate_tokens(text: str) -> int:
     plain = text.encode("ascii", "ignore")
     dense = len(plain.translate(None, b" abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
     return max(1, round((len(plain) - dense) / 4 + dense / 2 + len(text) - len(plain)))
-
-
-def _symbol(match: re.Match[str]) -> str:
-    return match[0].translate(markdown.SYMBOLS)
 
 
 def _wrapped(line: str) -> list[str]:
@@ -132,10 +124,8 @@ def _limit_this_process(seconds: int) -> None:
         (resource.RLIMIT_CPU, seconds + 5),
         (resource.RLIMIT_CORE, 0),
     ):
-        try:
+        with suppress(ValueError, OSError):  # a stricter limit is in force
             resource.setrlimit(kind, (value, value))
-        except (ValueError, OSError):
-            pass  # a stricter limit is in force
     if sys.platform == "darwin":  # which accepts a memory limit but does not apply it
 
         def check_memory(*_: object) -> None:

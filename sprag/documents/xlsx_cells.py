@@ -1,7 +1,5 @@
 """Reads the cells of a sheet, one row at a time, as the text that Excel shows."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from xml.etree.ElementTree import Element

@@ -9,14 +9,10 @@ import time
 
 from sprag import config, files, messages, text
 from sprag.documents import conversions, limits, markdown, state, wording
-from sprag.documents.result import Refusal
+from sprag.documents.result import Refusal, Summary
 from sprag.host import permissions
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from sprag.documents.result import Summary
 
 MAX_PDF_CHARS = 80_000
 _MAX_DOCUMENTS = 12  # in one answer, which has a limit of its own

@@ -1,7 +1,6 @@
 """A chart as its title and the table of values that it last drew."""
 
-from __future__ import annotations
-
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from sprag.documents import markdown, tables
@@ -23,7 +22,7 @@ def render(space: Element) -> list[str]:
     if labels := [text for label in area.iter("dLbl") if (text := _typed(label))]:
         caption += f"\nLabels: {'; '.join(dict.fromkeys(labels))}"
     groups: list[tuple[Points, list[tuple[str, Points]]]] = []  # series with the same categories share a table
-    for name, categories, values in _classic_series(area) + _extended_series(space):
+    for name, categories, values in (*_classic_series(area), *_extended_series(space)):
         if groups and (groups[-1][0] == categories or not categories):
             groups[-1][1].append((name, values))
         else:
@@ -52,25 +51,21 @@ def _reference(source: Element) -> str:
     return next((f"={formula.text}" for formula in source.iter("f") if formula.text), "")
 
 
-def _classic_series(area: Element) -> list[tuple[str, Points, Points]]:
-    found = []
+def _classic_series(area: Element) -> Iterator[tuple[str, Points, Points]]:
     for number, series in enumerate(area.iter("ser"), 1):
         name = _name(series, number)
         categories = _points(series, "cat") or _points(series, "xVal")
-        found.append((name, categories, _points(series, "val") or _points(series, "yVal")))
+        yield name, categories, _points(series, "val") or _points(series, "yVal")
         if sizes := _points(series, "bubbleSize"):
-            found.append((f"{name} (size)", categories, sizes))
-    return found
+            yield f"{name} (size)", categories, sizes
 
 
-def _extended_series(space: Element) -> list[tuple[str, Points, Points]]:
+def _extended_series(space: Element) -> Iterator[tuple[str, Points, Points]]:
     """Waterfalls, treemaps and the other charts of Office 2016 keep their data apart."""
     data = {entry.get("id"): entry for entry in find(space, "chartData")}
-    found = []
     for number, series in enumerate(space.iter("series"), 1):
         entry = data.get(find(series, "dataId").get("val"), NOTHING)
-        found.append((_name(series, number), _points(entry, "strDim"), _points(entry, "numDim")))
-    return found
+        yield _name(series, number), _points(entry, "strDim"), _points(entry, "numDim")
 
 
 def _points(series: Element, tag: str) -> Points:
@@ -92,9 +87,8 @@ def _level(level: Element, code: str) -> Points:
     points = {}
     for point in level.iter("pt"):
         text = point.findtext("v") or (point.text or "").strip()
-        points[integer(point.get("idx"))] = (
-            number_formats.apply(text, point.get("formatCode") or code) if code else text
-        )
+        shown = number_formats.apply(text, point.get("formatCode") or code) if code else text
+        points[integer(point.get("idx"))] = shown
     return points
 
 

@@ -1,7 +1,5 @@
 """A list's number in each style that Office offers."""
 
-from __future__ import annotations
-
 _ROMAN = tuple(zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "m cm d cd c xc l xl x ix v iv i".split()))
 _ALPHABETS = {
     "ganada": "가나다라마바사아자차카타파하",
@@ -12,11 +10,8 @@ _ALPHABETS = {
     "russianLower": "абвгдежзиклмнопрстуфхцчшщэюя",
 }
 _COUNTED_IN_TENS = {
-    "koreanCounting": "일이삼사오육칠팔구십",
-    "koreanDigital": "일이삼사오육칠팔구십",
-    "chineseCounting": "一二三四五六七八九十",
-    "chineseCountingThousand": "一二三四五六七八九十",
-    "japaneseCounting": "一二三四五六七八九十",
+    **dict.fromkeys(("koreanCounting", "koreanDigital"), "일이삼사오육칠팔구십"),
+    **dict.fromkeys(("chineseCounting", "chineseCountingThousand", "japaneseCounting"), "一二三四五六七八九十"),
 }
 
 

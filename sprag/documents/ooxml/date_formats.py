@@ -1,12 +1,8 @@
 """A spreadsheet's count of days as the date, time or duration that its format code asks for."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import date
 
-_MONTHS = "January February March April May June July August September October November December".split()
-_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _KOREAN_DAYS = "월화수목금토일"
 _HALVES = {"am/pm": ("AM", "PM"), "a/p": ("A", "P"), "오전/오후": ("오전", "오후")}
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
@@ -78,7 +74,7 @@ def _long_field(field: str, length: int, day: date, korean: bool) -> str:
     if field == "y":
         return str(day.year)
     if field == "m":
-        return _MONTHS[day.month - 1][: {3: 3, 5: 1}.get(length)]
+        return day.strftime("%B")[: {3: 3, 5: 1}.get(length)]
     if field == "a" or korean:
         return _KOREAN_DAYS[day.weekday()] + ("요일" if length > 3 else "")
-    return _DAYS[day.weekday()][: 3 if length == 3 else None]
+    return day.strftime("%a" if length == 3 else "%A")

@@ -1,7 +1,5 @@
 """DrawingML, which all three formats use: text in shapes, tables, charts, SmartArt and pictures."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby

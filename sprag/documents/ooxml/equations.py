@@ -1,7 +1,5 @@
 """Office equations as LaTeX."""
 
-from __future__ import annotations
-
 from xml.etree.ElementTree import Element
 
 from sprag.documents.ooxml.package import find, is_true, value

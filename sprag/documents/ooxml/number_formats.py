@@ -1,7 +1,5 @@
 """A number as a spreadsheet shows it under a format code."""
 
-from __future__ import annotations
-
 import operator
 import re
 from collections.abc import Callable

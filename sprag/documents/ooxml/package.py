@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import zipfile
 from collections.abc import Iterator
+from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -88,11 +89,7 @@ class Package:
 
 
 def _key(part: str) -> str:
-    if "%" in part:
-        from urllib.parse import unquote
-
-        part = unquote(part)
-    return part.replace("\\", "/").lstrip("/").lower()
+    return unquote(part).replace("\\", "/").lstrip("/").lower()
 
 
 class _LocalNames(dict[str, str]):

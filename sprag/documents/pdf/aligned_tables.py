@@ -1,7 +1,5 @@
 """Tables that only the alignment of their text shows."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator
 from statistics import median
@@ -74,7 +72,8 @@ def _end(rows: list[Row], start: int) -> int:
         widened = geometry.occupied([*columns, *((span.left, span.right) for span in row)], 1)
         if len(widened) < 2 or (bridges and (stands_apart or end < at)):
             break
-        is_new = not _is_header(rows[end - 1]) or len(row) > len(columns) + 1 or _crowds(touched)
+        crowds = any(one and one == other for one, other in zip(touched, touched[1:]))  # two cells in one column
+        is_new = not _is_header(rows[end - 1]) or len(row) > len(columns) + 1 or crowds
         if (stands_apart or end < at) and _is_header(row) and is_new:
             break
         # A centred heading and short labels look like two columns, until a longer label joins them.
@@ -83,11 +82,6 @@ def _end(rows: list[Row], start: int) -> int:
         widest_gap = gap if at - start == 1 else max(widest_gap, min(gap, widest_gap + 0.3))
         end = at + 1
     return end
-
-
-def _crowds(touched: list[list[int]]) -> bool:
-    """Whether two cells of a row fall in one column."""
-    return any(one and one == other for one, other in zip(touched, touched[1:]))
 
 
 def _is_header(row: Row) -> bool:
@@ -121,14 +115,11 @@ def _cells(row: Row, columns: Columns) -> dict[int, Span]:
     for span in row:
         column = next(iter(_touched(columns, span)), max(0, bisect_right(starts, span.left) - 1))
         for before, word in zip([None, *span.words], span.words):
-            if before and (word.left - before.right >= _LEAST_GUTTER * word.size or _both_numbers(before, word)):
+            both_numbers = before and tables.is_number(before.text) and tables.is_number(word.text)
+            if before and (word.left - before.right >= _LEAST_GUTTER * word.size or both_numbers):
                 column = max(column, bisect_right(starts, (word.left + word.right) / 2) - 1)
             found.setdefault(column, []).append(word)
     return {column: Span(words) for column, words in found.items()}
-
-
-def _both_numbers(one: geometry.Word, other: geometry.Word) -> bool:
-    return tables.is_number(one.text) and tables.is_number(other.text)
 
 
 def _table(rows: list[Row], join: Join) -> str:
@@ -168,9 +159,8 @@ def _carries_on(record: dict[int, list[Span]], cells: dict[int, Span], gap: floa
         return True
     if gap > 0.7 or not cells.keys() <= record.keys() or any(tables.is_number(x.text) for x in cells.values()):
         return False
-    if all(span.text[0].islower() for span in cells.values()) and len(cells) < len(record):
-        return True
-    return len(cells) < len(record) and (gap < widest_gap - 0.25 or (0 not in cells and len(cells) == 1))
+    in_sentence = all(span.text[0].islower() for span in cells.values())
+    return len(cells) < len(record) and (in_sentence or gap < widest_gap - 0.25 or (0 not in cells and len(cells) == 1))
 
 
 def _is_justified(rows: list[Row]) -> bool:

@@ -1,7 +1,5 @@
 """What lies on top of a page: the values of its form fields, and comments."""
 
-from __future__ import annotations
-
 import ctypes
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Reading order: parts a page's columns of text from each other, without parting the columns of a table."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from statistics import median
@@ -51,10 +49,9 @@ def _splits(rows: list[Row]) -> Iterator[tuple[float, int, int]]:
         first = 0
         for at in range(len(rows) + 1):
             if at == len(rows) or any(span.left < edge < span.right for span in rows[at]):
-                if at - first >= _LEAST_LINES:
-                    for begin, end in _stretches(rows, first, at, edge):
-                        if _are_columns(rows[begin:end], edge):
-                            yield edge, begin, end
+                for begin, end in _stretches(rows, first, at, edge):
+                    if _are_columns(rows[begin:end], edge):
+                        yield edge, begin, end
                 first = at + 1
 
 

@@ -1,12 +1,11 @@
 """Words, and the lines that they form. Coordinates grow to the right and downwards, in the text's own direction."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 from statistics import median
+from typing import TypeVar
 
 BREAK = 0.8  # a gap of this many font sizes is more than a space
 BULLET = re.compile(r"[•●○◦▪■□‣⁃∙·◆◇▶►➢➤✓✔❖*–—-]|o")
@@ -47,6 +46,18 @@ class Span:
 
 
 Row = list[Span]
+_T = TypeVar("_T")
+
+
+def runs(items: Iterable[_T], continues: Callable[[list[_T], _T], object]) -> list[list[_T]]:
+    """Cuts a sequence before each item that does not continue the run so far."""
+    found: list[list[_T]] = []
+    for item in items:
+        if found and continues(found[-1], item):
+            found[-1].append(item)
+        else:
+            found.append([item])
+    return found
 
 
 def joined(words: Sequence[Word]) -> str:
@@ -85,22 +96,14 @@ def _gap(before: Word, word: Word) -> float:
 
 
 def _is_footnote_number(word: Word, following: Word) -> bool:
-    return (
-        word.size < 0.85 * following.size
-        and word.bottom < following.bottom - 0.2 * following.size
-        and following.text[0].isalnum()
-    )
+    raised = word.size < 0.85 * following.size and word.bottom < following.bottom - 0.2 * following.size
+    return raised and following.text[0].isalnum()
 
 
 def spans(words: Iterable[Word]) -> list[Span]:
     """Runs of words as they were drawn, so that a neighbouring column's baseline cannot disturb them."""
-    runs: list[list[Word]] = []
-    for word in sorted(words, key=attrgetter("order")):
-        if runs and _follows(runs[-1][-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    found = [Span(run) for run in runs]
+    drawn = sorted(words, key=attrgetter("order"))
+    found = [Span(run) for run in runs(drawn, lambda run, word: _follows(run[-1], word))]
     for span, below in zip(found, found[1:]):
         underneath = below.left < span.right and span.left < below.right
         span.wraps = underneath and -0.3 < gap_between([span], [below]) < 0.7
@@ -118,14 +121,9 @@ def _follows(before: Word, word: Word) -> bool:
 
 def without_tracking(words: list[Word]) -> list[Word]:
     """Widely set letters, as in a title or a scan's recognised text, arrive one by one. Make words of them."""
-    runs: list[list[Word]] = []
-    for before, word in zip([None, *words], words):
-        if before and max(len(before.text), len(word.text)) < 4 and _is_next(before, word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
+    letters = runs(words, lambda run, word: max(len(run[-1].text), len(word.text)) < 4 and _is_next(run[-1], word))
     found: list[Word] = []
-    for run, following in zip(runs, [*runs[1:], []]):
+    for run, following in zip(letters, [*letters[1:], []]):
         found += _untracked(run, [*found[-1:], *run, *following[:1]]) if len(run) >= _LEAST_TRACKED else run
     return found
 
@@ -224,12 +222,8 @@ def drawn_together(found: list[Row]) -> list[list[Row]]:
 
 def wrapped_cells(group: list[Row]) -> list[list[Span]]:
     """The lines of each cell, if the rows are cells side by side in which text wraps."""
-    cells: list[list[Span]] = []
-    for span in sorted((span for row in group for span in row), key=attrgetter("order")):
-        if cells and cells[-1][-1].wraps:
-            cells[-1].append(span)
-        else:
-            cells.append([span])
+    drawn = sorted((span for row in group for span in row), key=attrgetter("order"))
+    cells = runs(drawn, lambda cell, _: cell[-1].wraps)
     in_order = all(one[0].right < other[0].left for one, other in zip(cells, cells[1:]))
     tall = [cell for cell in cells if len(cell) > 1]
     # A column of names or figures is drawn the same way, but no line of it carries on a sentence.

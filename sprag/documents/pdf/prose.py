@@ -1,7 +1,5 @@
 """Lines become paragraphs, headings, lists and code."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -96,16 +94,15 @@ class Typography:
             if is_code:
                 yield _code(list(run))
                 continue
-            for group in _paragraphs(list(run), right, leading):
+            for group in geometry.runs(run, lambda group, line: not _starts_paragraph(group, line, right, leading)):
                 first = group[0]
                 marker = first.words[0].text
                 if first.block:
                     yield first.block
                 elif len(first.words) > 1 and geometry.BULLET.fullmatch(marker):
                     indents = [*(left for left in indents if left < first.left - 0.8 * first.size), first.left]
-                    yield markdown.item(
-                        len(indents) - 1, "*" if marker == "*" else "-", self._text(group, right)[len(marker) :]
-                    )
+                    text = self._text(group, right)[len(marker) :]
+                    yield markdown.item(len(indents) - 1, "*" if marker == "*" else "-", text)
                     continue
                 elif level := self._heading_level(group):
                     yield markdown.heading(level, self.join(group))
@@ -115,12 +112,7 @@ class Typography:
                 indents = []
 
     def _text(self, group: list[Span], right: float) -> str:
-        runs = [[group[0]]]
-        for above, line in zip(group, group[1:]):
-            if _wrapped(above, line, right):
-                runs[-1].append(line)
-            else:
-                runs.append([line])
+        runs = geometry.runs(group, lambda run, line: _wrapped(run[-1], line, right))
         return "\n".join(map(self.join, runs))
 
     def _heading_level(self, group: list[Span]) -> int:
@@ -153,29 +145,22 @@ def _wrapped(above: Span, line: Span, right: float) -> bool:
     return above.text.endswith(SOFT_HYPHEN) or (long_enough and (room < 1.5 * line.size or line.text[0].islower()))
 
 
-def _paragraphs(lines: list[Span], right: float, leading: float) -> Iterator[list[Span]]:
-    group = [lines[0]]
-    for above, line in zip(lines, lines[1:]):
-        marker = line.words[0].text
-        is_item = len(line.words) > 1 and _opens_with_marker(line)
-        is_symbol = len(marker) == 1 and marker not in "o–—-*"
-        in_list = _opens_with_marker(group[0])
-        ended = above.text[-1] in '.:;!?"”)' or not _wrapped(above, line, right)
-        bold = [all(word.bold for word in span.words) for span in (above, line)]
-        if (
-            above.block
-            or line.block
-            or geometry.gap_between([above], [line]) > leading + 0.35
-            or not any(abs(x.size - y.size) < 0.12 * y.size for x in _sized(above) for y in _sized(line))
-            or (is_item and (is_symbol or ended or in_list))
-            or (ended and in_list and len(group[0].words) > 1 and line.left < group[0].words[1].left - line.size / 2)
-            or (ended and bold[0] != bold[1])
-            or (ended and not in_list and 0.7 < (line.left - above.left) / line.size < 4 and len(group) > 1)
-        ):
-            yield group
-            group = []
-        group.append(line)
-    yield group
+def _starts_paragraph(group: list[Span], line: Span, right: float, leading: float) -> bool:
+    above, marker = group[-1], line.words[0].text
+    is_item = len(line.words) > 1 and _opens_with_marker(line)
+    is_symbol = len(marker) == 1 and marker not in "o–—-*"
+    in_list = _opens_with_marker(group[0])
+    ended = above.text[-1] in '.:;!?"”)' or not _wrapped(above, line, right)
+    bold = [all(word.bold for word in span.words) for span in (above, line)]
+    return (
+        bool(above.block or line.block)
+        or geometry.gap_between([above], [line]) > leading + 0.35
+        or not any(abs(x.size - y.size) < 0.12 * y.size for x in _sized(above) for y in _sized(line))
+        or (is_item and (is_symbol or ended or in_list))
+        or (ended and in_list and len(group[0].words) > 1 and line.left < group[0].words[1].left - line.size / 2)
+        or (ended and bold[0] != bold[1])
+        or (ended and not in_list and 0.7 < (line.left - above.left) / line.size < 4 and len(group) > 1)
+    )
 
 
 def _opens_with_marker(line: Span) -> bool:

@@ -1,7 +1,5 @@
 """Reads each page, then lays the pages out with what the whole document shows."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -97,10 +95,8 @@ class _Page:
         self._has_figure = share > _FIGURE_SHARE and not self.is_scan
         self._strokes = graphics.strokes
         self._place(annotations.values)
-        fields = list(dict.fromkeys(annotations.fields))
-        self.notes = [
-            "\n".join(lines) for lines in (fields and ["Form fields:", *fields], annotations.comments) if lines
-        ]
+        fields = ["Form fields:", *dict.fromkeys(annotations.fields)] if annotations.fields else []
+        self.notes = ["\n".join(lines) for lines in (fields, annotations.comments) if lines]
         self.notes += [markdown.paragraph(slanted)] if slanted else []
 
     def _place(self, values: list[tuple[str, Box]]) -> None:

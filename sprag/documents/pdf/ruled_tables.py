@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from itertools import accumulate
 from statistics import median
 
 from sprag.documents import tables
@@ -42,15 +43,9 @@ def extract(words: list[Word], strokes: list[Box], join: Join) -> tuple[list[Wor
 
 def _merged(strokes: list[Stroke]) -> list[Stroke]:
     """Pieces of one line, and both halves of a double line, as one stroke."""
-    levels: list[list[Stroke]] = []
-    for stroke in sorted(strokes):
-        if levels and stroke.place - levels[-1][0].place <= _SLACK:
-            levels[-1].append(stroke)
-        else:
-            levels.append([stroke])
     return [
         Stroke(level[0].place, start, end)
-        for level in levels
+        for level in geometry.runs(sorted(strokes), lambda level, stroke: stroke.place - level[0].place <= _SLACK)
         for start, end in geometry.occupied(((stroke.start, stroke.end) for stroke in level), _SLACK + 1)
     ]
 
@@ -115,9 +110,7 @@ class _Grid:
         cells: list[tables.Cell] = []
         bands = range(len(self.ys) - 1)
         records = [_records([lines for at, lines in contents.items() if at[0] == row]) for row in bands]
-        firsts = [0]
-        for tops in records:
-            firsts.append(firsts[-1] + len(tops))
+        firsts = [0, *accumulate(map(len, records))]
         used = {column for _, column in contents}
         for (row, column), (height, width) in extents.items():
             by_record: dict[int, list[Span]] = {0: []}
@@ -176,18 +169,16 @@ class _Grid:
 
 def _records(cells: list[list[Row]]) -> list[float]:
     """The tops of the records in a row of cells: some tables draw a line only every few rows, or none at all."""
-    tops = [0.0]
     figures = [
         lines
         for lines in cells
-        if len(lines) > 1
-        and sum(tables.is_number(geometry.whole(line).text) for line in lines) > max(1, len(lines) / 2)
+        if sum(tables.is_number(geometry.whole(line).text) for line in lines) > max(1, len(lines) / 2)
     ]
     if figures and sum(len(lines) > 1 for lines in cells) > 1:
-        tops = [line[0].top for line in max(figures, key=len)]
-    elif len(cells) > 2 and median(map(len, cells)) > 5 and len({len(lines) for lines in cells}) == 1:
-        tops = [line[0].top for line in cells[0]]
-    return tops
+        return [line[0].top for line in max(figures, key=len)]
+    if len(cells) > 2 and median(map(len, cells)) > 5 and len({len(lines) for lines in cells}) == 1:
+        return [line[0].top for line in cells[0]]
+    return [0.0]
 
 
 def _positions(origin: tuple[int, int], height: int, width: int) -> Iterator[tuple[int, int]]:
