@@ -16,10 +16,10 @@ def added(before: str, after: str, syntax: str, allow: Sequence[str]) -> list[Fi
     """A finding is old if the same words stood in the same line, beside the same word, or at the same line number."""
     new = lint.check(after, syntax, allow)
     old = lint.check(before, syntax, allow) if new else []
-    for place in (_own_line, _word_before, _word_after, _line_number):
+    for place in ("own line", "word before", "word after", "line number"):
         if old:
-            old_keys = [(finding.rule, finding.text, place(finding, before)) for finding in old]
-            new_keys = [(finding.rule, finding.text, place(finding, after)) for finding in new]
+            old_keys = [(finding.rule, finding.text, _places(finding, before)[place]) for finding in old]
+            new_keys = [(finding.rule, finding.text, _places(finding, after)[place]) for finding in new]
             old, new = _unpaired(old, old_keys, new_keys), _unpaired(new, new_keys, old_keys)
     return new
 
@@ -43,21 +43,14 @@ def edited(text: str, old: str, new: str, everywhere: bool) -> str | None:
     return text.replace(old, new, -1 if everywhere else 1)
 
 
-def _own_line(finding: Finding, text: str) -> object:
-    before = text[max(0, finding.start - _NEAR) : finding.start].rpartition("\n")[2]
-    return before, text[finding.end : finding.end + _NEAR].partition("\n")[0]
-
-
-def _word_before(finding: Finding, text: str) -> object:
-    return tuple(text[max(0, finding.start - _NEAR) : finding.start].split()[-1:])
-
-
-def _word_after(finding: Finding, text: str) -> object:
-    return tuple(text[finding.end : finding.end + _NEAR].lstrip(".,!?").split()[:1])
-
-
-def _line_number(finding: Finding, text: str) -> object:
-    return finding.line if finding.count == 1 else 0  # a repetition has no one place
+def _places(finding: Finding, text: str) -> dict[str, object]:
+    before, after = text[max(0, finding.start - _NEAR) : finding.start], text[finding.end : finding.end + _NEAR]
+    return {
+        "own line": (before.rpartition("\n")[2], after.partition("\n")[0]),
+        "word before": tuple(before.split()[-1:]),
+        "word after": tuple(after.lstrip(".,!?").split()[:1]),
+        "line number": finding.line if finding.count == 1 else 0,  # a repetition has no one place
+    }
 
 
 def _unpaired(findings: list[Finding], keys: Sequence[object], other_keys: Sequence[object]) -> list[Finding]:

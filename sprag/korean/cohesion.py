@@ -1,7 +1,5 @@
 """Cohesion: how the sentences of one paragraph hang together."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import cache

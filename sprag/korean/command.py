@@ -7,6 +7,7 @@ import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Iterator
 from io import BufferedReader
+from unicodedata import normalize
 
 from sprag import config, encoding, files, text
 from sprag.config import validity
@@ -77,8 +78,6 @@ def _requested_settings(args: Namespace) -> dict[str, object]:
 
 
 def _allow_list(given: list[str], remove: bool) -> dict[str, object]:
-    from unicodedata import normalize
-
     words = [normalize("NFC", text.plain(word)) for word in given]
     if not all(words) or (remove and not words):
         raise UsageError(t("korean.no_word"))

@@ -1,7 +1,5 @@
 """What the model is told about its Korean, and how often."""
 
-from __future__ import annotations
-
 import os
 from binascii import crc32
 

@@ -35,6 +35,3 @@ class Finding:
         known = f"rule.{self.rule}" in messages.catalogue("en", "korean")
         key = f"korean.rule.{self.rule}" if known else f"korean.family.{self.family}"
         return messages.translate(language, key, count=self.count)
-
-    def __repr__(self) -> str:
-        return f"Finding({self.line}:{self.column} {self.level} {self.rule} {self.text!r} -> {self.fix!r})"

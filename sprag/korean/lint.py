@@ -1,7 +1,5 @@
 """Runs the rules on a text, and applies their exact fixes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -68,8 +66,7 @@ class _AllowList:
     def __init__(self, entries: Sequence[str]) -> None:
         self._names = frozenset(entries)
         self._reach = max(map(len, entries), default=0)
-        patterns = [self._pattern(entry) for entry in entries if entry.strip()]
-        self._patterns = [re.compile(pattern) for pattern in patterns]
+        self._patterns = [re.compile(self._pattern(entry)) for entry in entries if entry.strip()]
 
     @staticmethod
     def _pattern(entry: str) -> str:

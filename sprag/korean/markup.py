@@ -7,6 +7,7 @@ a list item, heading or table cell carries the mark ITEM.
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
 from sprag.korean.scope import ASCIIDOC, HTML, MARKDOWN, RST, SOURCE
 
@@ -26,7 +27,7 @@ def blocks(source: str, syntax: str) -> str:
     text = source.replace("\r\n", " \n").replace("\r", "\n").replace(ITEM, " ")
     if syntax != SOURCE and text.startswith(("---", "+++")) and (front := _FRONT_MATTER.match(text)):
         text = "\n" * front.end() + text[front.end() :]
-    classify = _READERS[syntax]().classify
+    classify = _classifier(syntax)
     pieces = []
     previous, ignore = _SKIP, False
     for line in text.split("\n"):
@@ -76,14 +77,7 @@ def _text_or_item(content: str) -> int:
     return _ITEM if _MARKER.match(content) else _TEXT
 
 
-class _Reader:
-    """Takes a file's lines in order. This one suits HTML, whose structure is in the tags that `prose` reads."""
-
-    def classify(self, line: str, content: str) -> int:
-        return _TEXT if content else _SKIP
-
-
-class _Markdown(_Reader):
+class _Markdown:
     def __init__(self) -> None:
         self.fence = ""
         self.fence_indent = 0
@@ -124,7 +118,7 @@ class _Markdown(_Reader):
         return _LINE if heading else _text_or_item(content)
 
 
-class _Rst(_Reader):
+class _Rst:
     _PROSE = ("note", "warning", "tip", "important", "caution", "attention", "hint", "danger", "admonition", "seealso")
 
     def __init__(self) -> None:
@@ -141,7 +135,7 @@ class _Rst(_Reader):
         return _SKIP if explicit or _is_divider(content) or content.startswith(">") else _text_or_item(content)
 
 
-class _AsciiDoc(_Reader):
+class _AsciiDoc:
     def __init__(self) -> None:
         self.fence = ""
         self.literal = False  # a paragraph that starts indented, or under [source] or [quote]
@@ -165,11 +159,10 @@ class _AsciiDoc(_Reader):
         return _LINE if content[0] == "=" else _text_or_item(content)
 
 
-class _Source(_Reader):
-    """Comments and strings count wherever they stand, each line alone."""
-
-    def classify(self, line: str, content: str) -> int:
-        return _SKIP if line.isascii() else _OWN_LINE
-
-
-_READERS = {MARKDOWN: _Markdown, RST: _Rst, ASCIIDOC: _AsciiDoc, HTML: _Reader, SOURCE: _Source}
+def _classifier(syntax: str) -> Callable[[str, str], int]:
+    """Takes a file's lines in order, each as it stands and stripped."""
+    if syntax == HTML:  # its structure is in the tags that `prose` reads
+        return lambda line, content: _TEXT if content else _SKIP
+    if syntax == SOURCE:  # comments and strings count wherever they stand, each line alone
+        return lambda line, content: _SKIP if line.isascii() else _OWN_LINE
+    return {MARKDOWN: _Markdown().classify, RST: _Rst().classify, ASCIIDOC: _AsciiDoc().classify}[syntax]

@@ -1,7 +1,5 @@
 """Double passives: a verb that is passive already, with 어지다 on top."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -20,10 +18,8 @@ def find(prose: str) -> Iterator[Finding]:
         start, end = word_start(prose, match.start()), word_end(prose, match.end())
         first, second = prose[start : match.start() + 1], prose[match.end() - 1 : end]
         form = next((first[cut:] for cut in range(len(first)) if first[cut:] in _forms()), "")
-        if not form:
-            continue
-        stem, level = _forms()[form]
-        prefix = first[: -len(form)]
+        stem, level = _forms().get(form, ("", _SINGLE))
+        prefix = first.removesuffix(form)
         if level == _SINGLE or not _is_jida(second) or (form == "돼" and _is_pig(prefix, second)):
             continue
         if " " in match[0] and not _is_spaced_jida(stem, second, prose[end : end + _CONTEXT]):

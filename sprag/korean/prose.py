@@ -4,8 +4,6 @@ It is composed (NFC), with one block to a line, single spaces and no emphasis ma
 the one character OPAQUE, so that the words on either side of it never meet.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator

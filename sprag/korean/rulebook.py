@@ -1,7 +1,5 @@
 """Reads the files in `rules/`."""
 
-from __future__ import annotations
-
 import os
 from functools import cache
 

@@ -1,7 +1,5 @@
 """Which files the lint reads, and as what."""
 
-from __future__ import annotations
-
 import os
 
 MARKDOWN, RST, ASCIIDOC, HTML, SOURCE = "markdown", "rst", "asciidoc", "html", "source"

@@ -64,22 +64,15 @@ def _listed(word: str, entries: list[str]) -> bool:
     """An entry is a word, `@list`, or `-ending`. The plural counts as the word."""
     word = word.removesuffix("들") or word
     for entry in entries:
-        if entry[0] == "@":
-            if word in rulebook.words(entry[1:]):
-                return True
-        elif word == entry or (entry[0] == "-" and word.endswith(entry[1:])):
+        words = rulebook.words(entry[1:]) if entry[0] == "@" else (entry,)
+        if word in words or (entry[0] == "-" and word.endswith(entry[1:])):
             return True
     return False
 
 
 def _fill(template: str, rule: rulebook.Section, match: re.Match[str], word: str) -> str | None:
-    filled = ""
-    for index, part in enumerate(_SLOT.split(template)):
-        value = _slot(part, rule, match, word) if index % 2 else part
-        if value is None:
-            return None
-        filled += value
-    return filled
+    parts = [_slot(part, rule, match, word) if at % 2 else part for at, part in enumerate(_SLOT.split(template))]
+    return None if None in parts else "".join(filter(None, parts))
 
 
 def _slot(name: str, rule: rulebook.Section, match: re.Match[str], word: str) -> str | None:
