@@ -24,9 +24,6 @@ class Verdict:
         self.reason = f"judge.{reason}"
         self.veto = reason in VETOES
 
-    def __repr__(self) -> str:
-        return f"Verdict({self.tier!r}, {self.category!r}, {self.reason!r})"
-
 
 def judge(text: str) -> Verdict:
     request = reading.read(text)
@@ -57,7 +54,7 @@ def _tier_of_work(acts: list[str]) -> Verdict:
     for category in ("port", "refactor"):
         if category in work:
             return Verdict("sonnet", category, category)
-    if set(work) == {"build"} or set(work) - {"explore", "read", "check"} == {"build"}:
+    if set(work) - {"explore", "read", "check"} == {"build"}:
         return Verdict("sonnet", "build", "build")
     if any(act in _CHANGES for act in work):
         return Verdict("sonnet", "run", "step") if acts == ["step"] else Verdict("sonnet", "chain", "chain")

@@ -34,9 +34,8 @@ def _clauses(tokens: list[str]) -> list[list[str]]:
     clauses: list[list[str]] = [[]]
     for at, word in enumerate(tokens):
         clause = clauses[-1]
-        if word in (".", "?") or (
-            word in en.JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
-        ):
+        joins_clauses = word in en.JOINERS and clause and _starts_clause(tokens[at + 1 : at + 7], word, clause)
+        if word in (".", "?") or joins_clauses:
             clauses.append([])
         elif clause or (word not in en.FILLERS and word not in (",", TEXT)):
             clause.append(word)
@@ -103,19 +102,16 @@ def _request(head: str, rest: list[str], earlier: list[str], has_material: bool)
         return "translate"
     if has_material and (head in en.READ_VERBS - {"explain"} or head in words("list count extract")):
         return "paste" if is_concrete([head, *rest]) and not present & words("issues fixes") else "unsure"
-    if head in words("make create produce do run") and head_noun(rest) == "build" and set(rest) <= _BUILD_PROFILE:
+    makes = head in ("make", "create", "produce") or (head in ("do", "run") and present <= _BUILD_PROFILE)
+    if makes and head_noun(rest) == "build":
         return "build"
     if head in _RUN_VERBS and (head != "do" or rest[:1] == ["a"]):
         act = run(rest, earlier)
         plain = is_concrete([head, *rest]) and not present & words("until what how")
         return act if plain or act in ("irreversible", "security") else "unsure"
-    if head in ("make", "create", "produce") and head_noun(rest) == "build":
-        return "build"
     if head in ("test", "lint", "typecheck", "type-check") or head in en.CHECKS - {"check", "checks", "tests"}:
         noun = head_noun(rest)
-        whole = noun in en.BUILT_THINGS | PATHS | {"files", "folder", "check"} or (
-            not noun and (rest or head != "test")
-        )
+        whole = noun in en.BUILT_THINGS | PATHS | {"files", "folder", "check"} if noun else rest or head != "test"
         return "run" if whole and is_concrete([head, *rest]) else "unsure"
     if head in ("build", "rebuild", "compile", "recompile"):
         return build(rest, earlier)
@@ -210,12 +206,9 @@ def _is_gate(clause: list[str]) -> bool:
     present = set(clause)
     if clause[0] in en.CHECK_VERBS or clause[0] in words("keep keeping get"):
         subject = present & (en.CHECKS - {clause[0]} | en.BUILDS | words("it they them everything nothing"))
-        return (
-            bool(subject and present & (en.PASSING | {"breaks", "compile", "build", "run", "runs"}))
-            and len(clause) < 10
-        )
+        succeeds = present & (en.PASSING | {"breaks", "compile", "build", "run", "runs"})
+        return bool(subject and succeeds) and len(clause) < 10
     modal = present & words("must should has have needs need stay stays")
-    about_checks = clause[0] in en.CHECKS | en.DETERMINERS | en.BUILDS | words(
-        "it they everything existing behaviour behavior"
-    )
+    subjects = en.CHECKS | en.DETERMINERS | en.BUILDS | words("it they everything existing behaviour behavior")
+    about_checks = clause[0] in subjects
     return bool(about_checks and modal and present & (en.PASSING | words("compile build the_same unchanged identical")))

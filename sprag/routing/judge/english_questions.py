@@ -9,21 +9,9 @@ from sprag.routing.judge.reading import ADDRESS, NAME, NAMES, NUMBER, PATH, PATH
 
 _NOUNS = en.REPO_THINGS | en.STATUS_THINGS | en.NAMED_THINGS | en.CHECKS | en.CODE_THINGS | NAMES
 _GRAMMAR = en.DETERMINERS | en.PREPOSITIONS | en.AUXILIARIES | en.QUESTIONS | en.JOINERS | en.ADVERBS | en.LOCAL
-_KNOWN = (
-    _NOUNS
-    | _GRAMMAR
-    | en.STATES
-    | en.OUTCOMES
-    | en.PASSING
-    | en.RELATIONS
-    | en.PLAIN_WORDS
-    | en.TECHNOLOGIES
-    | en.FORMATS
-    | en.BUILDS
-    | en.BUILT_THINGS
-    | en.DEPENDENCIES
-    | {NUMBER, ADDRESS, TEXT}
-)
+_FACTS = en.STATES | en.OUTCOMES | en.PASSING | en.RELATIONS
+_TOOLING = en.TECHNOLOGIES | en.FORMATS | en.BUILDS | en.BUILT_THINGS | en.DEPENDENCIES
+_KNOWN = _NOUNS | _GRAMMAR | _FACTS | _TOOLING | en.PLAIN_WORDS | {NUMBER, ADDRESS, TEXT}
 _BEFORE_NAME = (
     en.RELATIONS
     | (en.PREPOSITIONS - words("with without about like as than by"))
@@ -148,12 +136,10 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
         return "unsure" if explains or present & words("next issues") else ""
     asked = next((at for at, word in enumerate(rest) if word in en.QUESTIONS or word in ("if", "whether")), None)
     if asked is not None and head not in en.QUESTIONS and set(rest[:asked]) <= words("me us out know"):
-        question = rest[asked + 1 :]
-        if head in ("explain", "describe") and rest[asked] != "what":
+        asking, *question = rest[asked:]
+        if head in ("explain", "describe") and asking != "what":
             return "unsure"
-        return (
-            lookup(rest[asked], question, earlier) if rest[asked] in en.QUESTIONS else status("is", question, earlier)
-        )
+        return lookup(asking, question, earlier) if asking in en.QUESTIONS else status("is", question, earlier)
     local = present & (PATHS | en.LOCAL)
     if head == "where" and rest[:1] in (["does"], ["do"], ["did"]) and not present & en.RELATIONS:
         return "unsure"
@@ -171,7 +157,8 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
         return "knowledge"
     if not is_concrete([head, *rest]) or present & _TROUBLE or _seeks_fault(head, rest):
         return "unsure"
-    if not earlier and not present & NAMES and ("again" in present or _is_unnamed(wanted)):
+    unnamed = wanted[-2:-1] == ["the"] and wanted[-1] in en.UNNAMED
+    if not earlier and not present & NAMES and ("again" in present or unnamed):
         return "conversation"
     if present & en.CHECKS and present & words("fail fails failing failed"):
         return "diagnosis" if head in ("look_at", "see", "read", "open") else "run"
@@ -182,9 +169,8 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
     things = present & en.STATUS_THINGS - {"status"}
     if things and present & (en.STATES | words("on usage space current")):
         return "check"
-    in_code = "the" in present and present & words(
-        "set handled parsed created loaded registered initialized instantiated thrown"
-    )
+    happenings = words("set handled parsed created loaded registered initialized instantiated thrown")
+    in_code = "the" in present and present & happenings
     searched = head in _SEARCHES and (present & NAMES or in_code or head == "grep")
     if not (local or searched or present & en.REPO_THINGS or (NAME in present and present & _PARTS)):
         return "knowledge" if head in en.QUESTIONS or head == "list" else "unsure"
@@ -192,15 +178,8 @@ def lookup(head: str, rest: list[str], earlier: list[str]) -> str:
         return "unsure" if head == "look_at" else "check"
     if head in words("get give fetch open look_at dump tell") and not present & (PATHS | words("list count number")):
         return "unsure"
-    return (
-        "read"
-        if head in en.READ_VERBS or (head in words("show print cat what whats") and PATH in present)
-        else "explore"
-    )
-
-
-def _is_unnamed(wanted: list[str]) -> bool:
-    return len(wanted) > 1 and wanted[-2] == "the" and wanted[-1] in en.UNNAMED
+    shows_file = head in words("show print cat what whats") and PATH in present
+    return "read" if head in en.READ_VERBS or shows_file else "explore"
 
 
 def _is_general(head: str, rest: list[str]) -> bool:

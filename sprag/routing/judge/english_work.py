@@ -85,9 +85,8 @@ def run(rest: list[str], earlier: list[str]) -> str:
 def build(rest: list[str], earlier: list[str]) -> str:
     """As in "Build the app" compiles; "build a login page" is new work."""
     noun = head_noun(rest)
-    indefinite = rest[:1] in (["a"], ["an"], ["me"], ["out"]) and noun not in words(
-        "image binary bundle wheel apk build"
-    )
+    compiled = noun in words("image binary bundle wheel apk build")
+    indefinite = rest[:1] in (["a"], ["an"], ["me"], ["out"]) and not compiled
     if indefinite or set(rest) & words("new that which feature"):
         return "unsure"
     if noun and set(rest[rest.index(noun) :]) & en.DATA:
@@ -132,7 +131,7 @@ def edit(head: str, rest: list[str], earlier: list[str]) -> str:
         return "design"
     code = present & (en.CODE_THINGS | NAMES)
     target = present & _TARGETS
-    if present & en.GUARDED and head != "rename" and head not in ("move", "extract", "split"):
+    if present & en.GUARDED and head not in ("rename", "move", "extract", "split"):
         return "security"
     if present & words("whole entire") and present & words("app backend frontend system application service"):
         return "design"

@@ -11,6 +11,7 @@ from sprag.routing.judge.shell import weightiest
 _NAMING_ENDINGS = ("는", "던", "된", "될", "할", "는지", "은지", "기")  # "삭제하는 함수" asks for no deletion
 _MOVED_CODE = tuple(stem for stem in ko.CODE_THINGS if stem not in ("파일", "폴더", "경로"))
 _ASKED_ABOUT = ("통과", "성공", "실패", "존재", "사용", "깨끗", "호출", "참조", "정의", "임포트")
+_POINTING = (" 이거", " 이걸", " 이것", " 이 부분", " 이 코드", " 이 함수")
 _SEQUENCE = ("다음", "뒤", "후")
 _NEGATIONS = ("말고", "마", "마세요", "말아", "말아줘", "말것", "않고", "말구")
 
@@ -72,12 +73,10 @@ def _verb(word: str, ahead: list[str]) -> tuple[str | None, int]:
         if ending.startswith((*ko.DOES, "하게", "되게", "하도록")) or (ending == "한" and in_sequence):
             return ko.ACTIONS[noun], 0
         if not ending or ending in ko.PARTICLES:
-            skipped = next(
-                (at for at, later in enumerate(ahead) if later not in ("좀", "다시", "한번", "다", "전부")), 0
-            )
-            if f"{''.join(ahead[skipped : skipped + 1])} ".startswith(ko.DOES) and not follows.startswith(
-                ("해당", "해시")
-            ):
+            adverbs = ("좀", "다시", "한번", "다", "전부")
+            skipped = next((at for at, later in enumerate(ahead) if later not in adverbs), 0)
+            does = f"{''.join(ahead[skipped : skipped + 1])} ".startswith(ko.DOES)
+            if does and not follows.startswith(("해당", "해시")):
                 return (None, 0) if ahead[skipped : skipped + 2] == ["한", "번"] else (ko.ACTIONS[noun], skipped + 1)
             if not ending and follows in ("후", "후에", "뒤", "뒤에"):
                 return ko.ACTIONS[noun], 1
@@ -110,13 +109,9 @@ def _topic(clause: Clause) -> str:
         return "security"
     following = [*clause.words[1:], clause.said]
     # "보안 테스트" and "리뷰 컴포넌트" only name a thing; an ending or a particle makes the word part of the sentence.
-    spoken = [
-        word
-        for word, after in zip(clause.words, following)
-        if not (
-            word in ("보안", "리뷰", "분석", "설계", "암호화", "추천", "평가") and after.startswith(ko.NAMED_THINGS)
-        )
-    ]
+    naming = ("보안", "리뷰", "분석", "설계", "암호화", "추천", "평가")
+    pairs = zip(clause.words, following)
+    spoken = [word for word, after in pairs if not (word in naming and after.startswith(ko.NAMED_THINGS))]
     text = f" {' '.join(spoken)} {clause.said} "
     for harmless in (*ko.LOOKALIKES, "보기 좋게", "통과해야", "방식으로"):
         text = text.replace(harmless, "")
@@ -134,20 +129,16 @@ def _act(clause: Clause, earlier: list[str], has_material: bool) -> str:
         if clause.verb == "ask" and not clause.words[-1].startswith("$"):
             return "knowledge"
         act = weightiest(set(commands))
-    elif (
-        not has_material and not earlier and clause.has((" 이거", " 이걸", " 이것", " 이 부분", " 이 코드", " 이 함수"))
-    ):
+    elif not has_material and not earlier and clause.has(_POINTING):
         return "conversation"
     elif clause.verb == "gate":
         return "" if clause.said.endswith("면") else "gate"
     elif clause.verb == "build":
         act = "build" if _is_compiled(clause) else "unsure"
+    elif clause.verb.endswith("?") or clause.verb == "ask":
+        act = _by_object(clause, earlier, has_material)
     else:
-        act = (
-            _by_object(clause, earlier, has_material)
-            if clause.verb[-1:] == "?" or clause.verb == "ask"
-            else clause.verb
-        )
+        act = clause.verb
     if act in ("run", "step", "errand", "port", "refactor", "edit") and clause.has(ko.LIVE):
         return "irreversible"
     guarded = clause.has(ko.GUARDED) or clause.names(en.GUARDED)
@@ -180,11 +171,8 @@ def _by_object(clause: Clause, earlier: list[str], has_material: bool) -> str:
                 code = clause.has(ko.CODE_THINGS) or any(word.isascii() for word in clause.words)
                 return "step" if code or not clause.words else "unsure"
             return "irreversible" if kind == "remove" else "unsure"
-        return (
-            "irreversible"
-            if kind == "remove" and clause.has(("파일 ", "파일을", "파일들", "이미지", "폴더 ", "폴더를"))
-            else "refactor"
-        )
+        whole_files = clause.has(("파일 ", "파일을", "파일들", "이미지", "폴더 ", "폴더를"))
+        return "irreversible" if kind == "remove" and whole_files else "refactor"
     return _edit(clause, kind, earlier)
 
 
@@ -228,7 +216,7 @@ def _run(clause: Clause, earlier: list[str]) -> str:
         return "run" if not nouns and set(earlier) & {"port", "refactor", "edit"} else "unsure"
     if clause.has(("빌드", " build")) and "run" in found and not clause.has(("빌드된", "빌드한")):
         return "build"
-    return next(act for act in ("step", "build", "run") if act in found)
+    return weightiest(found)
 
 
 def _step(clause: Clause, kind: str, earlier: list[str]) -> str:
@@ -243,14 +231,11 @@ def _step(clause: Clause, kind: str, earlier: list[str]) -> str:
             return "gate"
         if clause.has(("빌드", "도커 이미지", "바이너리", "번들 ")) and not clause.has(("스크립트", "설정", "파이프")):
             return "build"
-        return (
-            "step" if clause.has(("다시", "스텁", "prisma", "openapi", "proto")) and len(clause.words) > 1 else "unsure"
-        )
+        derived = clause.has(("다시", "스텁", "prisma", "openapi", "proto"))
+        return "step" if derived and len(clause.words) > 1 else "unsure"
     if clause.said.startswith(("업데이트", "갱신")):
-        packages = clause.has(("의존성", "패키지", "버전", "최신", "스냅샷", "락", "lock", "서브모듈")) or clause.names(
-            {NUMBER}
-        )
-        return "step" if packages else "edit" if earlier else "unsure"
+        packages = clause.has(("의존성", "패키지", "버전", "최신", "스냅샷", "락", "lock", "서브모듈"))
+        return "step" if packages or clause.names({NUMBER}) else "edit" if earlier else "unsure"
     return "step"
 
 

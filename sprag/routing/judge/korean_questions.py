@@ -38,11 +38,8 @@ def is_concrete(clause: Clause) -> bool:
         if after and word.endswith(_FUTURE_ENDINGS):
             return False
         topic = word.endswith(("은", "는")) and (after.startswith(ko.QUESTIONS) or Clause([word[:-1]], "").has(_THINGS))
-        describes = (
-            word.endswith(_DESCRIBING_ENDINGS)
-            and not topic
-            and not word.endswith(("까지", "페이지", "메시지", "패키지", "이미지", "나머지"))
-        )
+        noun = word.endswith(("까지", "페이지", "메시지", "패키지", "이미지", "나머지"))
+        describes = word.endswith(_DESCRIBING_ENDINGS) and not topic and not noun
         asks = not after and clause.verb == "ask" and not Clause([word], "").has((*_THINGS, "야", "인가", "예요"))
         if (describes or asks) and not word.startswith(ko.RELATIONS):
             return False
@@ -65,16 +62,11 @@ def question(clause: Clause, kind: str, earlier: list[str]) -> str:
     if kind in ("check", "ask") and not remote:
         if clause.has(("빌드", "컴파일")) and len(clause.words) < 6 and not clause.has((*ko.QUESTIONS, "상태")):
             return "build" if kind == "check" or clause.has(("되", "돼", "통과")) else "unsure"
-        if (clause.has(("통과", "깨지", "깨진", "실패", "에러", "오류", "경고")) and (checks or earlier)) or (
-            checks and earlier
-        ):
+        outcome = clause.has(("통과", "깨지", "깨진", "실패", "에러", "오류", "경고"))
+        if (outcome and (checks or earlier)) or (checks and earlier):
             return "run"
-    if (
-        earlier
-        and len(clause.words) < 7
-        and (clause.has((*ko.OUTCOMES, "줄로", "간단히", "짧게", "내용")) or not clause.words)
-        and kind != "ask"
-    ):
+    asks_for_result = clause.has((*ko.OUTCOMES, "줄로", "간단히", "짧게", "내용")) or not clause.words
+    if earlier and len(clause.words) < 7 and asks_for_result and kind != "ask":
         return "" if not clause.said.startswith("설명") else "unsure"
     local = clause.names(PATHS) or clause.has(ko.LOCAL)
     here = local or clause.has(("워킹",)) or clause.has(ko.REPO_THINGS) or clause.names(en.REPO_THINGS)
@@ -84,17 +76,12 @@ def question(clause: Clause, kind: str, earlier: list[str]) -> str:
     if defines and not local:
         return "knowledge"
     running = clause.has(("떠 있", "떠있", "실행 중", "돌고 있", "켜져", "살아", "설치돼", "설치되", "깔려"))
-    if (
-        running
-        or (clause.has(ko.STATUS_THINGS) and clause.has(ko.STATES) and not clause.has(("상태 관리", "상태 코드")))
-    ) and (here or running or kind == "check" or clause.has(_ALWAYS_LOCAL)):
+    state = clause.has(ko.STATUS_THINGS) and clause.has(ko.STATES) and not clause.has(("상태 관리", "상태 코드"))
+    if running or (state and (here or kind == "check" or clause.has(_ALWAYS_LOCAL))):
         return "check"
     if kind == "check" and not (clause.has((*ko.QUESTIONS, "내용", "값")) and (local or clause.names(NAMES))):
-        return (
-            "check"
-            if clause.has(("브랜치", " ci ", "커밋")) and local and not clause.said.startswith(("봐", "살"))
-            else "unsure"
-        )
+        about_git = clause.has(("브랜치", " ci ", "커밋")) and local
+        return "check" if about_git and not clause.said.startswith(("봐", "살")) else "unsure"
     if kind == "ask" and not clause.has(ko.QUESTIONS):
         return "unsure"
     searches = clause.has(("어디", "어느", "위치")) or clause.said.startswith(("찾", "검색"))

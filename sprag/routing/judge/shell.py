@@ -70,12 +70,8 @@ def command_at(pieces: list[str], at: int) -> tuple[str, int]:
 
 
 def _is_argument(piece: str, before: str, free: bool, program: str) -> bool:
-    if (
-        not piece.isascii()
-        or piece.lower() in _PROSE
-        or piece[0] in "(<`"
-        or (before[-1] == "." and before.strip("./"))
-    ):
+    sentence_ended = before[-1] == "." and before.strip("./")
+    if sentence_ended or not piece.isascii() or piece.lower() in _PROSE or piece[0] in "(<`":
         return False
     if before == program and program in ("find", "grep", "head", "tail", "tree", "kill", "node"):
         return piece[0] in "-./~"  # otherwise it is the English word
@@ -108,7 +104,7 @@ def _act(line: str) -> str:
             acts.add("run")
         elif kind == kinds.BUILD and not parts & {"push", "deploy", "publish"}:
             acts.add("build")
-        elif parts & _IRREVERSIBLE or {"-D", "--"} & set(command.words) or "-X" in command.words:
+        elif parts & _IRREVERSIBLE or {"-D", "--", "-X"} & set(command.words):
             acts.add("irreversible")
         elif (command.program in _INSTALLERS and operands & _STEPS) or (
             kind == kinds.EDIT and command.program != "sed"
