@@ -13,8 +13,7 @@ from sprag.host import project
 from sprag.store import excerpts
 from sprag.store.masker import FileMasker
 from sprag.transcript import discovery, hints, tools
-from sprag.transcript.events import Bill, Prompt
-from sprag.transcript.listener import Listener
+from sprag.transcript.events import Bill, Listener, Prompt
 from sprag.transcript.reader import Reader
 
 if TYPE_CHECKING:
@@ -26,6 +25,7 @@ Rows = dict[str, list[Any]]  # statement name in `write.py` -> its rows
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
 _HINT_CHARS = 300
+_NO_RESULT = (-1, "", "")  # size, denial, error
 
 
 @cache
@@ -35,7 +35,7 @@ def best_decoder() -> Callable[[bytes], Any] | None:
         if packages.activate("cli"):
             from sprag.transcript import records
 
-            return records.fast_decoder()
+            return records.decode
     except Exception:
         pass  # `doctor` reports broken packages
     return None
@@ -125,24 +125,16 @@ class _Extraction(Listener):
         place = (key, session, agent, "" if agent else self._episode, time, kind, source)
         self._responses[key] = [place, bill, context, chars, final]
 
+    def said(self, response: str, text: str) -> None:
+        """The store keeps no answers."""
+
     def tool_call(self, id: str, response: str, tool: str, input: dict[str, Any], cwd: str) -> None:
         if id not in self._calls:
             parser = self._parser
             target = self._masker.ends(tools.target(tool, input), excerpts.TARGET_CHARS)
             episode = "" if parser.agent else self._episode
-            self._calls[id] = [
-                id,
-                parser.session,
-                parser.agent,
-                episode,
-                parser.time(),
-                response,
-                tool,
-                target,
-                -1,
-                "",
-                "",
-            ]
+            place = (id, parser.session, parser.agent, episode, parser.time())
+            self._calls[id] = [*place, response, tool, target, *_NO_RESULT]
 
     def tool_result(self, call: str, text: str, is_error: bool, denial: str) -> None:
         outcome = (len(text), denial, (self._masker.error(text) or " ") if is_error else "")

@@ -13,6 +13,7 @@ from sprag.host import paths
 from sprag.store import database
 
 _TIMED_TABLES = ("episode", "response", "call", "mark")
+_COPY = "forgotten.json"  # the exclusions again, in case the store is lost
 _JUST_AFTER = 0.0005  # transcripts keep milliseconds
 
 
@@ -23,12 +24,12 @@ def forget(db: sqlite3.Connection, project: str | None, before: float) -> None:
         exclusions = _exclusions_for(db, project, before) if project else [(None, before)]
         db.executemany("INSERT INTO forgotten VALUES (?, ?)", exclusions)
         enforce(db, [row["id"] for row in db.execute("SELECT id FROM session")])
-    files.write_json(_copy_path(), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
+    files.write_json(paths.state(_COPY), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
 
 
 def restore(db: sqlite3.Connection) -> None:
     """Give a new store the exclusions of the one that was lost."""
-    if exclusions := files.read_json(_copy_path()):
+    if exclusions := files.read_json(paths.state(_COPY)):
         with database.transaction(db):
             known = set(map(tuple, db.execute("SELECT project, before FROM forgotten")))
             db.executemany("INSERT INTO forgotten VALUES (?, ?)", set(map(tuple, exclusions)) - known)
@@ -36,7 +37,7 @@ def restore(db: sqlite3.Connection) -> None:
 
 def exclusions() -> dict[str | None, float]:
     """Each name's latest time, for code that keeps a transcript's text outside the store."""
-    return dict(sorted(files.read_json(_copy_path()) or [], key=lambda exclusion: exclusion[1]))
+    return dict(sorted(files.read_json(paths.state(_COPY)) or [], key=lambda exclusion: exclusion[1]))
 
 
 def excluded_before(exclusions: dict[str | None, float], project: str, cwd: str) -> float:
@@ -98,10 +99,6 @@ def _remove(db: sqlite3.Connection, session: str, before: float, whole: bool) ->
         db.execute("DELETE FROM session WHERE id = ?", (session,))
     else:
         db.execute("UPDATE session SET started = ? WHERE id = ?", (before, session))
-
-
-def _copy_path() -> str:
-    return paths.state("forgotten.json")
 
 
 def _digest(name: str) -> str:

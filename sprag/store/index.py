@@ -45,9 +45,8 @@ def background_lock(wait: float = 0) -> files.Lock:
 
 def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
     """Index whatever is new in any transcript."""
-    known = {
-        os.fsdecode(path): (size, time) for path, size, time in db.execute("SELECT path, size, modified FROM file")
-    }
+    stamps = db.execute("SELECT path, size, modified FROM file")
+    known = {os.fsdecode(path): (size, time) for path, size, time in stamps}
     changed = [found for found in discovery.walk() if known.get(found[0]) != found[1:]]
     return _index(db, changed, progress)
 

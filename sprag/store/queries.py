@@ -31,11 +31,7 @@ SUMMED_BILL = """model, modifiers, max(context) AS context, sum(input) AS input,
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
-_GROUPS = {
-    "day": "min(time)",
-    "session": "session",
-    "agent": _AGENT_TYPE,
-}
+_GROUPS = {"day": "min(time)", "session": "session", "agent": _AGENT_TYPE}
 
 
 def within(window: Window, table: str = "") -> tuple[str, list[Any]]:

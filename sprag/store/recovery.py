@@ -74,9 +74,8 @@ def _is_sound() -> bool:
 
 
 def _tables(db: sqlite3.Connection) -> list[str]:
-    return [
-        row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
-    ]
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+    return [row[0] for row in db.execute(query)]
 
 
 def _rescue(damaged: sqlite3.Connection, db: sqlite3.Connection, table: str) -> int:

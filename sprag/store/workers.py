@@ -14,7 +14,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Generator
-from typing import IO
+from contextlib import suppress
 
 from sprag.host import background, paths
 from sprag.store import extract
@@ -22,7 +22,6 @@ from sprag.store.extract import Rows, Task
 
 MAX_WORKERS = 4  # more would only wait for the one writer
 _BATCHES_AHEAD = 4
-_LENGTH_BYTES = 8
 _PROGRAM = "import sys; sys.path.append(sys.argv[1]); from sprag.store import workers; workers.serve()"
 
 
@@ -45,8 +44,10 @@ def extract_all(batches: list[list[Task]], count: int) -> Generator[Rows, None, 
 def serve() -> None:
     gc.disable()  # nothing here outlives its batch, and collecting costs a tenth of the time
     decode = extract.best_decoder()
-    while request := _receive(sys.stdin.buffer):
-        _send(sys.stdout.buffer, marshal.dumps(extract.extract(marshal.loads(request), decode)))
+    for batch in marshal.loads(sys.stdin.buffer.read()):
+        # Wrapped as one piece of bytes, because `marshal.load` would make a call to the pipe for every value.
+        marshal.dump(marshal.dumps(extract.extract(batch, decode)), sys.stdout.buffer)
+        sys.stdout.buffer.flush()
 
 
 class _Worker:
@@ -59,8 +60,7 @@ class _Worker:
         )
         self._replies: queue.Queue[bytes] = queue.Queue(_BATCHES_AHEAD)
         self._alive = True
-        threading.Thread(target=self._feed, args=(batches,), daemon=True).start()
-        threading.Thread(target=self._collect, daemon=True).start()
+        threading.Thread(target=self._collect, args=(batches,), daemon=True).start()
 
     def next_rows(self) -> Rows | None:
         reply = self._replies.get() if self._alive else b""
@@ -71,30 +71,11 @@ class _Worker:
         self._process.kill()
         self._process.wait()
 
-    def _feed(self, batches: list[list[Task]]) -> None:
-        assert self._process.stdin
-        try:
-            with self._process.stdin as pipe:
-                for batch in batches:
-                    _send(pipe, marshal.dumps(batch))
-        except OSError:
-            pass  # the worker is gone, which `_collect` reports
-
-    def _collect(self) -> None:
-        assert self._process.stdout
-        with self._process.stdout as pipe:
-            while reply := _receive(pipe):
-                self._replies.put(reply)
+    def _collect(self, batches: list[list[Task]]) -> None:
+        assert self._process.stdin and self._process.stdout
+        with suppress(Exception), self._process.stdout as replies:  # until the worker is gone
+            with self._process.stdin as requests:
+                marshal.dump(batches, requests)
+            while True:
+                self._replies.put(marshal.load(replies))
         self._replies.put(b"")
-
-
-def _send(pipe: IO[bytes], data: bytes) -> None:
-    pipe.write(len(data).to_bytes(_LENGTH_BYTES, "big") + data)
-    pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> bytes:
-    """The next message, or nothing if the other side is gone."""
-    length = int.from_bytes(pipe.read(_LENGTH_BYTES), "big")
-    data = pipe.read(length)
-    return data if len(data) == length else b""

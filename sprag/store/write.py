@@ -5,19 +5,10 @@ import sqlite3
 from sprag.store import database, forgetting
 from sprag.store.extract import Rows
 from sprag.transcript import discovery
+from sprag.transcript.events import Bill
 
 _OWNER = ("session", "agent", "episode", "time", "source")
-_USAGE = (
-    "model",
-    "input",
-    "output",
-    "cache_read",
-    "cache_write_5m",
-    "cache_write_1h",
-    "searches",
-    "modifiers",
-    "context",
-)
+_USAGE = (*Bill._fields, "context")
 
 
 def _take(columns: tuple[str, ...], condition: str) -> str:

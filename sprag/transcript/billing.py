@@ -43,23 +43,18 @@ def account(model: str, usage: Usage) -> tuple[Billed, int, int, list[tuple[str,
     steps = usage.iterations
     if not steps or len(steps) < 2:
         return billed, size, size, None
-    sizes, extras = _iterations(model, steps)
-    return billed, sizes[0] if sizes else size, sizes[-1] if sizes else size, extras
-
-
-def _iterations(model: str, steps: list[Usage]) -> tuple[list[int], list[tuple[str, Billed]]]:
-    """The prompt size of each of the model's own steps, and the (kind, bill) of those that the totals leave out."""
     fell_back = any(step.type == "fallback_message" for step in steps)
     sizes, extras = [], []
     for step in steps:
         kind, step_model = step.type, ascii(step.model or model).strip("'")
-        billed, size = bill(step_model, step)
+        step_bill, step_size = bill(step_model, step)
         if kind == "advisor_message":
-            extras.append(("advisor", billed))
+            extras.append(("advisor", step_bill))
         elif kind == "compaction":
-            extras.append(("compact", billed))
+            extras.append(("compact", step_bill))
         else:
-            sizes.append(size)
+            sizes.append(step_size)
             if kind == "message" and fell_back and step_model != model and step.output_tokens:
-                extras.append(("declined", billed))  # a declined attempt is billed only if it wrote something
-    return sizes, extras
+                extras.append(("declined", step_bill))  # a declined attempt is billed only if it wrote something
+    sizes = sizes or [size]
+    return billed, sizes[0], sizes[-1], extras

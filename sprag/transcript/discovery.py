@@ -10,7 +10,7 @@ from sprag.host import paths
 
 SUFFIXES = (".jsonl", ".jsonl.record")
 SIDE_QUESTION = "aside"  # how the agent id of a `/btw` starts
-_NOT_TRANSCRIPTS = ("journal.jsonl",)  # a workflow's own log
+_WORKFLOW_LOG = "journal.jsonl"
 _OTHER_FOLDERS = ("tool-results", "memory")
 
 Found = tuple[str, int, int]  # path, size, modification time in nanoseconds
@@ -26,7 +26,9 @@ def walk() -> Iterator[Found]:
 
 def of_session(transcript_path: str) -> list[Found]:
     """A session's main transcript and those of its subagents."""
-    return [*_stat(transcript_path), *_walk(transcript_path.removesuffix(".jsonl"), 2)]
+    stamp = files.stamp(transcript_path) if os.path.isfile(transcript_path) else None
+    main = [(transcript_path, stamp[1], stamp[0])] if stamp else []
+    return [*main, *_walk(transcript_path.removesuffix(".jsonl"), 2)]
 
 
 def find_session(session_id: str) -> str | None:
@@ -60,7 +62,7 @@ def _walk(folder: str, depth: int) -> Iterator[Found]:
         name = entry.name
         try:
             if name.endswith(SUFFIXES):
-                if name not in _NOT_TRANSCRIPTS and not name.startswith("._") and entry.is_file():
+                if name != _WORKFLOW_LOG and not name.startswith("._") and entry.is_file():
                     status = entry.stat()
                     yield entry.path, status.st_size, status.st_mtime_ns
             # A project's folder may be a link to another disk; deeper links could form a loop.
@@ -75,8 +77,3 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
         return sorted(os.scandir(folder), key=lambda entry: entry.name)  # files of one age then have one order
     except OSError:
         return []
-
-
-def _stat(path: str) -> list[Found]:
-    stamp = files.stamp(path) if os.path.isfile(path) else None
-    return [(path, stamp[1], stamp[0])] if stamp else []

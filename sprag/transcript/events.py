@@ -11,6 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from sprag.transcript.billing import Billed
+    from sprag.transcript.parser import Parser
+
 
 class Bill(NamedTuple):
     """What one model billed for one call."""
@@ -102,3 +105,39 @@ class Mark(Event):
 
     def __init__(self, id: str, kind: str, text: str = "") -> None:
         self.id, self.kind, self.text = id, kind, text
+
+
+class Listener:
+    """The parser calls it for each event. Meanwhile the parser's `session`, `agent` and `time()` are the event's.
+
+    It collects the events as objects. Indexing overrides every call, because making the objects would double its time.
+    """
+
+    def __init__(self, parser: Parser) -> None:
+        self._parser = parser
+        self.events: list[Event] = []
+
+    def response(self, key: str, kind: str, bill: Billed, context: int, chars: int, final: bool, relayed: bool) -> None:
+        self._add(Response(key, kind, Bill(*bill), context, chars, final, relayed))
+
+    def said(self, response: str, text: str) -> None:
+        self._add(Said(response, text))
+
+    def tool_call(self, id: str, response: str, tool: str, input: dict[str, Any], cwd: str) -> None:
+        self._add(ToolCall(id, response, tool, input, cwd))
+
+    def tool_result(self, call: str, text: str, is_error: bool, denial: str) -> None:
+        self._add(ToolResult(call, text, is_error, denial))
+
+    def prompt(self, id: str, text: str, kind: str) -> None:
+        self._add(Prompt(id, text, kind))
+
+    def run_update(self, run: str, call: str, status: str, report: str) -> None:
+        self._add(RunUpdate(run, call, status, report))
+
+    def mark(self, id: str, kind: str, text: str) -> None:
+        self._add(Mark(id, kind, text))
+
+    def _add(self, event: Event) -> None:
+        event.time, event.session, event.agent = self._parser.time(), self._parser.session, self._parser.agent
+        self.events.append(event)

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from sprag.transcript.listener import Listener
+    from sprag.transcript.events import Listener
     from sprag.transcript.records import Attachment, Block, Record, Relayed
 
 BOOKKEEPING = frozenset(

@@ -7,7 +7,7 @@ from binascii import crc32
 from io import BufferedReader
 
 from sprag.transcript import discovery, fields
-from sprag.transcript.listener import Collector, Listener
+from sprag.transcript.events import Event, Listener
 from sprag.transcript.parser import Parser, UnknownRecord
 
 TYPE_CHECKING = False
@@ -15,8 +15,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from io import RawIOBase
     from typing import Any, BinaryIO
-
-    from sprag.transcript.events import Event
 
 MAX_LINE = 32 * 1024 * 1024
 _BUFFER = 256 * 1024
@@ -63,7 +61,7 @@ class Reader:
         }
 
     def __iter__(self) -> Iterator[Event]:
-        collector = Collector(self.parser)
+        collector = Listener(self.parser)
         for _ in self._read(collector, pausing=True):
             yield from collector.events
             collector.events.clear()
@@ -76,7 +74,7 @@ class Reader:
     def events_at(self, line_start: int) -> list[Event]:
         """The events of one earlier line."""
         parser = _parser_for(self.path, {})
-        collector = Collector(parser)
+        collector = Listener(parser)
         with open(self.path, "rb") as file:
             file.seek(line_start)
             try:

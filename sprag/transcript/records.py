@@ -3,7 +3,6 @@
 Needs the `cli` packages. `fields.py` gives the same attributes from the standard decoder.
 """
 
-from collections.abc import Callable
 from typing import Any, Optional, Union
 
 from msgspec import Struct, json
@@ -114,5 +113,4 @@ class Record(Relayed, gc=False):
     attachment: Attachment = ABSENT
 
 
-def fast_decoder() -> Callable[[bytes], Record]:
-    return json.Decoder(Record).decode
+decode = json.Decoder(Record).decode
