@@ -30,7 +30,7 @@ def run(args: Namespace, context: Context) -> int:
     session_id = sessions.id_of(path) if path else ""
     checkout = repository.read(context.directory)
     folder = checkout.folder if checkout else context.project
-    content = page.render(page.Facts(found, checkout, _caps(session_id, context), folder, session_id, context.now))
+    content = page.Page(found, checkout, _caps(session_id, context)).render(folder, session_id, context.now)
     result = {"output": None, "tokens": page.tokens(content), "session": session_id or None, "resume_prompt": None}
     if args.print:
         if args.json:
@@ -42,7 +42,11 @@ def run(args: Namespace, context: Context) -> int:
         output, prompt = page.save(content, folder, context.now)
     except OSError as error:
         raise SpragError(t("handoff.unwritable", folder=text.path(folder), cause=error.strerror)) from None
-    _announce_to_next_session(output, session_id, context)
+    try:
+        waiting = state.WAITING.of(project.key(context.project))
+        waiting.write({"path": output, "session": session_id, "time": context.now})
+    except OSError:
+        context.warn(t("handoff.not_announced"))
     if args.json:
         context.json({**result, "output": output, "resume_prompt": prompt})
         return 0
@@ -50,14 +54,6 @@ def run(args: Namespace, context: Context) -> int:
     context.say(t("handoff.written", path=shown, tokens=text.count(page.tokens(content))))
     context.say(t("handoff.how_to_resume", prompt=prompt) if path else t("handoff.only_git"))
     return 0
-
-
-def _announce_to_next_session(output: str, session_id: str, context: Context) -> None:
-    try:
-        waiting = state.WAITING.of(project.key(context.project))
-        waiting.write({"path": output, "session": session_id, "time": context.now})
-    except OSError:
-        context.warn(t("handoff.not_announced"))
 
 
 def _caps(session_id: str, context: Context) -> list[page.Cap]:

@@ -23,27 +23,10 @@ class Cap(NamedTuple):
     resets_at: float
 
 
-class Facts(NamedTuple):
-    notes: Notes
-    checkout: Checkout | None
-    caps: Sequence[Cap]
-    folder: str
-    session_id: str
-    now: float
-
-
 def tokens(page: str) -> int:
     """An estimate that errs high: paths and commands take about 3 characters a token, Hangul more than one each."""
     ascii_chars = len(page.encode("ascii", "ignore"))
     return round(ascii_chars / 3.2 + (len(page) - ascii_chars) * 1.3)
-
-
-def render(facts: Facts) -> str:
-    """Every section stays; each gets less room until the page fits."""
-    room = 1.0
-    while tokens(page := _Page(facts, room).text()) > MOST_TOKENS and room > 0.05:
-        room *= 0.85
-    return page
 
 
 def save(page: str, folder: str, now: float) -> tuple[str, str]:
@@ -62,11 +45,18 @@ def save(page: str, folder: str, now: float) -> tuple[str, str]:
         return path, prompt
 
 
-class _Page:
-    def __init__(self, facts: Facts, room: float) -> None:
-        self._facts, self._notes, self._room = facts, facts.notes, room
+class Page:
+    def __init__(self, notes: Notes, checkout: Checkout | None, caps: Sequence[Cap]) -> None:
+        self._notes, self._checkout, self._seen_caps = notes, checkout, caps
+        self._room = 1.0
 
-    def text(self) -> str:
+    def render(self, folder: str, session_id: str, now: float) -> str:
+        """Every section stays; each gets less room until the page fits."""
+        while tokens(page := self._text(self._heading(folder, session_id, now))) > MOST_TOKENS and self._room > 0.05:
+            self._room *= 0.85
+        return page
+
+    def _text(self, heading: str) -> str:
         notes = self._notes
         later = notes.requests[notes.requests.index(notes.goal) + 1 :] if notes.requests else []
         latest = [f"- {self._line(request, 320)}" for request in later[-_LATEST_REQUESTS:]]
@@ -91,17 +81,14 @@ class _Page:
             (t("handoff.caps"), self._caps()),
         )
         body = [f"## {title}\n" + "\n".join(lines) for title, lines in sections if lines]
-        return "\n\n".join([self._heading(), *body]) + "\n"
+        return "\n\n".join([heading, *body]) + "\n"
 
-    def _heading(self) -> str:
-        facts = self._facts
-        title = t(
-            "handoff.title", project=self._line(project.name(facts.folder), 200), time=clock.local_minute(facts.now)
-        )
-        folder = f"`{text.path(self._notes.book['root'] or facts.folder)}`"
-        if not facts.session_id:
-            return f"# {title}\n{t('handoff.no_session', folder=folder)}"
-        return f"# {title}\n{t('handoff.source', folder=folder, session=text.plain(facts.session_id))}"
+    def _heading(self, folder: str, session_id: str, now: float) -> str:
+        title = t("handoff.title", project=self._line(project.name(folder), 200), time=clock.local_minute(now))
+        root = f"`{text.path(self._notes.book['root'] or folder)}`"
+        if not session_id:
+            return f"# {title}\n{t('handoff.no_session', folder=root)}"
+        return f"# {title}\n{t('handoff.source', folder=root, session=text.plain(session_id))}"
 
     def _checks(self) -> list[str]:
         lines = []
@@ -128,7 +115,7 @@ class _Page:
         return t("handoff.next_ask")
 
     def _git(self) -> list[str]:
-        checkout = self._facts.checkout
+        checkout = self._checkout
         if not checkout:
             return []
         lines = [t("handoff.branch", branch=self._code(checkout.branch, 300))]
@@ -141,7 +128,7 @@ class _Page:
     def _caps(self) -> list[str]:
         lines = [
             "- " + t("handoff.cap", name=cap.name, used=round(cap.used_percent), time=clock.local_minute(cap.resets_at))
-            for cap in self._facts.caps
+            for cap in self._seen_caps
         ]
         if self._notes.limit:  # older versions give the reset as "…limit reached|EPOCH"
             said = re.sub(r"\|(\d{10})\b", lambda at: f", {clock.local_minute(int(at[1]))}", self._notes.limit)

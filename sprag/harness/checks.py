@@ -6,15 +6,10 @@ from typing import NamedTuple
 from sprag.calls.runs import BUILD, TEST
 from sprag.calls.steps import one_line
 from sprag.harness import claims, evidence, frame, ledger
-from sprag.harness.ledger import Case, Error, Ledger, Request
+from sprag.harness.ledger import Case, Ledger, Request
 
-RATCHET, EVIDENCE, PLAN_VERIFY, STRUCTURED, SAFE_PATH = NAMES = (
-    "ratchet",
-    "evidence",
-    "plan-verify",
-    "structured",
-    "safe-path",
-)
+NAMES = ("ratchet", "evidence", "plan-verify", "structured", "safe-path")
+RATCHET, EVIDENCE, PLAN_VERIFY, STRUCTURED, SAFE_PATH = NAMES
 PASS, FAIL, NOT_APPLICABLE = "pass", "fail", "n/a"
 LARGE_WORK = 3  # files
 _FILES_NAMED = 3
@@ -31,7 +26,7 @@ class Verdict(NamedTuple):
 
 
 def verdicts(
-    book: Ledger, rule_count: int, broken_rule: Callable[[Error], str], off: Collection[str] = ()
+    book: Ledger, rule_count: int, broken_rule: Callable[[Case], str], off: Collection[str] = ()
 ) -> dict[str, Verdict]:
     """`broken_rule` gives the text of the rule that an error relapses on, or an empty string."""
     current, found = of_request(book), {}
@@ -63,13 +58,12 @@ def of_request(book: Ledger) -> dict[str, Case]:
         said = claims.read(request["closing"])
         if request["files"] or TEST in said.passing or BUILD in said.passing:
             fault = evidence.fault(said, book["runs"], book["last_edit"], bool(request["code"]))
-            facts = {name: one_line(str(value)) for name, value in (fault or {}).items()}
+            facts = {name: one_line(value) for name, value in fault.items()}
             found[EVIDENCE] = ledger.case(request, request["closed_at"], facts.pop("cause", ""), **facts)
     if request["code"]:
         cause = "unverified" if request["unverified"] else ""
-        found[PLAN_VERIFY] = ledger.case(
-            request, request["edited_at"], cause, files=latest_files(request["unverified"])
-        )
+        files = latest_files(request["unverified"])
+        found[PLAN_VERIFY] = ledger.case(request, request["edited_at"], cause, files=files)
     if len(request["files"]) >= LARGE_WORK or request["delegated"]:
         missing = " ".join(part for part in frame.PARTS if part not in request["frame"])
         fault_kind = "unframed" if len(request["files"]) >= LARGE_WORK else "unframed_brief"
@@ -88,12 +82,6 @@ def latest_files(paths: list[str]) -> str:
     return ", ".join(paths[-_FILES_NAMED:]) + more
 
 
-def _relapse(error: Error, rule: str) -> Case:
-    facts = {"rule": one_line(rule), "command": one_line(error["target"] or error["tool"])}
-    return {
-        "time": error["time"],
-        "request": error["request"],
-        "prompt": error["prompt"],
-        "cause": "relapse",
-        "facts": facts,
-    }
+def _relapse(error: Case, rule: str) -> Case:
+    command = error["facts"]["target"] or error["facts"]["tool"]
+    return {**error, "cause": "relapse", "facts": {"rule": one_line(rule), "command": one_line(command)}}

@@ -11,6 +11,7 @@ from sprag.messages import t
 from sprag.terminal import sessions
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, add_scope
+from sprag.transcript import discovery
 
 _MARKS = {checks.PASS: "✓", checks.FAIL: "✗", checks.NOT_APPLICABLE: "–"}
 _FAILURES_SHOWN = 3
@@ -18,13 +19,14 @@ _FAILURES_SHOWN = 3
 
 def configure(parser: ArgumentParser) -> None:
     parser.epilog = t("harness.epilog")
-    _configure_check(parser)
     actions = parser.add_subparsers(dest="action", metavar="ACTION")
 
     def action(name: str, summary: str) -> ArgumentParser:
         return actions.add_parser(name, help=summary, description=summary, argument_default=SUPPRESS)
 
-    _configure_check(action("check", t("harness.help_check")))
+    for checking in (parser, action("check", t("harness.help_check"))):
+        sessions.add_options(checking)
+        add_json(checking)
     init, uninit = action("init", t("harness.help_init")), action("uninit", t("harness.help_uninit"))
     add_scope(init)
     add_scope(uninit)
@@ -35,13 +37,8 @@ def configure(parser: ArgumentParser) -> None:
     action("gate", t("harness.help_gate")).add_argument("state", nargs="?", choices=("on", "off"), default=None)
 
 
-def _configure_check(parser: ArgumentParser) -> None:
-    sessions.add_options(parser)
-    add_json(parser)
-
-
 def run(args: Namespace, context: Context) -> int:
-    actions = {"init": _init, "uninit": _uninit, "on": _switch, "off": _switch, "gate": _gate}
+    actions = {"init": _edit_block, "uninit": _edit_block, "on": _switch, "off": _switch, "gate": _gate}
     return actions.get(args.action, _check)(args, context)
 
 
@@ -112,41 +109,27 @@ def _advice(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
     return notes
 
 
-def _init(args: Namespace, context: Context) -> int:
+def _edit_block(args: Namespace, context: Context) -> int:
     from sprag.ratchet import rules
 
-    scope, location = _scope_and_file(args, context)
-    _report_change(block.add(location, context.now), location, context)
-    if not os.path.exists(rule_file := rules.path(scope, context.project)):
+    scope = getattr(args, "scope", None) or "project"
+    # In a worktree, the CLAUDE.md that is loaded is the worktree's own.
+    in_checkout = os.path.isfile(os.path.join(context.directory, ".git"))
+    location = block.path(scope, context.directory if in_checkout else context.project)
+    change = block.add(location, context.now) if args.action == "init" else block.remove(location, context.now)
+    context.say(t(f"harness.block_{change.outcome}", path=text.path(location)))
+    if change.backup:
+        context.say(t("harness.backup", path=text.path(change.backup)))
+    rule_file = rules.path(scope, context.project)
+    if args.action == "init" and not os.path.exists(rule_file):
         rules.ensure_file(rule_file)
         context.say(t("harness.rule_file_made", path=text.path(rule_file)))
-    return 0
-
-
-def _uninit(args: Namespace, context: Context) -> int:
-    from sprag.ratchet import rules
-
-    scope, location = _scope_and_file(args, context)
-    _report_change(block.remove(location, context.now), location, context)
-    if "purge_ratchet" in args and os.path.isfile(rule_file := rules.path(scope, context.project)):
+    elif "purge_ratchet" in args and os.path.isfile(rule_file):
         with open(rule_file, "rb") as file:
             backup = backups.dated(rule_file, file.read(), context.now)
         files.remove(rule_file)
         context.say(t("harness.purged", path=text.path(rule_file), backup=text.path(backup)))
     return 0
-
-
-def _scope_and_file(args: Namespace, context: Context) -> tuple[str, str]:
-    scope = getattr(args, "scope", None) or "project"
-    # In a worktree, the CLAUDE.md that is loaded is the worktree's own.
-    in_checkout = os.path.isfile(os.path.join(context.directory, ".git"))
-    return scope, block.path(scope, context.directory if in_checkout else context.project)
-
-
-def _report_change(change: block.Change, location: str, context: Context) -> None:
-    context.say(t(f"harness.block_{change.outcome}", path=text.path(location)))
-    if change.backup:
-        context.say(t("harness.backup", path=text.path(change.backup)))
 
 
 def _switch(args: Namespace, context: Context) -> int:
@@ -169,8 +152,6 @@ def _switch(args: Namespace, context: Context) -> int:
 
 def _renew_chip(context: Context) -> None:
     """So that the statusline follows a switch at once, not at the next tool call."""
-    from sprag.transcript import discovery
-
     if not config.get("harness.enabled") or block.switched_off_by(context.project, context.directory):
         state.CHIP.of(context.session_id).forget()
     else:

@@ -20,7 +20,6 @@ _BACKED_BY = {
 class Run(TypedDict):
     purpose: str
     command: str
-    time: float
     order: int  # among the session's edits and runs
     failed: bool
     summary: str  # the line of output that says how it went
@@ -28,15 +27,8 @@ class Run(TypedDict):
     watch: str  # a background task or log file that holds its output
 
 
-class Fault(TypedDict):
-    cause: str
-    claim: str
-    command: str
-    output: str
-
-
-def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code: bool) -> Fault | None:
-    """Why the message is not backed, or None. `last_edit` is the order of the session's latest edit to code."""
+def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code: bool) -> dict[str, str]:
+    """Why the message is not backed, if so. `last_edit` is the order of the session's latest edit to code."""
     fresh = [run for run in ran if run["order"] > last_edit]
     for purpose, claim in said.passing.items():
         backing = [run for run in (ran if purpose == LINT else fresh) if run["purpose"] in _BACKED_BY[purpose]]
@@ -47,15 +39,14 @@ def fault(said: claims.Claims, ran: Sequence[Run], last_edit: int, changed_code:
         if failing and purpose not in said.failing:
             return _fault(CONTRADICTED, claim, failing)
     if not changed_code or said.failing or said.untested:
-        return None
+        return {}
     if not fresh:
-        return _fault(UNBACKED, said.done) if said.done else None
-    if said.names_failure:
-        return None
+        return _fault(UNBACKED, said.done) if said.done else {}
     last = fresh[-1]
-    if last["failed"] and last["purpose"] in (TEST, BUILD, SUITE) and (said.done or not said.hints_at_trouble):
+    left_red = last["failed"] and last["purpose"] in (TEST, BUILD, SUITE)
+    if left_red and not said.names_failure and (said.done or not said.hints_at_trouble):
         return _fault(CONTRADICTED if said.done else UNSAID, said.done, last)
-    return None
+    return {}
 
 
 def _failing(ran: Sequence[Run], purpose: str, claim: str) -> Run | None:
@@ -72,6 +63,6 @@ def _failing(ran: Sequence[Run], purpose: str, claim: str) -> Run | None:
     return None if later and not later[-1]["failed"] and purpose != LINT else own[-1]
 
 
-def _fault(cause: str, claim: str, run: Run | None = None) -> Fault:
+def _fault(cause: str, claim: str, run: Run | None = None) -> dict[str, str]:
     command, output = (run["command"], run["summary"]) if run else ("", "")
     return {"cause": cause, "claim": claim, "command": command, "output": output}

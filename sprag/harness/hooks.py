@@ -12,7 +12,7 @@ from sprag.host.hook import Answer, Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sprag.harness.ledger import Case, Ledger
+    from sprag.harness.ledger import Ledger
 
 _TRANSCRIPT_LAG = 2.0
 _BATCH_WAIT, _STOP_WAIT = 20.0, 3.0
@@ -23,9 +23,7 @@ _SEND_BACK = (
 
 
 def show_first_score(event: Event) -> None:
-    if not _is_shown(event):
-        state.CHIP.of(event.session_id).forget()
-    elif event.text("source") in ("startup", "clear"):
+    if _keep_or_hide_score(event) and event.text("source") in ("startup", "clear"):
         state.CHIP.of(event.session_id).write({"score": 5, "failed": [], "time": event.now})
 
 
@@ -33,8 +31,7 @@ def renew_score(event: Event) -> None:
     """Runs in the background, so it can wait for the batch's results to reach the transcript."""
     if event.agent_id:
         return  # a subagent's work counts when it reports
-    if not _is_shown(event):
-        state.CHIP.of(event.session_id).forget()
+    if not _keep_or_hide_score(event):
         return
     batch = event.payload.get("tool_calls")
     last = batch[-1] if isinstance(batch, list) and batch else None
@@ -47,17 +44,17 @@ def renew_score(event: Event) -> None:
 
 
 def check_completion(event: Event) -> Answer | None:
-    shown = _is_shown(event)
+    shown = _keep_or_hide_score(event)
     gate = config.get("harness.enabled") and config.get("harness.gate")
-    if not shown:
-        state.CHIP.of(event.session_id).forget()
     book = _renew(event, _STOP_WAIT, shown) if shown or gate else None
     if not book:
         return None
     from sprag.harness import checks, claims, wording
     from sprag.messages import t
 
-    request, problems = book["request"], _problems(book)
+    request = book["request"]
+    watched = {checks.EVIDENCE, checks.PLAN_VERIFY}.difference(config.get("harness.off"))
+    problems = {name: case for name, case in checks.of_request(book).items() if name in watched and case["cause"]}
     if not problems:
         return None
     said = claims.read(request["closing"])
@@ -75,12 +72,15 @@ def check_completion(event: Event) -> Answer | None:
     return None
 
 
-def _is_shown(event: Event) -> bool:
-    if not config.get("harness.enabled"):
-        return False
-    from sprag.harness import block
+def _keep_or_hide_score(event: Event) -> bool:
+    """Whether the score is shown. One that is switched off is taken from the statusline."""
+    if config.get("harness.enabled"):
+        from sprag.harness import block
 
-    return not block.switched_off_by(event.project, event.directory)
+        if not block.switched_off_by(event.project, event.directory):
+            return True
+    state.CHIP.of(event.session_id).forget()
+    return False
 
 
 def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
@@ -105,10 +105,3 @@ def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
     except Busy:
         reading = read()  # only saving needs the lock, and Stop must still give its verdict
     return reading.book
-
-
-def _problems(book: Ledger) -> dict[str, Case]:
-    from sprag.harness import checks
-
-    watched = {checks.EVIDENCE, checks.PLAN_VERIFY}.difference(config.get("harness.off"))
-    return {name: case for name, case in checks.of_request(book).items() if name in watched and case["cause"]}

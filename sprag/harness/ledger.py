@@ -6,7 +6,7 @@ from sprag.calls.steps import Step
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 2  # a ledger of another version is made again from the transcript
+VERSION = 3  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
 
 
@@ -24,7 +24,6 @@ class Request(TypedDict):
     number: int
     id: str
     prompt: str
-    time: float
     scripted: bool  # a slash command, whose own instructions are not among the events
     files: list[str]
     code: list[str]
@@ -50,15 +49,6 @@ class Pending(TypedDict):
     folders: list[str]
 
 
-class Error(TypedDict):
-    time: float
-    request: int
-    prompt: str
-    tool: str
-    target: str
-    text: str
-
-
 class Ledger(TypedDict):
     root: str
     order: int
@@ -70,7 +60,7 @@ class Ledger(TypedDict):
     request: Request
     cases: dict[str, list[Case]]
     runs: list[Run]
-    errors: list[Error]
+    errors: list[Case]  # failed calls, whose facts are `tool`, `target` and `text`
     grants: list[tuple[int, Grant]]  # with the request that gave each
     pending: dict[str, Pending]
     answered: list[str]  # the latest calls that have their result
@@ -81,7 +71,6 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
         "number": number,
         "id": prompt_id,
         "prompt": prompt,
-        "time": time,
         "scripted": False,
         "files": [],
         "code": [],

@@ -7,7 +7,7 @@ from typing import Any
 
 from sprag import __version__, config
 from sprag.harness import checks, ledger, state
-from sprag.harness.ledger import Error, Ledger
+from sprag.harness.ledger import Case, Ledger
 from sprag.harness.work import Work
 from sprag.host import project
 from sprag.store import forgetting
@@ -109,10 +109,11 @@ def judge(book: Ledger, project_root: str) -> tuple[dict[str, checks.Verdict], d
 
     loaded = rules.in_scope(project_root)
 
-    def broken_rule(error: Error) -> str:
+    def broken_rule(error: Case) -> str:
         from sprag.ratchet import relapse
 
-        rule = relapse.relapsed_rule(loaded, error["tool"], error["target"], error["text"], error["time"])
+        call = error["facts"]
+        rule = relapse.relapsed_rule(loaded, call["tool"], call["target"], call["text"], error["time"])
         return rule.text if rule else ""
 
     counts = {scope: sum(rule.scope == scope for rule in loaded) for scope in ("project", "global")}

@@ -37,7 +37,7 @@ class Work:
         elif isinstance(event, Said):
             self._note_frame(event.text)
             self.close_with(event.text, event.time)
-        elif isinstance(event, Mark) and event.kind in ("interrupt", "api-error") and self.book["pending"]:
+        elif isinstance(event, Mark) and event.kind in ("interrupt", "api-error"):
             self.book["pending"].clear()
 
     def close_with(self, message: str, time: float) -> None:
@@ -139,14 +139,7 @@ class Work:
             excerpt = excerpts.error(result.text, known)[0]
             if not excerpt.startswith("Exit code") and _never_ran(call, excerpt):
                 return
-            error: ledger.Error = {
-                "time": result.time,
-                "request": request["number"],
-                "prompt": request["prompt"],
-                "tool": call["tool"],
-                "target": call["target"],
-                "text": excerpt,
-            }
+            error = ledger.case(request, result.time, tool=call["tool"], target=call["target"], text=excerpt)
             book["errors"] = [*book["errors"][-_KEPT // 2 :], error]
             if call["tool"] not in tools.SHELL:
                 return
@@ -209,7 +202,6 @@ class Work:
         run: Run = {
             "purpose": purpose,
             "command": step["what"],
-            "time": at.time,
             "order": book["last_edit"] - 1 if outdated else book["order"],
             "failed": failed,
             "summary": summary,

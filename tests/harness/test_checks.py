@@ -63,4 +63,4 @@ def test_any_input_of_any_tool_is_survived(box, calls, words):
     steps = [call(tool, result, error, **arguments) for tool, arguments, result, error in calls]
     found = notes.Notes(str(play(box, [user(words), *steps, say(words)]).path))
     assert 0 < checks.score(checks.verdicts(found.book, 0, str)) <= 5
-    assert page.render(page.Facts(found, None, [], "/shop", "id", 0)).encode().startswith(b"# Handoff")
+    assert page.Page(found, None, []).render("/shop", "id", 0).encode().startswith(b"# Handoff")
