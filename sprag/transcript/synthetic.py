@@ -108,10 +108,6 @@ class Session:
         self._fresh = self.context
         return self
 
-    def compact(self, context: int = 20_000) -> Session:
-        self.context = self._fresh = context
-        return self.record("system", subtype="compact_boundary")
-
     def delegate(
         self,
         agent_type: str,

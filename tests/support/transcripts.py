@@ -15,3 +15,7 @@ class Session(synthetic.Session):
 
     def __init__(self, place, name=None, *, cwd=None, start=NOW - 3600, model="claude-opus-5-6", context=20_000):
         super().__init__(Path(place.config), str(cwd or place.project), name, start, model, context)
+
+    def compact(self, context=20_000):
+        self.context = self._fresh = context
+        return self.record("system", subtype="compact_boundary")
