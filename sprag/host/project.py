@@ -24,6 +24,12 @@ def root(folder: str) -> str:
     return ancestors[0]
 
 
+def same_checkout(one: str, other: str) -> bool:
+    """Whether one folder lies in the other with no worktree between them. Judged by their names alone."""
+    outer, inner = sorted((folder.replace("\\", "/").rstrip("/") + "/" for folder in (one, other)), key=len)
+    return inner.startswith(outer) and "worktrees/" not in inner[len(outer) :]
+
+
 def key(project_root: str) -> str:
     """The name that the store knows a project by: NFC and NFD spellings are one."""
     if project_root.isascii():
@@ -84,6 +90,11 @@ def _without_worktree(folder: str) -> str:
     slashed = folder.replace("\\", "/")
     for marker in _WORKTREES:
         position = slashed.find(marker)
-        if position > 0:
+        # Directly in a home, such a folder holds the worktrees of many repositories.
+        if position > 0 and not _is_home(slashed[:position].removesuffix("/.claude")):
             return folder[:position]
     return folder
+
+
+def _is_home(folder: str) -> bool:
+    return folder == os.path.expanduser("~") or name(folder.rpartition("/")[0]) in ("home", "Users")

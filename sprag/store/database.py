@@ -9,7 +9,13 @@ import time
 from sprag.errors import SpragError, is_busy
 from sprag.host import paths
 
-MIGRATIONS = ("001_history.sql", "002_ratchet.sql", "003_routing.sql", "004_route_hints.sql")  # append only
+MIGRATIONS = (
+    "001_history.sql",
+    "002_ratchet.sql",
+    "003_routing.sql",
+    "004_route_hints.sql",
+    "005_context.sql",
+)  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0
 

@@ -22,9 +22,11 @@ if TYPE_CHECKING:
 Task = tuple[str, int, int, str]  # path, size, modification time, cursor as JSON
 Rows = dict[str, list[Any]]  # statement name in `write.py` -> its rows
 
+_ROW_KINDS = "session title episode response labels call result run mark file unreadable".split()
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
 _HINT_CHARS = 300
+_TITLE_CHARS = 200
 _NO_RESULT = (-1, "", "")  # size, denial, error
 
 
@@ -42,8 +44,7 @@ def best_decoder() -> Callable[[bytes], Any] | None:
 
 
 def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None) -> Rows:
-    rows: Rows = {name: [] for name in ("session", "episode", "response", "call", "result", "run", "mark", "file")}
-    rows["unreadable"] = []
+    rows: Rows = {name: [] for name in _ROW_KINDS}
     for path, size, modified, saved in tasks:
         try:
             extraction = _Extraction(path, json.loads(saved) if saved else {}, fast_decode)
@@ -80,6 +81,8 @@ class _Extraction(Listener):
         self._late_results: list[tuple[Any, ...]] = []
         self._runs: dict[tuple[str, str], dict[str, Any]] = {}
         self._marks: list[tuple[Any, ...]] = []
+        self._labels: dict[str, tuple[str, ...]] = {}
+        self._titles: dict[str, dict[str, str]] = {}  # session -> kind -> text
 
     def cursor(self) -> dict[str, Any]:
         return {
@@ -98,7 +101,10 @@ class _Extraction(Listener):
             self._run(own_agent).update({"type": parser.agent_type or None, **details})
         from_main = int(not own_agent and path.endswith(".jsonl"))
         for session, times in self._sessions.items():
-            rows["session"].append((session, _project(parser.first_cwd), parser.first_cwd, *times, from_main))
+            place = (session, _project(parser.first_cwd), parser.first_cwd)
+            rows["session"].append((*place, *times, from_main, parser.entrypoint or None, parser.checkout or None))
+        rows["title"] += [(key, each.get("title"), each.get("custom-title")) for key, each in self._titles.items()]
+        rows["labels"] += self._labels.values()
         rows["response"] += [
             (*place, *bill, context, chars, int(final))
             for place, bill, context, chars, final in self._responses.values()
@@ -122,7 +128,7 @@ class _Extraction(Listener):
         if self._waiting and not agent:
             self._begin_episode(self._waiting)
         source = 2 if relayed else 1 if agent else 0
-        place = (key, session, agent, "" if agent else self._episode, time, kind, source)
+        place = (key, session, agent, "" if agent else self._episode, time, kind, source, self._parser.branch())
         self._responses[key] = [place, bill, context, chars, final]
 
     def said(self, response: str, text: str) -> None:
@@ -176,11 +182,23 @@ class _Extraction(Listener):
         episode = None if agent else self._waiting.id if self._waiting else self._episode or None
         self._marks.append((id, session, agent, episode, time, kind, self._masker.ends(text, excerpts.REPORT_CHARS)))
 
+    def note(self, kind: str, text: str) -> None:
+        session = self._parser.session
+        if kind == "pull-request":
+            self._marks.append((f"{session} {text}", session, "", None, self._parser.time(), kind, text[:_TITLE_CHARS]))
+        else:
+            self._titles.setdefault(session, {})[kind] = self._masker.ends(text, _TITLE_CHARS)
+
+    def labels(self, response: str, miss_reason: str, skill: str, mcp_server: str, plugin: str) -> None:
+        earlier_reason = self._labels.get(response, ("", ""))[1]
+        self._labels[response] = (response, miss_reason or earlier_reason, skill, mcp_server, plugin)
+
     def _begin_episode(self, prompt: Prompt) -> None:
         self._episode, self._waiting = prompt.id, None
         self._note_time(prompt.session, prompt.time)
         text = self._masker.ends(prompt.text, excerpts.PROMPT_CHARS, self._waiting_line)
-        self._episodes.append((prompt.id, prompt.session, prompt.time, prompt.kind, text, len(prompt.text)))
+        kind = "scripted" if self._parser.entrypoint == "sdk-cli" and prompt.kind == "typed" else prompt.kind
+        self._episodes.append((prompt.id, prompt.session, prompt.time, kind, text, len(prompt.text)))
 
     def _run(self, agent: str) -> dict[str, Any]:
         return self._runs.setdefault((self._parser.session, agent), {})

@@ -61,6 +61,7 @@ def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
         known = db.execute("SELECT project, cwd, started, ended FROM session WHERE id = ?", (session,)).fetchone()
         if not known:
             db.execute("DELETE FROM run WHERE session = ?", (session,))
+            db.execute("DELETE FROM mark WHERE session = ?", (session,))
             continue
         requests = [row[0] for row in db.execute("SELECT id FROM episode WHERE session = ?", (session,))]
         by_place = excluded_before(exclusions, known["project"], known["cwd"])
@@ -98,7 +99,7 @@ def _remove(db: sqlite3.Connection, session: str, before: float, whole: bool) ->
     if whole:
         db.execute("DELETE FROM session WHERE id = ?", (session,))
     else:
-        db.execute("UPDATE session SET started = ? WHERE id = ?", (before, session))
+        db.execute("UPDATE session SET started = ?, title = NULL, custom_title = NULL WHERE id = ?", (before, session))
 
 
 def _digest(name: str) -> str:

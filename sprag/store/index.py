@@ -46,9 +46,13 @@ def background_lock(wait: float = 0) -> files.Lock:
 def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
     """Index whatever is new in any transcript."""
     stamps = db.execute("SELECT path, size, modified FROM file")
+    from sprag.store import folding
+
     known = {os.fsdecode(path): (size, time) for path, size, time in stamps}
     changed = [found for found in discovery.walk() if known.get(found[0]) != found[1:]]
-    return _index(db, changed, progress)
+    outcome = _index(db, changed, progress)
+    folding.fold(db)
+    return outcome
 
 
 def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:

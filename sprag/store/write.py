@@ -20,14 +20,21 @@ def _values(count: int) -> str:
 
 
 _STATEMENTS = {
-    "session": f"""INSERT INTO session {_values(6)} ON CONFLICT (id) DO UPDATE SET
+    "session": f"""INSERT INTO session (id, project, cwd, started, ended, from_main, entrypoint, checkout)
+        {_values(8)} ON CONFLICT (id) DO UPDATE SET
         {_take(("project", "cwd", "from_main"), "excluded.from_main > from_main OR cwd = ''")},
+        entrypoint = coalesce(entrypoint, excluded.entrypoint), checkout = coalesce(checkout, excluded.checkout),
         started = min(started, excluded.started), ended = max(ended, excluded.ended)""",
-    "episode": f"INSERT OR IGNORE INTO episode {_values(6)}",
-    "response": f"""INSERT INTO response VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-        ON CONFLICT (key) DO UPDATE SET
+    "title": "UPDATE session SET title = coalesce(?2, title), custom_title = coalesce(?3, custom_title) WHERE id = ?1",
+    "episode": f"INSERT INTO episode {_values(6)} ON CONFLICT (id) DO UPDATE SET kind = excluded.kind",
+    "response": f"""INSERT INTO response
+        (key, session, agent, episode, time, kind, source, branch, {", ".join(_USAGE)}, chars, final)
+        VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (key) DO UPDATE SET {_take(("branch",), "branch IS NULL AND session = excluded.session")},
         {_take(_OWNER, "excluded.source < source")}, {_take(_USAGE, "excluded.output >= output")},
         chars = max(chars, excluded.chars), final = max(final, excluded.final)""",
+    "labels": """UPDATE response SET miss_reason = coalesce(nullif(?2, ''), miss_reason),
+        skill = nullif(?3, ''), mcp_server = nullif(?4, ''), plugin = nullif(?5, '') WHERE key = ?1""",
     "call": f"""INSERT INTO call
         VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''))
         ON CONFLICT (id) DO UPDATE SET
@@ -56,4 +63,5 @@ def write(db: sqlite3.Connection, rows: Rows) -> None:
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
         db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
-        forgetting.enforce(db, [session[0] for session in rows["session"]] + [run[0] for run in rows["run"]])
+        touched = [row[0] for name in ("session", "title", "run") for row in rows[name]]
+        forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

@@ -37,6 +37,15 @@ def bill(model: str, usage: Usage) -> tuple[Billed, int]:
     return billed, fresh + read + five_minutes + one_hour
 
 
+def is_zeroed_copy(usage: Usage) -> bool:
+    """The host can repeat a response with its counters zeroed but its cache split intact (claude-code#95555)."""
+    counters = (usage.input_tokens, usage.output_tokens, usage.cache_read_input_tokens)
+    split = usage.cache_creation
+    if not split or any(counters) or usage.cache_creation_input_tokens:
+        return False
+    return bool(split.ephemeral_1h_input_tokens or split.ephemeral_5m_input_tokens)
+
+
 def account(model: str, usage: Usage) -> tuple[Billed, int, int, list[tuple[str, Billed]] | None]:
     """The bill, the prompt's size at the first step and at the last, and any steps that the bill leaves out."""
     billed, size = bill(model, usage)

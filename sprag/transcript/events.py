@@ -107,6 +107,15 @@ class Mark(Event):
         self.id, self.kind, self.text = id, kind, text
 
 
+class Note(Event):
+    """A fact about the session. `kind` is title (the host's), custom-title (the user's) or pull-request (`a/b#7`)."""
+
+    __slots__ = ("kind", "text")
+
+    def __init__(self, kind: str, text: str) -> None:
+        self.kind, self.text = kind, text
+
+
 class Listener:
     """The parser calls it for each event. Meanwhile the parser's `session`, `agent` and `time()` are the event's.
 
@@ -137,6 +146,12 @@ class Listener:
 
     def mark(self, id: str, kind: str, text: str) -> None:
         self._add(Mark(id, kind, text))
+
+    def note(self, kind: str, text: str) -> None:
+        self._add(Note(kind, text))
+
+    def labels(self, response: str, miss_reason: str, skill: str, mcp_server: str, plugin: str) -> None:
+        """Why a response missed the cache, and what the host attributes it to. Only indexing asks."""
 
     def _add(self, event: Event) -> None:
         event.time, event.session, event.agent = self._parser.time(), self._parser.session, self._parser.agent

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from datetime import datetime, timezone
 
+from sprag.host import project
 from sprag.transcript import billing, prompts
 from sprag.transcript.fields import Fields
 
@@ -20,6 +21,7 @@ BOOKKEEPING = frozenset(
     "custom-title pr-link bridge-session worktree-state agent-name agent-color agent-setting tag "
     "file-history-delta attribution-snapshot content-replacement artifact-autoreact-ledger".split()
 )
+_NOTES = frozenset(("ai-title", "custom-title", "pr-link", "worktree-state"))
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
@@ -48,6 +50,10 @@ class Parser:
         self._own_agent = self.agent = agent
         self.session: str = state.get("session", session)
         self.first_cwd: str = state.get("first_cwd", "")
+        self.entrypoint: str = state.get("entrypoint", "")
+        self.checkout: str = state.get("checkout", "")  # that `first_cwd` is a worktree of
+        self._worktree: list[str] = state.get("worktree", [])  # the folder and branch of one that the session entered
+        self._record: Record | None = None
         self.agent_type: str = state.get("agent_type", "")
         self._stamp: str = state.get("stamp", "1970-01-01T00:00:00")
         self._timed = ("", 0.0)
@@ -59,6 +65,9 @@ class Parser:
         return {
             "session": self.session,
             "first_cwd": self.first_cwd,
+            "entrypoint": self.entrypoint,
+            "checkout": self.checkout,
+            "worktree": self._worktree,
             "agent_type": self.agent_type,
             "stamp": self._stamp,
             "side_model": self._side_model,
@@ -71,21 +80,39 @@ class Parser:
             self._timed = (self._stamp, _seconds(self._stamp))
         return self._timed[1]
 
+    def branch(self) -> str:
+        """The git branch of the current record, or nothing. `gitBranch` stays the first checkout's after a move."""
+        if not self._record:
+            return ""
+        cwd, branch = self._record.cwd or self.first_cwd, self._record.gitBranch or ""
+        if self._worktree and cwd.startswith(self._worktree[0]) and not self.first_cwd.startswith(self._worktree[0]):
+            return self._worktree[1]
+        if branch == "HEAD" or (cwd != self.first_cwd and not project.same_checkout(self.first_cwd, cwd)):
+            return ""
+        return _name(branch)
+
     def feed(self, record: Record, listener: Listener) -> None:
         kind = record.type
         if kind in BOOKKEEPING or (kind == "progress" and not record.data.message):
+            if kind in _NOTES:
+                self._note(record, listener)
             return
+        self._record = record
         self._stamp = record.timestamp or self._stamp
         if (session := record.sessionId) != self.session and session:
             self.session = _name(session)
         if not self.first_cwd:
             self.first_cwd = _name(record.cwd or "")
+        if not self.entrypoint and record.entrypoint:
+            self.entrypoint = _name(record.entrypoint)
         self.agent = self._own_agent
         if record.isSidechain:
             self.agent = self.agent or _name(record.agentId or UNNAMED_SUBAGENT)
             self.agent_type = self.agent_type or _name(record.attributionAgent or "")
         if kind == "assistant":
-            self._assistant(record, listener, record.cwd or "", False)
+            key = self._assistant(record, listener, record.cwd or "", False)
+            if key and (record.message.diagnostics or record.attributionSkill or record.attributionMcpServer):
+                _labels(key, record, listener)
         elif kind == "user":
             self._user(record, listener)
         elif kind == "progress":
@@ -97,7 +124,22 @@ class Parser:
         elif mark := _SYSTEM_MARKS.get(record.subtype or ""):
             listener.mark(_id(record), mark, "")
 
-    def _assistant(self, record: Relayed, listener: Listener, cwd: str, relayed: bool) -> None:
+    def _note(self, record: Record, listener: Listener) -> None:
+        self.agent = self._own_agent
+        if record.type == "worktree-state":
+            entered = record.worktreeSession or {}
+            folder, branch = (_name(entered.get(field) or "") for field in ("worktreePath", "worktreeBranch"))
+            self._worktree = [folder, branch] if folder else []
+            if folder and (self.first_cwd or folder).startswith(folder):
+                self.checkout = _name(entered.get("originalCwd") or "")
+        elif record.type == "pr-link":
+            self._stamp = record.timestamp or self._stamp
+            listener.note("pull-request", _name(f"{record.prRepository or ''}#{int(record.prNumber)}"))
+        elif title := record.customTitle or record.aiTitle:
+            listener.note("custom-title" if record.customTitle else "title", _name(title))
+
+    def _assistant(self, record: Relayed, listener: Listener, cwd: str, relayed: bool) -> str:
+        """Returns the response's key, or nothing if the line is no response."""
         message = record.message
         model = message.model or "unknown"
         blocks = message.content or []
@@ -106,8 +148,10 @@ class Parser:
         if model == "<synthetic>":  # made locally: no model ran
             if (text := _text_of(blocks)) != "No response requested.":
                 listener.mark(_id(record), "api-error", text)
-            return
+            return ""
         usage = message.usage or Fields()
+        if not usage.output_tokens and billing.is_zeroed_copy(usage):
+            return ""
         if usage != self._billed[0] or model != self._billed[1]:  # each line of a response repeats its usage
             self._billed = (usage, model, billing.account(_name(model), usage))
         billed, first_size, context, extras = self._billed[2]
@@ -130,6 +174,7 @@ class Parser:
                 listener.tool_call(_name(block.id), key, _name(block.name), block.input or {}, cwd)
             elif block.type == "text":
                 listener.said(key, block.text + "")
+        return key
 
     def _response_for(self, record: Relayed, current: _OpenResponse | None, size: int) -> _OpenResponse:
         """The response that a line belongs to.
@@ -209,6 +254,14 @@ class Parser:
                 billed, size = billing.bill(self._side_model or "unknown", came.usage)
                 key, source = came.requestId or _id(record), attachment.source or "side"
                 listener.response(_name(key), _name(source), billed, size, 0, True, False)
+
+
+def _labels(key: str, record: Record, listener: Listener) -> None:
+    reason = record.message.diagnostics
+    for field in ("cache_miss_reason", "type"):
+        reason = reason.get(field) if isinstance(reason, dict) else None
+    named = (reason, record.attributionSkill, record.attributionMcpServer, record.attributionPlugin)
+    listener.labels(key, *(_name(name) if isinstance(name, str) else "" for name in named))
 
 
 def _spoken(record_id: str, text: str, prompt_kind: str, listener: Listener) -> None:

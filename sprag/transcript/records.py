@@ -55,6 +55,7 @@ class Message(Struct, gc=False):
     content: Union[str, list[Block], None] = None
     stop_reason: Optional[str] = None
     usage: Optional[Usage] = None
+    diagnostics: Any = None
 
 
 class AgentResult(Struct, gc=False):
@@ -100,8 +101,10 @@ class Record(Relayed, gc=False):
     isSidechain: Optional[bool] = None
     agentId: Optional[str] = None
     toolUseResult: Union[AgentResult, str, list[Any], None] = None
+    entrypoint: Optional[str] = None
     cwd: Optional[str] = None
     sessionId: Optional[str] = None
+    gitBranch: Optional[str] = None
     data: Progress = ABSENT
     parentToolUseID: Optional[str] = None
     subtype: Optional[str] = None
@@ -111,6 +114,14 @@ class Record(Relayed, gc=False):
     origin: Any = None
     toolDenialKind: Optional[str] = None
     attachment: Attachment = ABSENT
+    attributionSkill: Optional[str] = None
+    attributionMcpServer: Optional[str] = None
+    attributionPlugin: Optional[str] = None
+    aiTitle: Optional[str] = None
+    customTitle: Optional[str] = None
+    prNumber: Any = None
+    prRepository: Optional[str] = None
+    worktreeSession: Any = None
 
 
 decode = json.Decoder(Record).decode

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sprag.store import database, extract, index, queries, write
+from sprag.store import database, extract, folding, index, queries, write
 from sprag.transcript import discovery, reader
 from tests.support import shared
 from tests.support.history import busy_session, dump, indexed
@@ -47,6 +47,7 @@ def test_both_decoders_and_the_workers_give_the_same_rows(box, monkeypatch):
     plain = database.in_memory()
     tasks = [(*found, "") for found in sorted(discovery.everything(), key=lambda found: (found[2], found[0]))]
     write.write(plain, extract.extract(tasks, None))
+    folding.fold(plain)
     assert extract.best_decoder() is not None
     assert dump(indexed()) == dump(plain)
 
