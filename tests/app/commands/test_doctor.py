@@ -25,7 +25,7 @@ def test_a_healthy_installation(box, snapshot, language):
     # The first line names this machine, and the hooks' times, with any remark on them, depend on its load.
     timed = next(number for number, line in enumerate(lines) if re.search(r"PreToolUse \d+ ms", line))
     steady = [*lines[1:timed], *lines[timed + 1 + ("→" in lines[timed + 1]) :]]
-    snapshot.assert_match(re.sub(r"[\d.]+ MB", "N MB", "\n".join(steady)), "doctor.txt")
+    snapshot.assert_match(re.sub(r"[\d.]+ MB(, \w+ )\d+", r"N MB\1N", "\n".join(steady)), "doctor.txt")
 
 
 def test_each_problem_has_its_remedy(box):
