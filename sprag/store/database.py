@@ -15,6 +15,7 @@ MIGRATIONS = (
     "003_routing.sql",
     "004_route_hints.sql",
     "005_context.sql",
+    "006_learning.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from sprag import packages
 from sprag.host import project
-from sprag.store import excerpts
+from sprag.store import excerpts, gist
 from sprag.store.masker import FileMasker
-from sprag.transcript import discovery, hints, tools
+from sprag.transcript import discovery, hints, tools, words
 from sprag.transcript.events import Bill, Listener, Prompt
 from sprag.transcript.reader import Reader
 
@@ -22,11 +22,12 @@ if TYPE_CHECKING:
 Task = tuple[str, int, int, str]  # path, size, modification time, cursor as JSON
 Rows = dict[str, list[Any]]  # statement name in `write.py` -> its rows
 
-_ROW_KINDS = "session title episode response labels call result run mark file unreadable".split()
+_ROW_KINDS = "session title episode response labels call result run mark message file unreadable".split()
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
 _HINT_CHARS = 300
 _TITLE_CHARS = 200
+_MESSAGE_CHARS = 6000  # masked whole, before the gist is taken
 _NO_RESULT = (-1, "", "")  # size, denial, error
 
 
@@ -81,6 +82,7 @@ class _Extraction(Listener):
         self._late_results: list[tuple[Any, ...]] = []
         self._runs: dict[tuple[str, str], dict[str, Any]] = {}
         self._marks: list[tuple[Any, ...]] = []
+        self._messages: list[tuple[Any, ...]] = []
         self._labels: dict[str, tuple[str, ...]] = {}
         self._titles: dict[str, dict[str, str]] = {}  # session -> kind -> text
 
@@ -114,6 +116,7 @@ class _Extraction(Listener):
         rows["result"] += self._late_results
         rows["run"] += [(*key, *map(run.get, _RUN_COLUMNS)) for key, run in self._runs.items()]
         rows["mark"] += self._marks
+        rows["message"] += self._messages
 
     def response(self, key: str, kind: str, bill: Billed, context: int, chars: int, final: bool, relayed: bool) -> None:
         if seen := self._responses.get(key):
@@ -143,6 +146,8 @@ class _Extraction(Listener):
             self._calls[id] = [*place, response, tool, target, *_NO_RESULT]
 
     def tool_result(self, call: str, text: str, is_error: bool, denial: str) -> None:
+        if is_error and (reason := words.in_rejection(text)):
+            self.typed(call, reason)
         outcome = (len(text), denial, (self._masker.error(text) or " ") if is_error else "")
         if not (row := self._calls.get(call)):
             self._late_results.append((*outcome, call))
@@ -154,6 +159,8 @@ class _Extraction(Listener):
         if not agent:
             self._waiting, self._waiting_line = Prompt(id, text, kind), self._reader.line_start
             self._waiting.session, self._waiting.time = session, time
+            if kind != "command":  # the host may answer a command itself, so that waits for its response
+                self.typed(id, text)
         elif "brief" not in (run := self._run(agent)):
             self._note_time(session, time)
             run.update(brief=self._masker.ends(text, excerpts.REPORT_CHARS), brief_chars=len(text))
@@ -193,10 +200,20 @@ class _Extraction(Listener):
         earlier_reason = self._labels.get(response, ("", ""))[1]
         self._labels[response] = (response, miss_reason or earlier_reason, skill, mcp_server, plugin)
 
+    def typed(self, id: str, text: str) -> None:
+        self._keep_message(id, self._parser.session, self._parser.time(), text)
+
+    def _keep_message(self, id: str, session: str, time: float, text: str, line_start: int | None = None) -> None:
+        own = "" if self._parser.is_scripted() else words.in_prompt(text)
+        self._note_time(session, time)
+        self._messages.append((id, session, time, gist.of(self._masker.ends(own, _MESSAGE_CHARS, line_start))))
+
     def _begin_episode(self, prompt: Prompt) -> None:
         self._episode, self._waiting = prompt.id, None
         self._note_time(prompt.session, prompt.time)
         text = self._masker.ends(prompt.text, excerpts.PROMPT_CHARS, self._waiting_line)
+        if prompt.kind == "command":
+            self._keep_message(prompt.id, prompt.session, prompt.time, prompt.text, self._waiting_line)
         kind = "scripted" if self._parser.entrypoint == "sdk-cli" and prompt.kind == "typed" else prompt.kind
         self._episodes.append((prompt.id, prompt.session, prompt.time, kind, text, len(prompt.text)))
 

@@ -12,7 +12,7 @@ from sprag import files
 from sprag.host import paths
 from sprag.store import database
 
-_TIMED_TABLES = ("episode", "response", "call", "mark")
+_TIMED_TABLES = ("episode", "response", "call", "mark", "message")
 _COPY = "forgotten.json"  # the exclusions again, in case the store is lost
 _JUST_AFTER = 0.0005  # transcripts keep milliseconds
 

@@ -47,6 +47,8 @@ _STATEMENTS = {
         {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},
         {_take(("status", "report", "report_chars", "reported"), "excluded.reported >= coalesce(reported, 0)")}""",
     "mark": f"INSERT OR IGNORE INTO mark {_values(7)}",
+    "message": """INSERT INTO message VALUES (?, ?, ?, ?, 1) ON CONFLICT (id) DO UPDATE
+        SET text = excluded.text, shortened = 1 WHERE NOT shortened OR text = '' """,
     "file": f"INSERT OR REPLACE INTO file {_values(5)}",
 }
 

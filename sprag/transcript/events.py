@@ -132,6 +132,9 @@ class Listener:
     def said(self, response: str, text: str) -> None:
         self._add(Said(response, text))
 
+    def typed(self, id: str, text: str) -> None:
+        """Words of the user's that are no request of their own, such as an answer. Only indexing wants them."""
+
     def tool_call(self, id: str, response: str, tool: str, input: dict[str, Any], cwd: str) -> None:
         self._add(ToolCall(id, response, tool, input, cwd))
 

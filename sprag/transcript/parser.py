@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
+from binascii import crc32
 from datetime import datetime, timezone
 
 from sprag.host import project
-from sprag.transcript import billing, prompts
+from sprag.transcript import billing, prompts, words
 from sprag.transcript.fields import Fields
 
 TYPE_CHECKING = False
@@ -21,7 +23,8 @@ BOOKKEEPING = frozenset(
     "custom-title pr-link bridge-session worktree-state agent-name agent-color agent-setting tag "
     "file-history-delta attribution-snapshot content-replacement artifact-autoreact-ledger".split()
 )
-_NOTES = frozenset(("ai-title", "custom-title", "pr-link", "worktree-state"))
+_NOTES = frozenset(("ai-title", "custom-title", "pr-link", "worktree-state", "queue-operation"))
+_BEFORE_QUEUED_COMMANDS = r"1\.|2\.0\.|2\.1\.(?:[1-8]?\d|9[0-7])$"  # versions with no other record of a mid-turn prompt
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
 _EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
@@ -53,6 +56,7 @@ class Parser:
         self.entrypoint: str = state.get("entrypoint", "")
         self.checkout: str = state.get("checkout", "")  # that `first_cwd` is a worktree of
         self._worktree: list[str] = state.get("worktree", [])  # the folder and branch of one that the session entered
+        self._reads_queue: bool = state.get("reads_queue", False)
         self._record: Record | None = None
         self.agent_type: str = state.get("agent_type", "")
         self._stamp: str = state.get("stamp", "1970-01-01T00:00:00")
@@ -68,6 +72,7 @@ class Parser:
             "entrypoint": self.entrypoint,
             "checkout": self.checkout,
             "worktree": self._worktree,
+            "reads_queue": self._reads_queue,
             "agent_type": self.agent_type,
             "stamp": self._stamp,
             "side_model": self._side_model,
@@ -91,6 +96,10 @@ class Parser:
             return ""
         return _name(branch)
 
+    def is_scripted(self) -> bool:
+        """Whether the current record is of a `-p` run, which may have resumed a person's session."""
+        return ((self._record and self._record.entrypoint) or self.entrypoint) == "sdk-cli"
+
     def feed(self, record: Record, listener: Listener) -> None:
         kind = record.type
         if kind in BOOKKEEPING or (kind == "progress" and not record.data.message):
@@ -103,6 +112,7 @@ class Parser:
             self.session = _name(session)
         if not self.first_cwd:
             self.first_cwd = _name(record.cwd or "")
+            self._reads_queue = bool(re.match(_BEFORE_QUEUED_COMMANDS, str(record.version)))
         if not self.entrypoint and record.entrypoint:
             self.entrypoint = _name(record.entrypoint)
         self.agent = self._own_agent
@@ -132,6 +142,11 @@ class Parser:
             self._worktree = [folder, branch] if folder else []
             if folder and (self.first_cwd or folder).startswith(folder):
                 self.checkout = _name(entered.get("originalCwd") or "")
+        elif record.type == "queue-operation":
+            text = _text_of(record.content or "") if self._reads_queue and record.operation == "enqueue" else ""
+            if (request := prompts.request_text(text)) and not request.startswith("/"):
+                self._stamp = record.timestamp or self._stamp
+                listener.typed(_name(f"queued:{crc32(self._stamp.encode()):08x}"), request)
         elif record.type == "pr-link":
             self._stamp = record.timestamp or self._stamp
             listener.note("pull-request", _name(f"{record.prRepository or ''}#{int(record.prNumber)}"))
@@ -204,6 +219,8 @@ class Parser:
                 if report.startswith("[Subagent hand-back]"):  # the host's frame, which would fill an excerpt
                     report = report.partition("The report follows:\n")[2].lstrip() or report
                 listener.run_update(_name(run), _name(result.tool_use_id), status, report)
+            elif getattr(outcome, "answers", None) and (answers := words.in_answers(outcome)):
+                listener.typed(_name(result.tool_use_id), answers)
         elif not record.isMeta and not record.isCompactSummary:
             origin = record.origin
             from_person = not isinstance(origin, dict) or origin.get("kind") in ("human", None)
@@ -272,6 +289,8 @@ def _spoken(record_id: str, text: str, prompt_kind: str, listener: Listener) -> 
             listener.run_update(_name(run), _name(call), _name(status), report)
     elif text.startswith(prompts.INTERRUPT):
         listener.mark(record_id, "interrupt", "")
+        if prompt_kind and (rest := text.partition("]")[2].strip()):
+            listener.typed(record_id, rest)
     elif text.startswith(prompts.LOCAL_OUTPUT):
         if not text.startswith(prompts.GOAL_SET):
             listener.mark(record_id, "local-command", "")

@@ -61,6 +61,9 @@ class Message(Struct, gc=False):
 class AgentResult(Struct, gc=False):
     agentId: Optional[str] = None
     status: Any = None
+    questions: Any = None
+    answers: Any = None
+    annotations: Any = None
 
 
 class SideCall(Struct, gc=False):
@@ -104,6 +107,7 @@ class Record(Relayed, gc=False):
     entrypoint: Optional[str] = None
     cwd: Optional[str] = None
     sessionId: Optional[str] = None
+    version: Any = None
     gitBranch: Optional[str] = None
     data: Progress = ABSENT
     parentToolUseID: Optional[str] = None
@@ -122,6 +126,8 @@ class Record(Relayed, gc=False):
     prNumber: Any = None
     prRepository: Optional[str] = None
     worktreeSession: Any = None
+    operation: Any = None
+    content: Any = None
 
 
 decode = json.Decoder(Record).decode
