@@ -3,7 +3,7 @@
 import os
 import time
 
-from sprag import files
+from sprag.host import gate
 
 _OWNER_ONLY = 0o600
 
@@ -22,9 +22,10 @@ def dated(path: str, content: bytes, now: float) -> str:
 def latest(path: str, content: bytes) -> str:
     """`FILE.bak`, in place of the one before."""
     backup = latest_path(path)
+    gate.check(path)
     if os.path.islink(backup):
         os.unlink(backup)  # a cloned repository can point it at any file of the user's
-    files.write_atomic(backup, content, mode=_mode_of(path))
+    gate.write(backup, content, mode=_mode_of(path))
     return backup
 
 
@@ -34,15 +35,15 @@ def latest_path(path: str) -> str:
 
 def _keep(path: str, name: str, content: bytes, mode: int) -> str:
     """Never overwrites a backup, which may be the user's own. One with the same content is used again."""
+    gate.check(path)
     backup, number = name, 1
     while os.path.lexists(backup):
-        if os.path.isfile(backup) and not os.path.samefile(backup, path):
-            with open(backup, "rb") as file:
-                if file.read() == content:
-                    return backup
+        is_copy = not os.path.islink(backup) and os.path.isfile(backup) and not os.path.samefile(backup, path)
+        if is_copy and gate.read(backup) == content:
+            return backup
         number += 1
         backup = f"{name}-{number}"
-    files.write_atomic(backup, content, mode=mode)
+    gate.write(backup, content, mode=mode)
     return backup
 
 

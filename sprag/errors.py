@@ -13,6 +13,14 @@ class UsageError(SpragError):
     exit_code = 2
 
 
+class LinkRefused(SpragError, OSError):
+    """A project's link that Sprag does not follow. To code that can do without the file, it is unreadable."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause}.\n{remedy}")
+        self.strerror = cause
+
+
 class Busy(Exception):
     """Another process held a lock for longer than this one would wait."""
 

@@ -18,6 +18,7 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
     """Replace a file whole or not at all. Follows a symlink and keeps the mode; `mode` is for a new file.
 
     `durable=False` skips the wait for the disk, for files that can be made again.
+    A project's files are written through `host.gate`.
     """
     target = os.path.realpath(path)
     _make_parent(path)
@@ -26,7 +27,8 @@ def write_atomic(path: str, data: bytes, *, durable: bool = True, mode: int = 0o
     except FileNotFoundError:
         kept_mode = None
     temporary = f"{target}.{os.getpid()}.tmp"
-    flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
+    remove(temporary)  # left by a killed process of this id, or a link that a clone has put in the way
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     try:
         with open(os.open(temporary, flags, mode if kept_mode is None else 0o600), "wb") as file:
             file.write(data)

@@ -146,17 +146,17 @@ def test_transcripts_change_mid_scan(box, sessions, monkeypatch, change):
 
 @pytest.mark.parametrize("spare_kilobytes", [0, 300])
 def test_a_full_disk(box, sessions, spare_kilobytes):
-    box.run("ratchet", "promote", RULE, "--global", env={"CLAUDE_CONFIG_DIR": box.home / "small"})
-    box.env.update(SPRAG_HOME=box.home / "small" / "sprag")
-    (box.project / ".claude").symlink_to(box.home / "small")
+    small = box.project / ".claude"
+    box.env.update(SPRAG_HOME=small / "sprag")
+    box.run("ratchet", "promote", RULE, "--project")
     with Mounts(box) as mounts:
-        mounts.fill(box.home / "small", spare_kilobytes)
+        mounts.fill(small, spare_kilobytes)
         refusal = box.run("report", code=1).stderr
         assert "disk" in refusal or "space" in refusal
         assert RULE in str(run_every_hook(box, sessions[0])["session_start"])
         box.run("ratchet", "promote", "Another rule", "--project", code=None)
         wait_until_idle(box.home)
-        mounts.sh('rm "$1/ballast"', box.home / "small")
+        mounts.sh('rm "$1/ballast"', small)
         assert box.json("ratchet", "list")["rules"][0]["text"] == RULE
         after = box.json("report")
     assert after == box.json("report", env={"SPRAG_HOME": box.home / "clean"})

@@ -3,11 +3,11 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from sprag import config, files, text
+from sprag import config, text
 from sprag.documents import child, conversions, limits, state, wording
 from sprag.documents.result import Refusal, Summary
 from sprag.errors import SpragError, UsageError
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.messages import t
 from sprag.packages import build
 from sprag.terminal import parser as options
@@ -75,12 +75,14 @@ def _convert(source: str, args: Namespace, context: Context) -> Summary:
 
 
 def _deliver(source: str, args: Namespace, context: Context) -> Summary:
+    conversions.require_unlinked(source, context.directory)
     if not args.stdout and args.output is None:
         return conversions.ensure(source, context.directory, limits.SECONDS)
     summary, markdown = child.convert(source, limits.SECONDS)
     if args.stdout:
         return {**summary, "reused": False, "markdown": markdown.decode()}
     target = os.path.abspath(os.path.expanduser(args.output))
+    conversions.require_unlinked(target, context.directory)
     if _is_folder(args.output):
         names = (os.path.join(target, name) for name in conversions.names(source))
         target = next(path for path in names if _may_write(path, source, markdown))
@@ -88,7 +90,7 @@ def _deliver(source: str, args: Namespace, context: Context) -> Summary:
         raise Refusal("is_source")
     elif not (_may_write(target, source, markdown) or (args.force and os.path.isfile(target))):
         raise Refusal("exists", _shown(target, context))
-    _write(target, source, markdown)
+    _write(target, source, markdown, context.directory)
     return {**summary, "output": target, "reused": False}
 
 
@@ -104,9 +106,9 @@ def _may_write(target: str, source: str, markdown: bytes) -> bool:
     return found == conversions.digest(markdown) or state.OUTPUT.of(target).read() == [source, found]
 
 
-def _write(target: str, source: str, markdown: bytes) -> None:
+def _write(target: str, source: str, markdown: bytes, directory: str) -> None:
     try:
-        files.write_atomic(target, markdown, durable=False)
+        gate.write(target, markdown, directory, durable=False)
     except OSError as error:
         raise Refusal("unwritable", f"{target}: {error.strerror}") from None
     try:

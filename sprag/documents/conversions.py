@@ -11,8 +11,8 @@ from itertools import count
 from sprag import __version__, files
 from sprag.documents import child
 from sprag.documents.result import Refusal, Summary
-from sprag.errors import Busy
-from sprag.host import project
+from sprag.errors import Busy, LinkRefused
+from sprag.host import gate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,10 +33,9 @@ _MAX_STEM_BYTES = 200
 
 def ensure(source: str, directory: str, seconds: float) -> Summary:
     """Convert a file into `directory/.sprag/`, unless that is done already. Returns its summary, with `output`."""
-    folder = os.path.join(directory, ".sprag")
-    # A checkout could bring links along that aim these writes at other files.
-    if any(map(os.path.islink, (folder, os.path.join(folder, _INDEX), os.path.join(folder, _LOCK)))):
-        raise Refusal("linked_folder")
+    folder = os.path.join(directory, gate.WORK_FOLDER)
+    for name in (_INDEX, _LOCK, ".gitignore"):
+        require_unlinked(os.path.join(folder, name), directory, "linked_folder")
     status = child.require_file(source)
     stamp: list[str | int] = [__version__, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino]
     # Relative inside the project, so that the project can move.
@@ -46,18 +45,25 @@ def ensure(source: str, directory: str, seconds: float) -> Summary:
             return {**entry["summary"], "output": os.path.join(folder, name), "reused": True}
     summary, text = child.convert(source, seconds)
     try:
-        project.work_folder(directory)
+        gate.work_folder(directory)
         with files.Lock(os.path.join(folder, _LOCK), wait=_LOCK_SECONDS):
             index = _index(folder)
             name = _free_name(folder, index, key, source)
-            files.write_atomic(os.path.join(folder, name), text, durable=False, mode=status.st_mode & 0o066 | 0o600)
+            gate.write(os.path.join(folder, name), text, durable=False, mode=status.st_mode & 0o066 | 0o600)
             index[name] = {"source": key, "stamp": stamp, "digest": digest(text), "summary": summary}
-            files.write_json(os.path.join(folder, _INDEX), index)
+            files.write_json(gate.check(os.path.join(folder, _INDEX)), index)
     except Busy:
         raise Refusal("busy") from None
     except OSError as error:
         raise Refusal("unwritable", f"{folder}: {error.strerror}") from None
     return {**summary, "output": os.path.join(folder, name), "reused": False}
+
+
+def require_unlinked(path: str, directory: str, cause: str = "link") -> None:
+    try:
+        gate.check(path, directory)
+    except LinkRefused as error:
+        raise Refusal(cause, str(error.strerror)) from None
 
 
 def digest(data: bytes) -> str:
@@ -69,8 +75,7 @@ def digest_of(path: str) -> str:
     if os.path.islink(path) or not os.path.isfile(path):
         return ""
     try:
-        with open(path, "rb") as file:
-            return digest(file.read())
+        return digest(gate.read(path))
     except OSError:
         return ""
 

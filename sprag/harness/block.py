@@ -6,9 +6,9 @@ import os
 import re
 from typing import NamedTuple
 
-from sprag import backups, encoding, files
+from sprag import backups, encoding
 from sprag.errors import SpragError
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.messages import t
 
 # The JavaScript Sprag's markers, so that either tool finds the other's block.
@@ -89,7 +89,7 @@ def remove(location: str, now: float) -> Change:
         head = head.removesuffix(b"\r\n\r\n" if head.endswith(b"\r\n") else b"\n\n")
     backup = _replace(location, before, head + tail, now)
     if not head + tail and not os.path.islink(location):
-        files.remove(location)
+        gate.remove(location)
     return Change("removed", backup)
 
 
@@ -99,16 +99,14 @@ def _project_files(folder: str) -> list[str]:
 
 def _read_if_possible(location: str) -> bytes:
     try:
-        with open(location, "rb") as file:
-            return file.read()
+        return gate.read(location)
     except OSError:
         return b""
 
 
 def _read_for_editing(location: str) -> bytes:
     try:
-        with open(location, "rb") as file:
-            content = file.read()
+        content = gate.read(location)
     except FileNotFoundError:
         return b""
     if b"\0" in content:  # UTF-16, which a block of ASCII bytes would corrupt
@@ -148,5 +146,5 @@ def _replace(location: str, before: bytes, after: bytes, now: float) -> str:
     if exists and not os.stat(location).st_mode & 0o200:
         raise SpragError(t("harness.read_only", path=paths.tilde(location)))
     backup = backups.dated(location, before, now) if exists else ""
-    files.write_atomic(location, after)
+    gate.write(location, after)
     return backup

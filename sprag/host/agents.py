@@ -6,7 +6,7 @@ import os
 import re
 
 from sprag import encoding, packages
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.typed import NamedTuple
 
 _MAX_BYTES = 64_000
@@ -46,9 +46,11 @@ def files(project_root: str | None) -> list[tuple[str, str]]:
     return [
         (scope, path)
         for top, scope in folders.items()
+        if gate.passes(top)
         for folder, _, names in sorted(os.walk(top))
         for name in sorted(names)
         if name.endswith(".md") and os.path.isfile(path := os.path.join(folder, name))
+        if gate.passes(path, project_root or top)
     ]
 
 

@@ -7,7 +7,7 @@ import os
 import re
 
 from sprag import encoding
-from sprag.host import paths
+from sprag.host import gate, paths
 
 MAX_HOPS = 4
 _MAX_BYTES = 1_000_000
@@ -41,7 +41,7 @@ def _follow(sources: list[str], inside: str) -> set[str]:
 
 def _named_in(source: str) -> list[str]:
     try:
-        content = encoding.read(source, _MAX_BYTES) if os.path.isfile(source) else ""
+        content = encoding.read(gate.check(source), _MAX_BYTES) if os.path.isfile(source) else ""
     except OSError:
         return []
     if "@" not in content:

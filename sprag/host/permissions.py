@@ -12,22 +12,19 @@ import unicodedata
 from collections.abc import Iterator
 
 from sprag import encoding
-from sprag.host import paths, project
+from sprag.host import links, paths, project
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _EVERYTHING = "Read"
 
 
-def is_inside(path: str, directory: str) -> bool:
-    """Whether a file lies in a folder, once links are followed."""
-    inside = os.path.join(os.path.realpath(directory), "")
-    return _composed(os.path.normcase(os.path.realpath(path))).startswith(_composed(os.path.normcase(inside)))
+def may_restrict_read(path: str, directory: str, *, if_unreadable: bool = True) -> bool:
+    """Whether a deny or ask rule may apply to reading a file, in a session that started in `directory`.
 
-
-def may_restrict_read(path: str, directory: str) -> bool:
-    """Whether a deny or ask rule may apply to reading a file, in a session that started in `directory`."""
+    `if_unreadable` says whether settings that Sprag cannot read count as denying everything.
+    """
     spellings = [_parts(spelling) for spelling in _spellings(path, directory)]
-    for rule, bases in _rules(directory):
+    for rule, bases in _rules(directory, [_EVERYTHING] if if_unreadable else []):
         tool, bracket, pattern = rule.strip().partition("(")
         if fnmatch.fnmatchcase("Read", tool.strip()):
             if not bracket:
@@ -51,7 +48,7 @@ def _spellings(path: str, directory: str) -> set[str]:
     return found | {os.path.join(directory, one[len(real) :]) for one in found if one.startswith(real)}
 
 
-def _rules(directory: str) -> Iterator[tuple[str, list[str]]]:
+def _rules(directory: str, unreadable: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Every deny and ask rule, with the folders that a relative pattern in it may start from."""
     roots = list(dict.fromkeys((directory, project.root(directory))))
     managed = paths.managed_dir()
@@ -71,11 +68,12 @@ def _rules(directory: str) -> Iterator[tuple[str, list[str]]]:
             sources.append(os.path.join(directory, os.path.expanduser(argument)))
     for source in sources:
         try:
-            rules = _rules_in(encoding.read(source))
+            is_safe = all(stays for _, stays in links.followed(source, directory))
+            rules = _rules_in(encoding.read(source)) if is_safe else unreadable
         except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
             continue
         except OSError:
-            rules = [_EVERYTHING]
+            rules = unreadable
         yield from ((rule, [*roots, os.path.dirname(source)]) for rule in rules)
 
 
@@ -168,9 +166,5 @@ def _matches(pattern: list[str], path: list[str]) -> bool:
 
 def _parts(path: str) -> list[str]:
     """Without regard to case. The host writes `C:\\Users` as `/c/Users`."""
-    path = re.sub(r"^([a-z]):", r"/\1", _composed(path).lower())
+    path = re.sub(r"^([a-z]):", r"/\1", unicodedata.normalize("NFC", path).lower())
     return [part for part in re.split(r"[\\/]", path) if part not in ("", ".")]
-
-
-def _composed(path: str) -> str:
-    return unicodedata.normalize("NFC", path)

@@ -8,7 +8,7 @@ import re
 
 from sprag import encoding, files
 from sprag.errors import SpragError
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.messages import t
 
 TYPE_CHECKING = False
@@ -135,9 +135,9 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
             if _read_text(path) != before:
                 continue
             if after is None:
-                os.unlink(os.path.realpath(path))
+                gate.remove(os.path.realpath(path))
             else:
-                files.write_atomic(path, after.encode())
+                gate.write(path, after.encode())
             return backup
     raise SpragError(t("install.busy", path=paths.tilde(path)))
 
@@ -161,8 +161,7 @@ def with_value(text: str | None, key: str, value: object) -> str:
 
 def _read_text(path: str) -> str | None:
     try:
-        with open(path, "rb") as file:
-            data = file.read()
+        data = gate.read(path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from io import BufferedReader
 from unicodedata import normalize
 
-from sprag import config, encoding, files, text
+from sprag import config, encoding, text
 from sprag.config import validity
-from sprag.errors import UsageError
+from sprag.errors import LinkRefused, UsageError
+from sprag.host import gate
 from sprag.korean import lint, scope
 from sprag.korean.finding import ERROR, Finding
 from sprag.messages import t
@@ -112,7 +113,9 @@ def _status(context: Context, as_json: bool) -> None:
 class _Run:
     """The results of one `lint`, over all its files."""
 
-    def __init__(self, args: Namespace) -> None:
+    def __init__(self, args: Namespace, directory: str) -> None:
+        self._directory = directory
+        self._folders = list(filter(os.path.isdir, args.paths))  # each may be another clone
         self._fix = args.fix
         self._errors_only = args.errors_only
         self._allow = [*config.get("korean.allow"), *args.allow]
@@ -128,9 +131,11 @@ class _Run:
             if path == STDIN:
                 self._check(path, sys.stdin.buffer.read(), named)
             else:
-                with open(path, "rb") as file:
-                    data = file.read()
-                self._check(path, data, named)
+                for folder in self._folders:
+                    gate.check(path, folder)
+                self._check(path, gate.read(path, self._directory), named)
+        except LinkRefused as error:
+            (self.failed if named else self.skipped).append((path, str(error.strerror)))
         except OSError as error:
             self.failed.append((path, error.strerror or str(error)))
 
@@ -153,7 +158,7 @@ class _Run:
             if not os.access(path, os.W_OK):  # replacing the file would get round its permissions
                 self.failed.append((path, t("korean.read_only")))
                 return
-            files.write_atomic(path, saved.encode(result))
+            gate.write(path, saved.encode(result), self._directory)
         self.fixed += [(path, finding) for finding in fixed]
 
 
@@ -162,7 +167,7 @@ def _lint(args: Namespace, context: Context) -> int:
         raise UsageError(t("korean.no_files"))
     if problem := validity.problem():
         context.warn(problem)
-    done = _Run(args)
+    done = _Run(args, context.directory)
     for path, named in _files(args.paths or [STDIN], done):
         done.read(path, named)
     for path, cause in done.failed:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from sprag import config, encoding
+from sprag.host import gate
 from sprag.host.hook import Answer, Event
 
 _MAX_BYTES = 16_000_000  # more could not be read within the hook's time
@@ -26,7 +27,7 @@ def lint_edit(event: Event) -> Answer | None:
         return None
     from sprag.korean import changes, feedback, scope
 
-    before = _read(path)
+    before = _read(path, event)
     after: str | None = before
     for edit in edits:
         new, old = _normalized(edit.get(field)), _normalized(edit.get("old_string"))
@@ -50,7 +51,7 @@ def lint_shell_writes(event: Event) -> Answer | None:
         return None
     notes = []
     for path, appended in _written_files(line, event).items():
-        if _in_scope(path, event) and _has_korean(text := _read(path)):
+        if _in_scope(path, event) and _has_korean(text := _read(path, event)):
             from sprag.korean import changes, feedback, lint, scope
 
             findings = lint.check(text, scope.syntax(path), config.get("korean.allow"))
@@ -83,13 +84,12 @@ def _normalized(text: object) -> str:
     return text.removeprefix(encoding.BOM).replace("\r\n", "\n") if isinstance(text, str) else ""
 
 
-def _read(path: str) -> str:
-    """Empty for a file that is absent, huge or not text."""
+def _read(path: str, event: Event) -> str:
+    """Empty for a file that is absent, huge, behind a refused link or not text."""
     try:
         if not os.path.isfile(path) or os.path.getsize(path) > _MAX_BYTES:
             return ""
-        with open(path, "rb") as file:
-            saved = encoding.Saved(file.read(), cp949=True)
+        saved = encoding.Saved(gate.read(path, event.directory), cp949=True)
     except (OSError, ValueError):
         return ""
     return _normalized(saved.text) if saved.is_readable() else ""

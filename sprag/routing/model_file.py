@@ -5,8 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Sequence
 
-from sprag import backups, files, text
-from sprag.host import imports, paths, project
+from sprag import backups, text
+from sprag.host import gate, imports, paths, project
 from sprag.routing import published, routes, wording
 from sprag.routing.health import Health
 
@@ -39,19 +39,19 @@ def write(project_key: str, healths: Sequence[Health], directory: str = "") -> s
             return None
         folders = filter(None, (project.on_disk(project_key) or paths.config_dir(), directory))
         if not any(imports.is_imported(target, folder) for folder in folders):
-            files.remove(target)
+            gate.remove(target)
             return None
     new, backup = render(healths).encode(), None
     if old and old.strip() and not ours:
         backup = backups.dated(target, old, time.time())
     if new != (old or b"").replace(b"\r\n", b"\n"):
-        files.write_atomic(target, new)
+        gate.write(target, new)
     return backup
 
 
 def foreign(project_keys: Iterable[str]) -> list[str]:
     """These scopes' files that someone else wrote, such as the JavaScript Sprag."""
-    targets = filter(None, map(published.file_path, sorted(project_keys)))
+    targets = filter(gate.passes, filter(None, map(published.file_path, sorted(project_keys))))
     return [target for target in targets if (old := _read(target)) and old.strip() and _MARK.encode() not in old]
 
 
@@ -64,7 +64,6 @@ def _figures(health: Health) -> str:
 
 def _read(target: str) -> bytes | None:
     try:
-        with open(target, "rb") as file:
-            return file.read()
+        return gate.read(target)
     except FileNotFoundError:
         return None

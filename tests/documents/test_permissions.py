@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from sprag.host import permissions
+from sprag.host import links, permissions
 
 
 def settings(path, kind, *rules):
@@ -103,7 +103,7 @@ def test_links_and_spellings_are_no_way_round(box):
 def test_inside_means_after_following_links(box):
     (box.project / "out").symlink_to(box.home)
     names = ("a.docx", "out/a.docx", "../shop2/a.docx", "out/shop/a.docx")
-    assert [permissions.is_inside(str(box.project / name), str(box.project)) for name in names] == [
+    assert [links.is_inside(str(box.project / name), str(box.project)) for name in names] == [
         True,
         False,
         False,

@@ -6,10 +6,10 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from sprag import files, text
+from sprag import text
 from sprag.app.page import document, figures
 from sprag.errors import SpragError, UsageError
-from sprag.host import project
+from sprag.host import gate
 from sprag.messages import t
 from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
@@ -35,22 +35,22 @@ def write(args: Namespace, context: Context, db: sqlite3.Connection, prices: Pri
 
 def _save(page: str, named: str, context: Context) -> str:
     # Under `/sprag` no shell has expanded the tilde.
-    path = os.path.abspath(os.path.expanduser(named) or os.path.join(context.project, ".sprag", FILE_NAME))
+    path = os.path.abspath(os.path.expanduser(named) or os.path.join(context.project, gate.WORK_FOLDER, FILE_NAME))
     if os.path.isdir(path) or named.endswith(("/", os.sep)):
         path = os.path.join(path, FILE_NAME)
     try:
+        gate.check(path, context.project)
         if not named:
-            project.work_folder(context.project)
-        if os.path.lexists(path) and not _is_report(path):
+            gate.work_folder(context.project)
+        if os.path.lexists(path) and not _is_report(path, context.project):
             raise SpragError(t("page.not_a_report", path=text.path(path)))
-        files.write_atomic(path, page.encode("utf-8", "replace"), mode=0o600)
+        gate.write(path, page.encode("utf-8", "replace"), context.project, mode=0o600)
     except OSError as error:
         raise SpragError(t("page.unwritable", path=text.path(path), cause=error.strerror)) from error
     return path
 
 
-def _is_report(path: str) -> bool:
+def _is_report(path: str, folder: str) -> bool:
     if not os.path.isfile(path):  # opening a pipe would wait for ever
         return False
-    with open(path, "rb") as file:
-        return file.read(len(document.SIGNATURE)) == document.SIGNATURE.encode()
+    return gate.read(path, folder, len(document.SIGNATURE)) == document.SIGNATURE.encode()

@@ -10,7 +10,7 @@ import time
 from sprag import config, files, messages, text
 from sprag.documents import conversions, limits, markdown, state, wording
 from sprag.documents.result import Refusal, Summary
-from sprag.host import permissions
+from sprag.host import gate, links, permissions
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 
@@ -54,7 +54,7 @@ def answer_pdf_read(event: Event, given: str) -> Answer | None:
         return Answer(message=_start_download(event)) if refusal.cause == "packages" else None
     if summary["format"] != "pdf" or len(summary["scanned_pages"]) > _MAX_SCANNED_SHARE * (summary["count"] or 0):
         return None
-    with open(summary["output"], encoding="utf-8", newline="\n") as file:
+    with open(gate.check(summary["output"]), encoding="utf-8", newline="\n") as file:
         content = file.read(MAX_PDF_CHARS + 1)
     note = f"[Sprag gave you this PDF's text as Markdown: {wording.extent(summary, 'en')}."
     if left_out := wording.left_out(summary, "en"):
@@ -122,7 +122,7 @@ def _cause(refusal: Refusal) -> str:
 
 
 def _restriction(event: Event, path: str) -> str:
-    if not permissions.is_inside(path, event.directory):
+    if not links.is_inside(path, event.directory):
         return "it is outside the project"
     return "a permission rule may cover it" if permissions.may_restrict_read(path, event.directory) else ""
 

@@ -66,8 +66,8 @@ MESSAGES = {
     "refused_no_packages": "{detail}",
     "refused_broken_packages": "the converter's packages do not load ({detail}). Run `{sprag} setup --rebuild`.",
     "refused_unwritable": "the result cannot be written ({detail}). Use -o or --stdout.",
-    "refused_linked_folder": ".sprag is or holds a symbolic link, and Sprag does not write through one. "
-    "Use -o or --stdout.",
+    "refused_linked_folder": "{detail}. Use -o or --stdout.",
+    "refused_link": "{detail}. If you trust the link, name its target.",
     "refused_busy": "another conversion is writing to .sprag/. Try again.",
     "refused_exists": "{detail} exists already and was left as it was. Choose another path, or add --force.",
     "refused_is_source": "-o names the document itself. Choose another path.",

@@ -67,8 +67,8 @@ MESSAGES = {
     "refused_no_packages": "{detail}",
     "refused_broken_packages": "변환기 패키지를 불러오지 못했습니다({detail}). `{sprag} setup --rebuild`를 실행하세요.",
     "refused_unwritable": "결과를 저장하지 못했습니다({detail}). -o나 --stdout을 사용하세요.",
-    "refused_linked_folder": ".sprag 또는 그 안의 파일이 심볼릭 링크여서 저장하지 않았습니다. "
-    "-o나 --stdout을 사용하세요.",
+    "refused_linked_folder": "{detail}. -o나 --stdout을 사용하세요.",
+    "refused_link": "{detail}. 믿을 수 있는 링크라면 원본 경로를 직접 지정하세요.",
     "refused_busy": "다른 변환이 .sprag/에 저장하는 중입니다. 다시 시도하세요.",
     "refused_exists": "{detail} 파일이 이미 있어 그대로 두었습니다. 다른 경로를 고르거나 --force를 붙이세요.",
     "refused_is_source": "-o에 원본 문서를 지정했습니다. 다른 경로를 고르세요.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.ratchet.rules import rulefile
 
 TYPE_CHECKING = False
@@ -122,20 +122,13 @@ def parse(data: bytes, scope: str = "", file_path: str = "") -> list[RatchetRule
 
 
 def read(file_path: str) -> bytes:
-    if not os.path.isfile(file_path):
-        return b""
-    with open(file_path, "rb") as file:
-        return file.read()
+    """Raises OSError, also for a link that the gate refuses."""
+    return gate.read(file_path) if os.path.isfile(file_path) else b""
 
 
 def ensure_file(file_path: str) -> None:
     """Create an empty rule file unless there is one."""
-    os.makedirs(os.path.dirname(file_path), exist_ok=True)
-    try:
-        with open(file_path, "xb") as file:
-            file.write(rulefile.TEMPLATE.encode())
-    except FileExistsError:
-        pass
+    gate.create(file_path, rulefile.TEMPLATE.encode())
 
 
 def comparable(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from sprag import backups, files, secrets, text
 from sprag.errors import SpragError
-from sprag.host import paths
+from sprag.host import gate, paths
 from sprag.messages import t
 from sprag.ratchet import rules, state
 from sprag.ratchet.rules import RatchetRule, rulefile
@@ -94,7 +94,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
     with state.EDIT_LOCK.held(_LOCK_WAIT):
         for name in reversed(_undo_files()):
             step = files.read_json(name)
-            if not step or (only and os.path.realpath(only) != step["path"]):
+            if not step or (only and os.path.realpath(gate.check(only)) != step["path"]):
                 continue
             before, after, current = step["before"].encode("latin-1"), step["after"].encode("latin-1"), b""
             if os.path.isdir(os.path.dirname(step["path"])) and (current := rules.read(step["path"])) != before:
@@ -103,7 +103,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
                     backups.latest(step["path"], before)
                     files.remove(name)
                     raise SpragError(t("ratchet.undo_conflict", path=paths.tilde(step["path"])))
-                files.write_atomic(step["path"], restored or rulefile.TEMPLATE.encode())  # an import may name it
+                gate.write(step["path"], restored or rulefile.TEMPLATE.encode())  # an import may name it
                 files.remove(name)
                 return step["path"], current, restored
             files.remove(name)  # it never landed, was taken back by hand, or its project is gone
@@ -113,7 +113,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
 def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = False) -> bytes:
     """The undo step is written before the change is, so a kill at any moment loses nothing."""
     with state.EDIT_LOCK.held(_LOCK_WAIT):
-        before = rules.read(file_path)
+        before = rules.read(gate.check(file_path))
         after = change(before)
         if after != before:
             if os.path.exists(file_path) and not os.access(file_path, os.W_OK):
@@ -121,7 +121,7 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
             _save_undo_step(file_path, before, after)
             if backup:
                 backups.latest(file_path, before)
-            files.write_atomic(file_path, after)
+            gate.write(file_path, after)
         return after
 
 

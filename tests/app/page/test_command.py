@@ -48,7 +48,7 @@ def test_any_other_file_is_left_alone(box, content, named):
 
 def test_a_pipe_or_a_dangling_link_is_refused(box):
     os.mkfifo(box.project / "pipe")
-    (box.project / "link").symlink_to(box.home / "elsewhere")
+    (box.project / "link").symlink_to("elsewhere")
     for name in ("pipe", "link"):
         assert "is not a Sprag report" in box.run("report", "--html", name, code=1).stderr
     assert not (box.home / "elsewhere").exists()
