@@ -1,6 +1,8 @@
 """What a tool call does and how it went. Every feature asks here, so that they all agree.
 
-    Which commands does a line run?        parse.parse
+    Which commands does a line run?        parse.parse, parse.of_tool, wrappers.shell_arguments
+    And which do those run in turn?        indirect.everything
+    On which git branch?                   branches.at_last
     Which program, and which task?         programs.tool_of, programs.shape
     Does it look, check, change or edit?   kinds.of_call, kinds.of_command
     Which files does it write?             edits.by_command

@@ -1,5 +1,7 @@
 """Splits a shell command line into the simple commands that it runs. Nothing is executed or expanded."""
 
+from __future__ import annotations
+
 import re
 
 from sprag.calls import wrappers
@@ -23,17 +25,32 @@ _SUBCOMMAND_DEPTH = {
 class Command:
     """One simple command, with variables, keywords and wrappers such as `sudo` or `npx` taken off its front."""
 
-    __slots__ = ("env", "joiner", "nested", "quoted", "redirects", "stdin", "words", "wrappers")
+    __slots__ = (
+        "env",
+        "front",
+        "joiner",
+        "nested",
+        "outer",
+        "quoted",
+        "redirects",
+        "shell",
+        "stdin",
+        "words",
+        "wrappers",
+    )
 
     def __init__(self) -> None:
         self.words: list[str] = []  # quotes removed; words[0] is the program as written
         self.quoted: list[bool] = []  # for each word, whether any of it was in quotes
         self.env: list[str] = []  # NAME=value
         self.wrappers: list[str] = []
+        self.front: list[str] = []  # all the words that were taken off
         self.redirects: list[tuple[str, str]] = []  # (operator, target); "2>" keeps its number
         self.stdin = ""  # a here-document or here-string
         self.joiner = ""  # what follows it: && || | & ; or nothing
         self.nested = False  # inside $(…) or backticks
+        self.shell: tuple[int, ...] = ()  # the subshells that it is in, outermost first
+        self.outer: Command | None = None  # the `sh -c` or `eval` whose script it is part of
 
     @property
     def program(self) -> str:
@@ -69,12 +86,21 @@ def parse(line: str, depth: int = 0) -> list[Command]:
     return _parse(line, depth, [_REREADS * len(line)])
 
 
+def of_tool(tool: str, line: str) -> list[Command]:
+    """Like `parse`, in the syntax of the tool's own shell."""
+    if tool == "PowerShell":
+        from sprag.calls import powershell
+
+        line = powershell.as_sh(line)
+    return parse(line)
+
+
 def _parse(line: str, depth: int, allowance: list[int]) -> list[Command]:
     """`allowance` holds how many characters of inner scripts may still be read."""
     scanner = _Scanner(line)
     scanner.scan(depth, "")
     commands = []
-    for command in scanner.commands:
+    for position, command in enumerate(scanner.commands):
         script = wrappers.unwrap(command)
         allowance[0] -= len(script)
         inner = _parse(script, depth + 1, allowance) if script and depth < MAX_DEPTH and allowance[0] >= 0 else []
@@ -82,7 +108,8 @@ def _parse(line: str, depth: int, allowance: list[int]) -> list[Command]:
             inner[-1].joiner = command.joiner
             inner[-1].redirects += command.redirects
             for each in inner:
-                each.nested = each.nested or command.nested
+                each.nested, each.outer = each.nested or command.nested, each.outer or command
+                each.shell = (*command.shell, -position, *each.shell)
             commands += inner
         elif commands and command.redirects and not command.words and not commands[-1].joiner:
             commands[-1].redirects += command.redirects  # (a; b) 2>&1
@@ -97,7 +124,8 @@ class _Scanner:
         self.text = text
         self.at = 0
         self.commands: list[Command] = []
-        self._heredocs: list[tuple[Command, str]] = []
+        self._heredocs: list[tuple[Command, str, bool]] = []  # with the delimiter, and whether that was quoted
+        self._shell: tuple[int, ...] = ()
 
     def scan(self, depth: int, closer: str) -> None:
         text, command, open_groups = self.text, Command(), 0
@@ -109,7 +137,7 @@ class _Scanner:
             if char == "\n":
                 self.at += 1
                 command = self._finish(command, ";", closer)
-                self._read_heredocs()
+                self._read_heredocs(depth)
             elif char.isspace():
                 self.at += 1
             elif text.startswith("\\\n", self.at):
@@ -119,9 +147,12 @@ class _Scanner:
             elif text.startswith("((", self.at):
                 self.at = self._find("))", self.at) + 2
             elif char in "()":
-                open_groups = max(0, open_groups + (1 if char == "(" else -1))
                 self.at += 1
-                command = self._finish(command, "", closer)
+                is_case_pattern = char == ")" and not open_groups
+                command = Command() if is_case_pattern else self._finish(command, "", closer)
+                if not is_case_pattern:
+                    open_groups += 1 if char == "(" else -1
+                    self._shell = (*self._shell[-MAX_DEPTH:], self.at) if char == "(" else self._shell[:-1]
             elif char in "<>" and text.startswith("(", self.at + 1):
                 self._add_word(command, self._substitution(depth, 2, ")"), False)
             elif char in "<>" or text.startswith("&>", self.at):
@@ -139,7 +170,7 @@ class _Scanner:
 
     def _finish(self, command: Command, joiner: str, closer: str) -> Command:
         if command.words or command.redirects:
-            command.joiner, command.nested = joiner, bool(closer)
+            command.joiner, command.nested, command.shell = joiner, bool(closer), self._shell
             self.commands.append(command)
         elif self.commands and not self.commands[-1].joiner:
             self.commands[-1].joiner = joiner  # after a closing parenthesis
@@ -163,16 +194,17 @@ class _Scanner:
         operator = self._take(_REDIRECTS)
         while self.text[self.at : self.at + 1] in (" ", "\t"):
             self.at += 1
-        target, _ = self._word(depth, closer)
+        start = self.at
+        target, quoted = self._word(depth, closer)
         if operator == "<<<":
             command.stdin = target
         elif operator.startswith("<<"):
-            self._heredocs.append((command, target))
+            self._heredocs.append((command, target, quoted or "\\" in self.text[start : self.at]))
         else:
             command.redirects.append((descriptor + operator, target))
 
-    def _read_heredocs(self) -> None:
-        for command, delimiter in self._heredocs:
+    def _read_heredocs(self, depth: int) -> None:
+        for command, delimiter, is_literal in self._heredocs:
             start = end = self.at
             while self.at < len(self.text):
                 line_end = self._find("\n", self.at)
@@ -185,6 +217,10 @@ class _Scanner:
                     break
                 self.at = end = line_end + 1
             command.stdin = self.text[start:end]
+            if not is_literal and ("`" in command.stdin or "$(" in command.stdin):
+                body = _Scanner(command.stdin)
+                body._escapable_string(depth, "")
+                self.commands[-1:-1] = body.commands  # they run before the command that reads them
         self._heredocs = []
 
     def _word(self, depth: int, closer: str) -> tuple[str, bool]:
@@ -207,9 +243,18 @@ class _Scanner:
                 self.at += 2
             elif char in "$`" and char != closer:
                 parts.append(self._expansion(depth))
+            elif char == "(" and text[self.at - 1] == "=" and parts:  # an array
+                parts.append(self._up_to(depth, ")"))
             else:
                 break
         return "".join(parts), quoted
+
+    def _up_to(self, depth: int, closer: str) -> str:
+        """Data, as written; commands substituted into it are recorded."""
+        start, self.at = self.at, self.at + 1
+        if depth < MAX_DEPTH:
+            self._escapable_string(depth + 1, closer)
+        return self.text[start : self.at]
 
     def _escapable_string(self, depth: int, quote: str) -> str:
         text, parts = self.text, []
@@ -217,7 +262,7 @@ class _Scanner:
             if char == "\\" and text[self.at + 1 : self.at + 2] in (quote, "\\", "$", "`"):
                 parts.append(text[self.at + 1])
                 self.at += 2
-            elif char in "$`" and quote == '"':
+            elif char in "$`" and quote != "'":
                 parts.append(self._expansion(depth))
             else:
                 parts.append(char)
@@ -233,7 +278,7 @@ class _Scanner:
         elif self.text.startswith("$(", start):
             return self._substitution(depth, 2, ")")
         elif self.text.startswith("${", start):
-            self.at = self._find("}", start) + 1
+            return self._up_to(depth, "}")
         elif self.text[start] == "`":
             return self._substitution(depth, 1, "`")
         else:
@@ -244,7 +289,9 @@ class _Scanner:
         start = self.at
         self.at += opener_length
         if depth < MAX_DEPTH:
+            outside, self._shell = self._shell, (*self._shell, self.at)
             self.scan(depth + 1, closer)
+            self._shell = outside
         else:
             self.at = self._find(closer, self.at) + 1
         return self.text[start : self.at]

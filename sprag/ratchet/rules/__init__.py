@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from sprag.ratchet.rules.conditions import Trigger
+
 SCOPES = ("project", "global")
 LEVELS = ("note", "remind", "ask", "block")
 FILE_NAME = "ratchet.md"
@@ -20,11 +22,12 @@ FILE_NAME = "ratchet.md"
 class RatchetRule:
     """A list item of `ratchet.md`. Its `details` are what the comment after it holds."""
 
-    __slots__ = ("_details", "entry", "number", "path", "scope")
+    __slots__ = ("_details", "_trigger", "entry", "number", "path", "scope")
 
     def __init__(self, entry: rulefile.Entry, scope: str, number: int, file_path: str) -> None:
         self.entry, self.scope, self.number, self.path = entry, scope, number, file_path
         self._details: dict[str, Any] | None = None
+        self._trigger: Trigger | None = None
 
     @property
     def date(self) -> str:
@@ -49,12 +52,24 @@ class RatchetRule:
         return level if level in LEVELS else "note"
 
     @property
+    def root(self) -> str:
+        """The folder whose rule it is; empty for a global rule."""
+        return os.path.dirname(os.path.dirname(self.path)) if self.scope == "project" else ""
+
+    @property
+    def trigger(self) -> Trigger:
+        from sprag.ratchet.rules import conditions
+
+        self._trigger = self._trigger or conditions.read(self.details, self.root)
+        return self._trigger
+
+    @property
     def on(self) -> list[str]:
-        return self._strings("on")
+        return list(self.trigger.on)
 
     @property
     def unless(self) -> list[str]:
-        return self._strings("unless")
+        return list(self.trigger.unless)
 
     @property
     def signatures(self) -> list[str]:

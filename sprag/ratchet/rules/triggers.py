@@ -6,17 +6,22 @@ from sprag.transcript import tools
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
+    from typing import Any
 
     from sprag.calls.parse import Command
 
-_FAMILIES = (tools.SHELL, tools.EDITING, tools.DELEGATING)  # as in permission rules, `Edit(…)` covers Write
+RUN_COMMANDS = tools.SHELL | {"Monitor"}
+ON_FILES = tools.EDITING | {"Read", "NotebookRead", "LS"}
+# As in permission rules, `Bash(…)` covers Monitor and `Edit(…)` covers Write.
+_FAMILIES = ((tools.SHELL, RUN_COMMANDS), (tools.EDITING, tools.EDITING), (tools.DELEGATING, tools.DELEGATING))
+_MOST_STARS = 8
 
 
 def split(trigger: str) -> tuple[str, str]:
     """The tool and the glob. A bare tool name matches all its calls."""
     tool, bracket, rest = trigger.strip().partition("(")
-    glob = rest.removesuffix(")").strip() if bracket else "*"
+    glob = " ".join(rest.removesuffix(")").split()) if bracket else "*"
     return tool.strip(), glob[:-2] + " *" if glob.endswith(":*") else glob  # `npm test:*`, as in permission rules
 
 
@@ -45,95 +50,129 @@ def glob_matches(glob: str, text: str) -> bool:
     return True
 
 
+def covers(named: str, tool: str) -> bool:
+    """Whether a trigger that names one tool concerns the calls of this one. `mcp__db` is all of that server's."""
+    if any(named in names and tool in family for names, family in _FAMILIES):
+        return True
+    return glob_matches(named, tool) or (named.startswith("mcp__") and glob_matches(f"{named}__*", tool))
+
+
 def clues(trigger: str) -> list[str]:
     """Words that a call's target must hold to match, so that most calls need no parsing."""
     tool, glob = split(trigger)
-    return glob.replace("*", " ").replace('""', " ").split() if tool in tools.SHELL else []
+    words = glob.replace("*", " ").replace('""', " ").replace("./", " ").split() if tool in RUN_COMMANDS else []
+    return [word for word in words if not (word[0] == "-" and word[1:].isalpha())]  # `-rf` may be `-f -r`
 
 
-class _Spelling:
-    """One way to write a command. A glob that starts with `*` could match any quoted word, so it is shown none."""
-
-    def __init__(self, with_quoted_words: str, without_them: str) -> None:
-        self._with, self._without = with_quoted_words, without_them
-
-    def matches(self, glob: str) -> bool:
-        return glob_matches(glob, self._without if glob.startswith("*") else self._with)
+def searchable(target: str) -> str:
+    """A target in which to look for lower-case clues, even one that quotes or escapes break up."""
+    bare = target.replace('"', "").replace("'", "").replace("\\\n", "").replace("\\", "").replace("`", "")
+    return (target if bare == target else f"{target} {bare}").lower()
 
 
 class Call:
     """A tool call as triggers see it. Its command line is parsed once, and only if a trigger could match."""
 
-    def __init__(self, tool: str, target: str) -> None:
-        self.tool, self.target = tool, target
-        self._commands: list[list[_Spelling]] | None = None
+    def __init__(self, tool: str, target: str, arguments: dict[str, Any] | None = None, cwd: str = "") -> None:
+        self.tool, self.target, self.arguments, self.cwd = tool, target, arguments or {}, cwd
+        self.searchable = searchable(target)
+        self._commands: list[Command] | None = None
+        self._paths: dict[tuple[str, bool], list[str]] = {}
 
-    def fires(self, on: Sequence[str], unless: Sequence[str] = ()) -> bool:
+    @classmethod
+    def of(cls, tool: str, arguments: dict[str, Any], cwd: str = "") -> Call:
+        return cls(tool, tools.target(tool, arguments), arguments, cwd)
+
+    @property
+    def commands(self) -> list[Command]:
+        """All that it runs, in order."""
+        if self._commands is None:
+            from sprag.calls import indirect
+
+            self._commands = indirect.everything(self.tool, self.target) if self.tool in RUN_COMMANDS else []
+        return self._commands
+
+    def fires(self, on: Sequence[str], unless: Sequence[str] = (), root: str = "") -> bool:
         """Whether one of its commands matches a trigger and none of the exceptions."""
-        globs = [glob for trigger in on if (glob := self._glob_of(trigger))]
+        return any(True for _ in self.matches(on, unless, root))
+
+    def matches(
+        self, on: Sequence[str], unless: Sequence[str] = (), root: str = "", launched: bool = False
+    ) -> Iterator[int]:
+        """The positions in `commands` of those that do; for a tool that runs none, 0 if the call does.
+
+        `root` is explained by `places.of_path`, and `launched` by `spellings.of`.
+        """
+        globs = [split(trigger)[1] for trigger in on if self._concerns(trigger)]
         if not globs:
-            return False
+            return
         exceptions = [split(each)[1] if "(" in each and is_valid(each) else each for each in unless]
-        return any(_any_match(globs, each) and not _any_match(exceptions, each) for each in self._spellings())
+        if self.tool not in RUN_COMMANDS:
+            if self._names(globs, root) and not self._names(exceptions, root):
+                yield 0
+            return
+        for at, command in enumerate(self.commands):
+            if self._runs(command, globs, launched) and not self._runs(command, exceptions, launched):
+                yield at
 
     def may_fire(self, on: Sequence[str]) -> bool:
         """A quick test for the many rules that do not apply: false if each trigger names a program that is absent."""
         for trigger in on:
             program = trigger.removeprefix("Bash(").partition(" ")[0]
-            if program in self.target or not (program.isalnum() and trigger.startswith("Bash(")):
+            if program.lower() in self.searchable or not (program.isalnum() and trigger.startswith("Bash(")):
                 return True
         return False
 
     def only(self, command: Command) -> Call:
         """This call, narrowed to one of its commands."""
-        narrowed = Call(self.tool, self.target)
-        narrowed._commands = [_spellings(command)]
+        narrowed = Call(self.tool, self.target, self.arguments, self.cwd)
+        narrowed._commands = [command]
         return narrowed
 
-    def _glob_of(self, trigger: str) -> str:
-        """Its glob, or nothing if the trigger is for another tool or needs a word that the call lacks."""
-        tool, glob = split(trigger)
-        if not glob_matches(tool, self.tool) and not any({tool, self.tool} <= family for family in _FAMILIES):
-            return ""
-        return glob if all(clue in self.target for clue in clues(trigger)) else ""
+    def _concerns(self, trigger: str) -> bool:
+        return covers(split(trigger)[0], self.tool) and all(clue.lower() in self.searchable for clue in clues(trigger))
 
-    def _spellings(self) -> list[list[_Spelling]]:
-        if self._commands is None:
-            if self.tool in tools.SHELL:
-                from sprag.calls.parse import parse
+    def _runs(self, command: Command, globs: Sequence[str], launched: bool) -> bool:
+        from sprag.ratchet.rules import spellings
 
-                self._commands = [_spellings(command) for command in parse(self.target) if command.words]
-            else:
-                self._commands = [[_Spelling(each, each) for each in _place_spellings(self.target)]]
-        return self._commands
+        fold = str.lower if self.tool == "PowerShell" else str
+        for glob in globs if command.words else ():
+            # `bash -c *` means the shell itself, whose script has taken its place.
+            outer = [command.outer] if command.outer and not glob.startswith("*") else []
+            spelled = (text for each in (command, *outer) for text in spellings.of(each, glob, launched))
+            if any(glob_matches(fold(glob), fold(text)) for text in spelled):
+                return True
+        return False
 
+    def _names(self, globs: Sequence[str], root: str) -> bool:
+        if not globs or "*" in globs:
+            return bool(globs)
+        from sprag.ratchet.rules import places
 
-def _any_match(globs: Sequence[str], spellings: list[_Spelling]) -> bool:
-    return any(spelling.matches(glob) for glob in globs for spelling in spellings)
-
-
-def _spellings(command: Command) -> list[_Spelling]:
-    """The ways to write one command: with its path, wrappers or variables, or none. Quoted sentences are left out."""
-    pairs = list(zip(command.words, command.quoted))[1:]
-    lenient = ['""' if quoted and len(word.split()) != 1 else word for word, quoted in pairs]
-    strict = ['""' if quoted else word for word, quoted in pairs]
-    fronts = [command.program, command.words[0]]
-    fronts += [" ".join([*command.wrappers[at:], command.program]) for at in range(len(command.wrappers))]
-    fronts += [f"{variable.split()[0]} {command.program}" for variable in command.env]
-    starts = [(front, 0) for front in dict.fromkeys(fronts)]
-    if command.program.startswith("python") and lenient[:1] == ["-m"] and len(lenient) > 1:
-        starts.append((lenient[1], 2))
-    elif command.subcommand_depth and lenient and lenient[0].startswith(("-", "+")):  # git -C x push
-        from sprag.calls import programs
-
-        starts += [(command.program, lenient.index(word)) for word in programs.operands(lenient)[:1]]
-    return [_Spelling(" ".join([front, *lenient[at:]]), " ".join([front, *strict[at:]])) for front, at in starts]
+        if "://" in self.target and self.tool not in ON_FILES:
+            globs = [glob.lower() if glob.startswith("domain:") else glob for glob in globs]
+            return any(glob_matches(glob, text) for glob in globs for text in places.of_address(self.target))
+        if self.tool not in ON_FILES and "/" not in self.target:
+            texts = [self.target] if self.target else [*map(str, self.arguments.values())]
+            return any(glob_matches(glob, text) for glob in globs for text in texts)
+        for glob in globs:
+            anchored = places.is_anchored(glob)
+            if (root, anchored) not in self._paths:
+                cwd = self.cwd if self.tool in ON_FILES else ""
+                self._paths[root, anchored] = places.of_path(self.target, cwd, root, anchored)
+            if any(
+                _path_matches(each, text) for each in places.globs(glob, root) for text in self._paths[root, anchored]
+            ):
+                return True
+        return False
 
 
-def _place_spellings(target: str) -> list[str]:
-    """A path from each of its folders on, so that `src/*.py` matches; an address also as `domain:HOST`."""
-    if "://" in target:
-        rest = target.partition("://")[2]
-        return [target, rest, f"domain:{rest.partition('/')[0]}"]
-    parts = target.replace("\\", "/").split("/")[-40:]
-    return [target, *(start + "/".join(parts[at:]) for at in range(len(parts)) for start in ("", "./"))]
+def _path_matches(glob: str, path: str) -> bool:
+    """`?` and `[a-z]` are wildcards too, but `app/[id]/page.tsx` also means itself."""
+    if glob_matches(glob, path):
+        return True
+    if "?" not in glob and "[" not in glob:
+        return False
+    from fnmatch import fnmatchcase
+
+    return glob.count("*") < _MOST_STARS and fnmatchcase(path, glob)

@@ -1,0 +1,110 @@
+"""The commands that other commands run: `find -exec`, `git submodule foreach`, `cmd /c`, text piped into a shell.
+
+What runs on another machine or in a container (`ssh`, `docker exec`) is not among them, nor what a script file holds.
+"""
+
+from __future__ import annotations
+
+from sprag.calls import parse, wrappers
+from sprag.calls.parse import Command
+
+# A program, or one with its subcommand -> the words after which it names a command to run.
+_RUNS_WHAT_FOLLOWS = {
+    "find": "-exec -execdir -ok -okdir",
+    "git submodule": "foreach",
+    "git bisect": "run",
+    "git rebase": "-x --exec",
+    "cmd": "/c /k //c",
+    "nix-shell": "--run --command",
+    "script": "-c -qc -qec -qfc --command",
+    "uv": "run",
+    "poetry": "run",
+    **dict.fromkeys(("fd", "fdfind"), "-x --exec --exec-batch"),
+    **dict.fromkeys(("su", "runuser", "pwsh", "powershell"), "-c -command --command"),
+    **dict.fromkeys(("npm", "pnpm", "yarn", "lerna", "nx"), "exec dlx"),
+    **dict.fromkeys(("nodemon", "watchexec"), "--exec -x --"),
+}
+_RUNS_ITS_ARGUMENTS = ("trap", "concurrently", "hyperfine", "tmux", "iex", "invoke-expression")
+_START_PROCESS_OPTIONS = ("-filepath", "-argumentlist", "-wait", "-nonewwindow", "-passthru")
+_MOST_SCRIPTS = 200
+
+
+def everything(tool: str, line: str) -> list[Command]:
+    """The commands of a line in order, each followed by those that it runs."""
+    waiting = parse.of_tool(tool, line)[::-1]
+    found: list[Command] = []
+    variables: dict[str, str] = {}
+    room = _MOST_SCRIPTS
+    while waiting:
+        command = waiting.pop()
+        variables.update(assigned(command))
+        inner: list[Command] = []
+        for script in _scripts(command, found[-1] if found else None, variables) if command.words else ():
+            room -= 1
+            inner += parse.parse(script) if room > 0 else []
+        found.append(command)
+        for each in inner:
+            each.shell = (*command.shell, -len(found), *each.shell)
+            each.joiner = each.joiner or command.joiner
+        waiting += inner[::-1]
+    return found
+
+
+def assigned(command: Command) -> dict[str, str]:
+    """The variables that it sets for the commands after it."""
+    words = command.arguments if command.program == "export" else [] if command.words else command.env
+    return dict(word.partition("=")[::2] for word in words)
+
+
+def piped_text(before: Command | None) -> str:
+    """What the command before a pipe writes into it, where its words tell."""
+    if not before or before.joiner != "|":
+        return ""
+    if before.program in ("echo", "printf"):
+        return " ".join(word for word in before.arguments if word not in ("-e", "-n")).replace("\\n", "\n")
+    return before.stdin if before.program == "cat" else ""
+
+
+def _scripts(command: Command, before: Command | None, variables: dict[str, str]) -> list[str]:
+    first, program = command.words[0], command.program.lower()
+    if first.startswith(("$(which ", "$(command -v ", "`which ")):
+        return [f"{first[:-1].rpartition(' ')[2]} {_line(command, 1)}"]
+    if first.startswith("$") and (value := variables.get(first.strip("${}"), "$"))[:1] != "$":
+        return [f"{value} {_line(command, 1)}"]
+    if command.wrappers and " " in first:  # watch 'make test'
+        return [" ".join(command.words)]
+    if program in wrappers.SHELLS:
+        letters, operands = wrappers.shell_arguments(command)
+        return [piped_text(before)] if "s" in letters or not operands else []
+    if program in _RUNS_ITS_ARGUMENTS:
+        return [word for word, quoted in zip(command.words, command.quoted) if quoted]
+    if program == "start-process":
+        words = (word for word in command.arguments if word.lower() not in _START_PROCESS_OPTIONS)
+        return [" ".join(words).replace(",", " ")]
+    markers = _RUNS_WHAT_FOLLOWS.get(" ".join([program, *command.words[1:2]])) or _RUNS_WHAT_FOLLOWS.get(program, "")
+    starts = [at + 1 for at, word in enumerate(command.words[:-1]) if word.lower() in markers.split()]
+    if program == "find":
+        return [_line(command, start) for start in starts[:_MOST_SCRIPTS]]
+    return [_what_follows(command, start) for start in starts[:1]]
+
+
+def _what_follows(command: Command, start: int) -> str:
+    """A script in one word, or a command in the remaining ones."""
+    words = command.words
+    if command.program in ("uv", "poetry"):  # after their global options, where `parse` saw no wrapper
+        return f"{command.program} run {_line(command, start)}" if start > 2 and words[1][:1] == "-" else ""
+    while words[start].startswith("-") and start + 1 < len(words):
+        start += 1
+    return (
+        words[start] if " " in words[start] and not words[start].endswith((".exe", ".cmd")) else _line(command, start)
+    )
+
+
+def _line(command: Command, start: int) -> str:
+    """Its words from `start` up to the end of an `-exec`, quoted again."""
+    line = []
+    for word, quoted in zip(command.words[start:], command.quoted[start:]):
+        if word in (";", "+"):
+            break
+        line.append("'" + word.replace("'", "'\\''") + "'" if quoted or " " in word else word)
+    return " ".join(line)
