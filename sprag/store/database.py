@@ -16,6 +16,7 @@ MIGRATIONS = (
     "004_route_hints.sql",
     "005_context.sql",
     "006_learning.sql",
+    "007_offers.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

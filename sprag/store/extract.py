@@ -4,25 +4,27 @@ from __future__ import annotations
 
 import json
 import os
+from binascii import crc32
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
-from sprag import packages
+from sprag import packages, secrets
 from sprag.host import project
 from sprag.store import excerpts, gist
 from sprag.store.masker import FileMasker
-from sprag.transcript import discovery, hints, tools, words
+from sprag.transcript import discovery, hints, offers, tools, words
 from sprag.transcript.events import Bill, Listener, Prompt
 from sprag.transcript.reader import Reader
 
 if TYPE_CHECKING:
     from sprag.transcript.billing import Billed
+    from sprag.transcript.records import Record
 
 Task = tuple[str, int, int, str]  # path, size, modification time, cursor as JSON
 Rows = dict[str, list[Any]]  # statement name in `write.py` -> its rows
 
-_ROW_KINDS = "session title episode response labels call result run mark message file unreadable".split()
+_ROW_KINDS = "session title episode response labels call result run mark message offer file unreadable".split()
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
 _HINT_CHARS = 300
@@ -83,6 +85,7 @@ class _Extraction(Listener):
         self._runs: dict[tuple[str, str], dict[str, Any]] = {}
         self._marks: list[tuple[Any, ...]] = []
         self._messages: list[tuple[Any, ...]] = []
+        self._offers: list[tuple[Any, ...]] = []
         self._labels: dict[str, tuple[str, ...]] = {}
         self._titles: dict[str, dict[str, str]] = {}  # session -> kind -> text
 
@@ -116,6 +119,7 @@ class _Extraction(Listener):
         rows["result"] += self._late_results
         rows["run"] += [(*key, *map(run.get, _RUN_COLUMNS)) for key, run in self._runs.items()]
         rows["mark"] += self._marks
+        rows["offer"] += self._offers
         rows["message"] += self._messages
 
     def response(self, key: str, kind: str, bill: Billed, context: int, chars: int, final: bool, relayed: bool) -> None:
@@ -208,6 +212,13 @@ class _Extraction(Listener):
         self._note_time(session, time)
         self._messages.append((id, session, time, gist.of(self._masker.ends(own, _MESSAGE_CHARS, line_start))))
 
+    def offer(self, record: Record) -> None:
+        parser = self._parser
+        for kind, sizes in offers.of_record(record).items():
+            if sizes:
+                digest, stored = _stored_sizes(tuple(sizes.items()))
+                self._offers.append((parser.session, parser.agent, digest, parser.time(), kind, stored))
+
     def _begin_episode(self, prompt: Prompt) -> None:
         self._episode, self._waiting = prompt.id, None
         self._note_time(prompt.session, prompt.time)
@@ -227,6 +238,12 @@ class _Extraction(Listener):
             span[1] = time
         elif time < span[0]:
             span[0] = time
+
+
+@lru_cache(maxsize=256)
+def _stored_sizes(sizes: tuple[tuple[str, int], ...]) -> tuple[int, str]:
+    stored = json.dumps({secrets.mask(name[:_TITLE_CHARS]): size for name, size in sizes}, separators=(",", ":"))
+    return crc32(stored.encode()), stored
 
 
 @cache

@@ -12,7 +12,7 @@ from sprag import files
 from sprag.host import paths
 from sprag.store import database
 
-_TIMED_TABLES = ("episode", "response", "call", "mark", "message")
+_TIMED_TABLES = ("episode", "response", "call", "mark", "message", "offer")
 _COPY = "forgotten.json"  # the exclusions again, in case the store is lost
 _JUST_AFTER = 0.0005  # transcripts keep milliseconds
 
@@ -60,8 +60,8 @@ def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:
     for session in set(sessions):
         known = db.execute("SELECT project, cwd, started, ended FROM session WHERE id = ?", (session,)).fetchone()
         if not known:
-            db.execute("DELETE FROM run WHERE session = ?", (session,))
-            db.execute("DELETE FROM mark WHERE session = ?", (session,))
+            for table in ("run", "mark", "offer"):
+                db.execute(f"DELETE FROM {table} WHERE session = ?", (session,))
             continue
         requests = [row[0] for row in db.execute("SELECT id FROM episode WHERE session = ?", (session,))]
         by_place = excluded_before(exclusions, known["project"], known["cwd"])

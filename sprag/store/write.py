@@ -49,6 +49,7 @@ _STATEMENTS = {
     "mark": f"INSERT OR IGNORE INTO mark {_values(7)}",
     "message": """INSERT INTO message VALUES (?, ?, ?, ?, 1) ON CONFLICT (id) DO UPDATE
         SET text = excluded.text, shortened = 1 WHERE NOT shortened OR text = '' """,
+    "offer": f"INSERT OR IGNORE INTO offer {_values(6)}",
     "file": f"INSERT OR REPLACE INTO file {_values(5)}",
 }
 
@@ -65,5 +66,5 @@ def write(db: sqlite3.Connection, rows: Rows) -> None:
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
         db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
-        touched = [row[0] for name in ("session", "title", "run") for row in rows[name]]
+        touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
         forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

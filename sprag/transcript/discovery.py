@@ -39,7 +39,10 @@ def find_session(session_id: str) -> str | None:
 
 
 def subagent_transcript(transcript_path: str, agent_id: str) -> str:
-    return os.path.join(transcript_path.removesuffix(".jsonl"), "subagents", f"agent-{agent_id}.jsonl")
+    """Its own file, or where that will be. A workflow's agents have theirs in a folder of the workflow's run."""
+    top, name = os.path.join(transcript_path.removesuffix(".jsonl"), "subagents"), f"agent-{agent_id}.jsonl"
+    in_workflows = (os.path.join(run.path, name) for run in _entries(os.path.join(top, "workflows")))
+    return next(filter(os.path.isfile, in_workflows), os.path.join(top, name))
 
 
 def agent_of(path: str) -> str:
@@ -51,10 +54,11 @@ def agent_of(path: str) -> str:
 def agent_details(path: str) -> dict[str, str]:
     """`type`, `description` and `call` (the launching tool call), as far as the file beside a subagent's has them."""
     meta = files.read_json(path.removesuffix(".jsonl") + ".meta.json")
-    names = {"type": "agentType", "description": "description", "call": "toolUseId"}
+    # A teammate's `agentType` is its name.
+    names = {"agentType": "type", "customAgentType": "type", "description": "description", "toolUseId": "call"}
     if not isinstance(meta, dict):
         return {}
-    return {ours: meta[theirs] for ours, theirs in names.items() if isinstance(meta.get(theirs), str)}
+    return {ours: meta[theirs] for theirs, ours in names.items() if isinstance(meta.get(theirs), str)}
 
 
 def _walk(folder: str, depth: int) -> Iterator[Found]:

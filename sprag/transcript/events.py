@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     from sprag.transcript.billing import Billed
     from sprag.transcript.parser import Parser
+    from sprag.transcript.records import Record
 
 
 class Bill(NamedTuple):
@@ -155,6 +156,9 @@ class Listener:
 
     def labels(self, response: str, miss_reason: str, skill: str, mcp_server: str, plugin: str) -> None:
         """Why a response missed the cache, and what the host attributes it to. Only indexing asks."""
+
+    def offer(self, record: Record) -> None:
+        """A part of the start-up prompt, for `offers.of_record`. Only indexing asks."""
 
     def _add(self, event: Event) -> None:
         event.time, event.session, event.agent = self._parser.time(), self._parser.session, self._parser.agent

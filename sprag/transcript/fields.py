@@ -12,13 +12,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 NAMES = (
-    "agentId aiTitle annotations answers attachment attributionAgent attributionMcpServer attributionPlugin "
-    "attributionSkill cache_creation cache_creation_input_tokens cache_read_input_tokens came commandMode content "
-    "customTitle cwd data diagnostics entrypoint ephemeral_1h_input_tokens ephemeral_5m_input_tokens gitBranch "
-    "hookEvent id inference_geo input input_tokens isCompactSummary isMeta isSidechain is_error iterations message "
-    "model name operation origin output_tokens parentToolUseID prNumber prRepository prompt questions requestId sent "
-    "server_tool_use service_tier sessionId source speed status stop_reason subtype text thinking timestamp "
-    "toolDenialKind toolUseResult tool_use_id type usage uuid version web_search_requests worktreeSession "
+    "addedBlocks addedLines addedNames addedTypes agentId aiTitle annotations answers attachment attributionAgent "
+    "attributionMcpServer attributionPlugin attributionSkill cache_creation cache_creation_input_tokens "
+    "cache_read_input_tokens came commandMode content customTitle cwd data diagnostics entrypoint "
+    "ephemeral_1h_input_tokens ephemeral_5m_input_tokens files gitBranch hookEvent id inference_geo input input_tokens "
+    "isCompactSummary isMeta isSidechain is_error iterations message model name names operation origin output_tokens "
+    "parentToolUseID prNumber prRepository prompt questions requestId sent server_tool_use service_tier sessionId "
+    "shape shapeHash source speed status stop_reason subtype text thinking timestamp toolDenialKind toolUseResult "
+    "tool_use_id tools type usage uuid version web_search_requests worktreeSession "
 ).split()
 
 # A dictionary whose known keys are attributes too, None where absent.

@@ -23,7 +23,10 @@ BOOKKEEPING = frozenset(
     "custom-title pr-link bridge-session worktree-state agent-name agent-color agent-setting tag "
     "file-history-delta attribution-snapshot content-replacement artifact-autoreact-ledger".split()
 )
-_NOTES = frozenset(("ai-title", "custom-title", "pr-link", "worktree-state", "queue-operation"))
+_NOTES = frozenset(("ai-title", "custom-title", "pr-link", "worktree-state", "queue-operation", "api-request-shape"))
+_OFFERS = frozenset(
+    "skill_listing agent_listing_delta mcp_instructions_delta deferred_tools_delta instructions".split()
+)
 _BEFORE_QUEUED_COMMANDS = r"1\.|2\.0\.|2\.1\.(?:[1-8]?\d|9[0-7])$"  # versions with no other record of a mid-turn prompt
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
@@ -142,6 +145,10 @@ class Parser:
             self._worktree = [folder, branch] if folder else []
             if folder and (self.first_cwd or folder).startswith(folder):
                 self.checkout = _name(entered.get("originalCwd") or "")
+        elif record.type == "api-request-shape":
+            if record.shape:
+                self._stamp = record.timestamp or self._stamp
+                listener.offer(record)
         elif record.type == "queue-operation":
             text = _text_of(record.content or "") if self._reads_queue and record.operation == "enqueue" else ""
             if (request := prompts.request_text(text)) and not request.startswith("/"):
@@ -215,9 +222,7 @@ class Parser:
             outcome: Any = record.toolUseResult
             if run := getattr(outcome, "agentId", None):
                 status = _name(str(outcome.status or "completed"))
-                report = "" if status == "async_launched" else _text_of(result.content or "")
-                if report.startswith("[Subagent hand-back]"):  # the host's frame, which would fill an excerpt
-                    report = report.partition("The report follows:\n")[2].lstrip() or report
+                report = "" if status == "async_launched" else prompts.report_in(_text_of(result.content or ""))
                 listener.run_update(_name(run), _name(result.tool_use_id), status, report)
             elif getattr(outcome, "answers", None) and (answers := words.in_answers(outcome)):
                 listener.typed(_name(result.tool_use_id), answers)
@@ -264,6 +269,8 @@ class Parser:
             content = attachment.content or ""
             text = "\n".join(content) if isinstance(content, list) else content + ""
             listener.mark(_id(record), _name(f"hook:{attachment.hookEvent}"), text)
+        elif kind in _OFFERS:
+            listener.offer(record)
         elif kind == "model_call":  # a compaction's request and its usage are separate records
             if sent := attachment.sent:
                 self._side_model = _name(sent.model)

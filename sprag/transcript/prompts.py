@@ -48,6 +48,12 @@ def tag(text: str, name: str) -> str:
     return text.partition(f"<{name}>")[2].partition(f"</{name}>")[0].strip()
 
 
+def report_in(result: str) -> str:
+    """A subagent's report without the host's frame, or the notes above that, such as the tools that it used."""
+    framed = f"\n{result}".partition("\n[Subagent hand-back]")[2]
+    return framed.partition("The report follows:\n")[2].lstrip() or result
+
+
 def notifications(text: str) -> list[tuple[str, str, str, str]]:
     """(task, launching call, status, result or summary) of each background subagent that the text reports on."""
     return [

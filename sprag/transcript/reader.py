@@ -21,6 +21,7 @@ _BUFFER = 256 * 1024
 _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
 _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
+_TOOL_LIST = b'{"type":"api-request-shape"'  # but for this one, which indexing reads
 _LONG_LINE, _HEAD_BYTES = 4000, 500
 _RESULT_COPY = b',"toolUseResult":{"'
 _PLAIN_RESULTS = (b'stdout"', b'type":"text"', b'filePath"', b'type":"create"', b'type":"update"', b'mode"')
@@ -98,7 +99,7 @@ class Reader:
                     break
                 self.line_start = self.offset
                 self.offset += (size := len(line))
-                if line.startswith(_BULKY_BOOKKEEPING):
+                if line.startswith(_BULKY_BOOKKEEPING) and (pausing or not line.startswith(_TOOL_LIST)):
                     continue
                 try:
                     try:

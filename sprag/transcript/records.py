@@ -5,7 +5,7 @@ Needs the `cli` packages. `fields.py` gives the same attributes from the standar
 
 from typing import Any, Optional, Union
 
-from msgspec import Struct, json
+from msgspec import Raw, Struct, json
 
 # For a field that its record cannot do without: using it raises, and the line counts as damaged.
 ABSENT: Any = None
@@ -81,6 +81,16 @@ class Attachment(Struct, gc=False):
     source: Any = None
     sent: Optional[SideCall] = None
     came: Optional[SideCall] = None
+    names: Any = None
+    addedNames: Any = None
+    addedTypes: Any = None
+    addedLines: Any = None
+    addedBlocks: Any = None
+    files: Any = None
+
+
+class Shape(Struct, gc=False):
+    tools: Raw = ABSENT
 
 
 class Relayed(Struct, gc=False):
@@ -126,6 +136,8 @@ class Record(Relayed, gc=False):
     prNumber: Any = None
     prRepository: Optional[str] = None
     worktreeSession: Any = None
+    shapeHash: Optional[str] = None
+    shape: Shape = ABSENT
     operation: Any = None
     content: Any = None
 
