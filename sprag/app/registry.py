@@ -21,6 +21,7 @@ COMMANDS = (
     "overview",
     "report",
     "waste",
+    "tune",
     "ratchet",
     "harness",
     "route-scan",
@@ -54,6 +55,8 @@ def load(name: str) -> Command:
         from sprag.app.commands import report as command
     elif name == "waste":
         from sprag.usage import command
+    elif name == "tune":
+        from sprag.tune import command
     elif name == "ratchet":
         from sprag.ratchet import commands as command
     elif name == "harness":

@@ -34,7 +34,8 @@ def entries() -> list[Entry]:
     from sprag.ratchet import state as ratchet
     from sprag.routing import state as routing
     from sprag.statusline import state as statusline
+    from sprag.tune import state as tune
 
-    modules = (documents, handoff, harness, korean, packages, ratchet, routing, statusline)
+    modules = (documents, handoff, harness, korean, packages, ratchet, routing, statusline, tune)
     namespaces = [globals(), *map(vars, modules)]
     return [value for names in namespaces for value in names.values() if isinstance(value, Entry)]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from sprag.host import settings
 from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
@@ -14,11 +15,15 @@ if TYPE_CHECKING:
 
 KEY = "autoCompactWindow"
 VARIABLE = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+PERCENT_VARIABLE = "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"
 SMALLEST, LARGEST = 100_000, 1_000_000
 DEFAULT = 400_000
 ADVISED = 500_000
 WARN_ABOVE = 700_000
 HEADROOM = 33_000  # compaction starts about this far below the window
+_RESERVED = 20_000  # a percentage is of the window less this
+_SWITCH = "autoCompactEnabled"
+_OFF_VARIABLES = ("DISABLE_COMPACT", "DISABLE_AUTO_COMPACT")
 
 
 class Window(NamedTuple):
@@ -26,11 +31,27 @@ class Window(NamedTuple):
     asked: int
     source: str  # variable, model-setting, setting or default
     path: str  # the file that asks for it, if one does
+    start: int = 0  # the context at which compaction starts; 0 if it never does
+    moved_by: str = ""  # the variable or key that switches compaction off, or moves its start
 
 
 def effective(layers: Layers, model_id: str, model_window: int) -> Window:
     window = _from_variable(layers) or _from_files(layers, model_id)
-    return window._replace(tokens=min(window.asked, model_window))
+    if switch := _switched_off_by(layers):
+        return window._replace(tokens=model_window, moved_by=switch)
+    share = _share(layers)
+    tokens = model_window if share and window.source == "default" else min(window.asked, model_window)
+    if share:
+        start = min(tokens - HEADROOM, round(share * (tokens - _RESERVED)))
+        return window._replace(tokens=tokens, start=start, moved_by=PERCENT_VARIABLE)
+    return window._replace(tokens=tokens, start=tokens - HEADROOM)
+
+
+def overriding(layers: Layers) -> list[str]:
+    """The variables and other keys that keep a top-level window from deciding when compaction starts."""
+    names = [VARIABLE] if _from_variable(layers) else []
+    names += filter(None, [effective(layers, "", LARGEST).moved_by])
+    return names + [f"modelSettings.{model}.{KEY}" for _, content in layers for model in by_model(content)]
 
 
 def lowest_replaced(layers: Layers, path: str) -> int:
@@ -67,10 +88,23 @@ def parse_size(word: str) -> int | None:
     return round(float(digits) * (unit or (1000 if float(digits) <= 1000 else 1)))
 
 
+def _switched_off_by(layers: Layers) -> str:
+    if next((content[_SWITCH] for _, content in layers if _SWITCH in content), True) is False:
+        return _SWITCH
+    return next((name for name in _OFF_VARIABLES if settings.is_switched_on(layers, name)), "")
+
+
+def _share(layers: Layers) -> float:
+    try:
+        percent = float(settings.variable(layers, PERCENT_VARIABLE)[1].strip().removesuffix("%"))
+    except ValueError:
+        return 0
+    return percent / 100 if 0 < percent <= 100 else 0
+
+
 def _from_variable(layers: Layers) -> Window | None:
-    places = [*((path, _table(content, "env")) for path, content in layers), ("", os.environ)]
-    path, value = next(((path, table[VARIABLE]) for path, table in places if VARIABLE in table), ("", ""))
-    size = parse_size(str(value))
+    path, value = settings.variable(layers, VARIABLE)
+    size = parse_size(value)
     if not size:
         return None
     size = max(size, SMALLEST)

@@ -8,7 +8,7 @@ import re
 
 from sprag import encoding, files
 from sprag.errors import SpragError
-from sprag.host import gate, paths
+from sprag.host import gate, paths, project
 from sprag.messages import t
 
 TYPE_CHECKING = False
@@ -37,11 +37,15 @@ def project_path(directory: str) -> str:
     return os.path.join(directory, ".claude", "settings.json")
 
 
+def local_path(directory: str) -> str:
+    return os.path.join(directory, ".claude", "settings.local.json")
+
+
 def all_paths(directory: str) -> list[str]:
     """The files that apply to a session started in that folder, the strongest first."""
     managed = os.path.join(paths.managed_dir(), "managed-settings.json")
-    local = os.path.join(directory, ".claude", "settings.local.json")
-    return list(dict.fromkeys((managed, local, project_path(directory), user_path())))
+    local = map(local_path, (directory, project.root(directory)))
+    return list(dict.fromkeys((managed, *local, project_path(directory), user_path())))
 
 
 def read(path: str) -> dict[str, Any]:
@@ -59,6 +63,18 @@ def in_force(directory: str) -> list[tuple[str, dict[str, Any]]]:
         except Unusable:
             continue
     return found
+
+
+def variable(layers: list[tuple[str, dict[str, Any]]], name: str) -> tuple[str, str]:
+    """The file whose `env` sets a variable for the host, if one does, and its value. A file beats the environment."""
+    for path, content in layers:
+        if isinstance(table := content.get("env"), dict) and name in table:
+            return path, str(table[name])
+    return "", os.environ.get(name, "")
+
+
+def is_switched_on(layers: list[tuple[str, dict[str, Any]]], name: str) -> bool:
+    return variable(layers, name)[1].strip().lower() in ("1", "true", "yes", "on")
 
 
 def problems(directory: str) -> dict[str, str]:
@@ -112,10 +128,11 @@ def parse(path: str, text: str | None) -> dict[str, Any]:
     return content
 
 
-def edit(path: str, change: Callable[[str | None], str | None]) -> str:
+def edit(path: str, change: Callable[[str | None], str | None], backup_folder: str = "") -> str:
     """Replace a file's text with `change(text)`, where None is no file. Returns the backup's path, if one was made.
 
     `change` gets only text that parses, and is called again if the host saves the file meanwhile.
+    The backup goes beside the file, unless a folder is named.
     """
     from sprag import backups
 
@@ -131,7 +148,8 @@ def edit(path: str, change: Callable[[str | None], str | None]) -> str:
             if before is not None:
                 if not os.access(path, os.W_OK):
                     raise Unusable(path, "install.read_only")
-                backup = backups.numbered(path, before.encode())
+                place = os.path.join(backup_folder, os.path.basename(path)) if backup_folder else path
+                backup = backups.numbered(place, before.encode())
             if _read_text(path) != before:
                 continue
             if after is None:

@@ -110,3 +110,11 @@ def session(db: sqlite3.Connection, session_id: str) -> sqlite3.Row | None:
 
 def models(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT model FROM response ORDER BY 1")]
+
+
+def compactions(db: sqlite3.Connection) -> dict[tuple[str, str], list[float]]:
+    """(session, agent) -> when its context was compacted, in order."""
+    times: dict[tuple[str, str], list[float]] = {}
+    for mark in db.execute("SELECT session, agent, time FROM mark WHERE kind = 'compaction' ORDER BY time"):
+        times.setdefault(mark[:2], []).append(mark["time"])
+    return times

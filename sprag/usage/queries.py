@@ -50,16 +50,6 @@ def threads(db: sqlite3.Connection, session: str) -> Iterator[tuple[str, list[sq
     return ((agent, list(turns)) for agent, turns in groupby(rows, itemgetter(0)))
 
 
-def compactions(db: sqlite3.Connection) -> dict[tuple[str, str], list[float]]:
-    """(session, agent) -> when its context was compacted, in order."""
-    times: dict[tuple[str, str], list[float]] = {}
-    for session, agent, time in db.execute(
-        "SELECT session, agent, time FROM mark WHERE kind = 'compaction' ORDER BY 3"
-    ):
-        times.setdefault((session, agent), []).append(time)
-    return times
-
-
 def large_results(db: sqlite3.Connection, chars: int) -> dict[str, list[sqlite3.Row]]:
     """A response's key -> its calls whose result was longer than that."""
     calls: dict[str, list[sqlite3.Row]] = {}

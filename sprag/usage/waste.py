@@ -12,7 +12,7 @@ from itertools import takewhile
 
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
-from sprag.store.queries import Window
+from sprag.store.queries import Window, compactions
 from sprag.typed import NamedTuple
 from sprag.usage import queries, spikes, waste_context
 from sprag.usage.waste_ledger import Finding, Ledger
@@ -68,7 +68,7 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
     sessions = queries.active_sessions(db, window)
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
-    compactions = queries.compactions(db)
+    compacted = compactions(db)
     large = queries.large_results(db, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
     repeats = _repeated_failures(queries.failed_calls(db, window))
     for session in sessions:
@@ -76,7 +76,7 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
         carried: dict[str, int] = {}
         for agent, thread in queries.threads(db, session):
             turns += thread
-            for unbroken in waste_context.split_at_resets(thread, compactions.get((session, agent), [])):
+            for unbroken in waste_context.split_at_resets(thread, compacted.get((session, agent), [])):
                 rebuilt = waste_context.charge_rebuilds(ledger, session, unbroken)
                 carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
         if session in repeats:

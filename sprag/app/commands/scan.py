@@ -14,6 +14,7 @@ from sprag.store import index, queries, recovery
 from sprag.terminal import history
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
+from sprag.tune import upkeep as tune
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -48,3 +49,5 @@ def renew_features(db: sqlite3.Connection, now: float) -> None:
         routing.after_scan(db, now)
     with faults.Contained("after_scan statusline"):
         statusline.after_scan(db, now)
+    with faults.Contained("after_scan tune"):
+        tune.after_scan(db)

@@ -1,0 +1,81 @@
+MESSAGES = {
+    "help": "find the settings that would have lowered your bill; apply them, check them and undo them",
+    "help_apply": "apply a lever as `tune` last showed it",
+    "help_undo": "take back what `apply` wrote",
+    "undo_all": "every lever, in every project",
+    "bad_id": "`{value}` is not a lever's id, such as T1",
+    "title": "What would have lowered the {spent} that you spent ({period})",
+    "saves": "Saves {net}, after its own costs.",
+    "together": "Together: {net}. They overlap, so this is not their sum.",
+    "nothing": "Nothing to gain: on a cautious replay no further setting would have paid.",
+    "defaults": "This history predates some of today's defaults and settings, such as the 400k window and idle "
+    "compaction. Without Sprag those would save {net}.",
+    "beyond_defaults": "On top of them, what is proposed here saves {net}.",
+    "method": "These are estimates from a replay of your history. No model ran, so the effect on the work is unknown.",
+    "unpriced": "None of this history has a known price, so no lever can be weighed.",
+    "overridden": "This has no effect while it is overridden by {names}.",
+    "window_title": "Compact at a {size} window",
+    "window_evidence": "{n} sessions grew past {limit} tokens, and each later call paid to carry them.",
+    "window_evidence_one": "1 session grew past {limit} tokens, and each later call paid to carry them.",
+    "window_gives_up": "The price: about {n} more compactions, each a wait and a loss of detail. Sprag asks each "
+    "summary to keep the goal, your constraints and the open work.",
+    "window_gives_up_one": "The price: about 1 more compaction, with its wait and its loss of detail. Sprag asks each "
+    "summary to keep the goal, your constraints and the open work.",
+    "window_measured": "It has brought on {n} compactions.",
+    "window_measured_one": "It has brought on 1 compaction.",
+    "window_refills": "{n} times the context was full again within three turns of a compaction",
+    "window_refills_one": "the context was full again within three turns of a compaction",
+    "cold_title": "Offer a fresh start when a context over {size} has gone cold",
+    "cold_evidence": "{n} prompts came after the cache had expired on that much context, and would have been held.",
+    "cold_evidence_one": "1 prompt came after the cache had expired on that much context, and would have been held.",
+    "cold_gives_up": "The price: one more Enter to go on, or a /clear that keeps a handoff in place of the "
+    "conversation. A model switch that would rebuild such a cache asks first.",
+    "cold_measured": "Prompts held: {n}. Fresh starts: {accepted}.",
+    "cold_ignored": "you went on at all {n} held prompts",
+    "lifetime_main_5m": "Keep the main thread's cache for five minutes, not an hour",
+    "lifetime_main_1h": "Keep the main thread's cache for an hour, not five minutes",
+    "lifetime_subagent_5m": "Keep subagents' caches for five minutes, not an hour",
+    "lifetime_subagent_1h": "Keep subagents' caches for an hour, not five minutes",
+    "lifetime_evidence": "{pauses:,} of {calls:,} calls came after a pause of 5 to 60 minutes.",
+    "lifetime_gives_up_5m": "The price: a rebuild after each such pause, {n} more in all. In return every cache write "
+    "costs 37% less.",
+    "lifetime_gives_up_1h": "The price: every cache write costs 60% more. In return it spares up to {n} rebuilds.",
+    "lifetime_measured": "Pauses of 5 to 60 minutes: {n}. Rebuilds after them: {rebuilds}.",
+    "applied_title": "Applied: {title}",
+    "every_project": "every project",
+    "since": "Since {day}, in {scope}.",
+    "so_far": "Estimated net so far: {net}. The forecast for this much work was {forecast}.",
+    "too_early": "It is too early to tell what it saves.",
+    "loses": "it has cost more than it saved",
+    "better_undone": "Better undo it, since {reason}: `{sprag} tune undo {id}`",
+    "gone": "{path} no longer holds it. `{sprag} tune undo {id}` takes it off this list.",
+    "needs_scope": "say where to apply {id}: --global for every project, or --project for this one. "
+    "Nothing was changed.",
+    "not_proposed": "{id} is not among the levers that `{sprag} tune` last showed. Run that to see what pays now.",
+    "other_scope": "{id} was replayed on one project's history, so it can be applied only there, with --project. "
+    "`{sprag} tune` replays every project.",
+    "already": "{id} is applied there already. Nothing was changed.",
+    "applied": "Applied {id} in {scope}: {title}",
+    "begins_with_session": "Its saving begins in new sessions. `{sprag} tune` shows how it does, and "
+    "`{sprag} tune undo {id}` takes it back.",
+    "begins_now": "No settings file changes: Sprag's hooks do this from now on, in the terminal only. "
+    "`{sprag} tune undo {id}` ends it.",
+    "undo_which": "name one lever, as in `{sprag} tune undo T1`, or give --all. Nothing was changed.",
+    "not_applied": "{id} is not applied there. Nothing was changed.",
+    "none_applied": "No lever is applied.",
+    "undone": "Undid {id} in {scope}: {title}",
+    "changed_since": "What has been changed in {path} since was left as it is.",
+    "hold": "Sprag held this prompt once: the cache expired during {idle} of idle time, so all {tokens} tokens of "
+    "context would be paid for again.",
+    "hold_minutes": "{n} minutes",
+    "hold_hours": "{n} hours",
+    "hold_go_on": "Go on here{price}: press Enter.",
+    "hold_fresh": "Start fresh{price}: first empty the box with Ctrl+C, then type /clear. A handoff and this prompt "
+    "will be waiting.",
+    "hold_price": " (about {usd})",
+    "hold_appended": "Sprag held this again, because /clear was typed at the end of the prompt. First empty the box "
+    "with Ctrl+C, then type /clear. Or press Enter to send it as it is.",
+    "held_waiting": "Your held prompt is waiting: “{prompt}” Say “go on” to have it done.",
+    "switch": "Sprag: the cache holds {tokens} tokens for {model}, and a switch pays for them again{price}. It costs "
+    "far less after /clear or /compact.",
+}

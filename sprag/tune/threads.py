@@ -1,0 +1,131 @@
+"""The history as a replay needs it: each thread's turns, with what was known of the cache at each."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter, defaultdict
+from statistics import median_high
+from typing import NamedTuple
+
+from sprag.pricing import CACHE_SECONDS, cache
+from sprag.pricing.prices import Prices, Rates
+from sprag.store import queries
+from sprag.store.queries import FOREVER, Window
+
+_UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can still refill a window
+_SHORT_PAUSE = CACHE_SECONDS["5m"]
+_FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
+_INHERITED = 2  # a first call this many times the project's usual one continues an earlier conversation
+
+
+class Turn(NamedTuple):
+    context: int
+    rates: Rates
+    plain: bool  # it followed the turn before at once, and read that turn's prompt from the cache
+    ttl: str  # of the cache that it found; empty where nothing was cached
+    pause: float  # seconds since that cache was last used
+    read: int
+    before: int  # the context of the turn before
+    lost: int = 0  # tokens that it paid for again; for a first call, all that it did not read
+    missed: bool = False  # most of the conversation was among them
+    changed: bool = False  # no lifetime would have kept the cache
+    reset: bool = False
+    compacted: bool = False
+    typed: bool = False  # it answers a prompt that could have been held
+
+
+class Thread:
+    """A session's main conversation (`agent` is empty), or one subagent's."""
+
+    def __init__(self, session: sqlite3.Row, agent: str) -> None:
+        self.session: str = session["id"]
+        self.project: str = session["project"]
+        self.started: float = session["started"]  # when its session did
+        self.agent = agent
+        self.turns: list[Turn] = []
+        self.start = 0  # the part of the context that no compaction or fresh start drops
+        self.peak = 0
+        self.ended = 0.0
+        self.written: Counter[str] = Counter()  # tokens, by TTL
+        self.hour_premium: dict[str, float] = defaultdict(float)  # by TTL: those tokens at 1h, less at 5m, in USD
+
+
+def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]:
+    condition, parameters = queries.within(window)
+    sessions = {row["id"]: row for row in db.execute("SELECT * FROM session")}
+    typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {condition}", parameters)}
+    compactions = queries.compactions(db)
+    rows_of = defaultdict(list)
+    first_pause = {}
+    last_used: dict[tuple[str, bool], float] = {}  # threads of a kind share the cached start of their prompt
+    for row in db.execute(
+        f"""SELECT session, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
+                cache_write_1h
+            FROM response WHERE kind = 'turn' AND context AND {condition} ORDER BY time, rowid""",
+        parameters,
+    ):
+        key, time = row[:2], row[2]
+        alike = (sessions[key[0]]["project"], not key[1])
+        if key not in rows_of:
+            first_pause[key] = time - last_used.get(alike, -FOREVER)
+        rows_of[key].append(row)
+        last_used[alike] = time
+    threads = []
+    for key, rows in rows_of.items():
+        session = sessions[key[0]]
+        thread = Thread(session, key[1])
+        holdable = typed if session["entrypoint"] in (None, "", "cli") else set()
+        _add_turns(thread, rows, prices, first_pause[key], compactions.get(key, []), holdable)
+        threads.append(thread)
+    _find_starts(threads)
+    return threads
+
+
+def _add_turns(
+    thread: Thread, rows: list[sqlite3.Row], prices: Prices, pause: float, compactions: list[float], typed: set[str]
+) -> None:
+    ttl, before = "", None
+    for row in rows:
+        _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h = row
+        rates = prices.rates(model, time, context, modifiers) or _UNPRICED
+        written = cache.ttl_written(write_5m, write_1h)
+        ttl = ttl or written or ("5m" if read else "")
+        if before is None:
+            turn = Turn(context, rates, False, ttl, pause, read, 0, context - read, missed=True, changed=True)
+        else:
+            pause, size = time - before["time"], before["context"]
+            turn = Turn(context, rates, True, ttl, pause, read, size)
+            if pause > _SHORT_PAUSE or read < _FULL_READ * size or compactions or context < size:
+                turn = _after(before, row, turn, compactions, episode != before["episode"] and episode in typed)
+        thread.turns.append(turn)
+        if written:
+            thread.written[written] += write_5m + write_1h
+            thread.hour_premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
+        ttl, before = written or ttl, row
+    thread.peak, thread.ended = max(turn.context for turn in thread.turns), rows[-1]["time"]
+
+
+def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[float], typed: bool) -> Turn:
+    """A turn that may have found its cache gone or its context cut."""
+    if cache.was_reset(before, row, compactions):
+        compacted = cache.was_compacted(before, row, compactions)
+        return turn._replace(plain=False, changed=True, reset=True, compacted=compacted)
+    if cache.is_off(before, row):
+        return turn._replace(plain=False, ttl="", lost=min(turn.before, turn.context), missed=True, changed=True)
+    missed = cache.was_lost(before, row)
+    if not missed and turn.pause <= _SHORT_PAUSE:
+        return turn
+    changed = (before["model"], before["modifiers"]) != (row["model"], row["modifiers"])
+    return turn._replace(plain=False, lost=cache.lost_tokens(before, row), missed=missed, changed=changed, typed=typed)
+
+
+def _find_starts(threads: list[Thread]) -> None:
+    firsts = defaultdict(list)
+    for thread in threads:
+        thread.start = thread.turns[0].context
+        if not thread.agent:
+            firsts[thread.project].append(thread.start)
+    usual = {project: median_high(sizes) for project, sizes in firsts.items()}
+    for thread in threads:
+        if not thread.agent and thread.start > _INHERITED * usual[thread.project]:
+            thread.start = _INHERITED * usual[thread.project]
