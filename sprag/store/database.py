@@ -17,6 +17,7 @@ MIGRATIONS = (
     "005_context.sql",
     "006_learning.sql",
     "007_offers.sql",
+    "008_calls.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

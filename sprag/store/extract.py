@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from sprag import packages, secrets
 from sprag.host import project
-from sprag.store import excerpts, gist
+from sprag.store import excerpts, gist, suspects
 from sprag.store.masker import FileMasker
 from sprag.transcript import discovery, hints, offers, tools, words
 from sprag.transcript.events import Bill, Listener, Prompt
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 Task = tuple[str, int, int, str]  # path, size, modification time, cursor as JSON
 Rows = dict[str, list[Any]]  # statement name in `write.py` -> its rows
 
-_ROW_KINDS = "session title episode response labels call result run mark message offer file unreadable".split()
+_ROW_KINDS = (
+    "session title episode response labels call result setting suspect run mark message offer file unreadable".split()
+)
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
 _HINT_CHARS = 300
@@ -82,6 +84,8 @@ class _Extraction(Listener):
         self._responses: dict[str, list[Any]] = {}  # key -> [place, bill, context, chars, final]
         self._calls: dict[str, list[Any]] = {}
         self._late_results: list[tuple[Any, ...]] = []
+        self._settings: list[tuple[str, str, str]] = []
+        self._suspects: list[tuple[str, str]] = []
         self._runs: dict[tuple[str, str], dict[str, Any]] = {}
         self._marks: list[tuple[Any, ...]] = []
         self._messages: list[tuple[Any, ...]] = []
@@ -117,6 +121,8 @@ class _Extraction(Listener):
         rows["episode"] += self._episodes
         rows["call"] += self._calls.values()
         rows["result"] += self._late_results
+        rows["setting"] += self._settings
+        rows["suspect"] += self._suspects
         rows["run"] += [(*key, *map(run.get, _RUN_COLUMNS)) for key, run in self._runs.items()]
         rows["mark"] += self._marks
         rows["offer"] += self._offers
@@ -148,6 +154,9 @@ class _Extraction(Listener):
             episode = "" if parser.agent else self._episode
             place = (id, parser.session, parser.agent, episode, parser.time())
             self._calls[id] = [*place, response, tool, target, *_NO_RESULT]
+            moved = cwd if cwd != parser.first_cwd or parser.agent else ""
+            if (forms := tools.forms(tool, input)) or moved:
+                self._settings.append((id, self._masker.ends(moved, excerpts.TARGET_CHARS), forms))
 
     def tool_result(self, call: str, text: str, is_error: bool, denial: str) -> None:
         if is_error and (reason := words.in_rejection(text)):
@@ -157,6 +166,9 @@ class _Extraction(Listener):
             self._late_results.append((*outcome, call))
         elif row[-3] < 0:
             row[-3:] = outcome
+        may_hide = not row or (row[-5] in tools.SHELL and suspects.may_hide(row[-4]))
+        if may_hide and not is_error and suspects.sounds_wrong(text):
+            self._suspects.append((call, self._masker.error(text)))
 
     def prompt(self, id: str, text: str, kind: str) -> None:
         session, agent, time = self._parser.session, self._parser.agent, self._parser.time()

@@ -36,12 +36,15 @@ _STATEMENTS = {
     "labels": """UPDATE response SET miss_reason = coalesce(nullif(?2, ''), miss_reason),
         skill = nullif(?3, ''), mcp_server = nullif(?4, ''), plugin = nullif(?5, '') WHERE key = ?1""",
     "call": f"""INSERT INTO call
+        (id, session, agent, episode, time, response, tool, target, result_chars, denial, error)
         VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, ?, nullif(?, -1), nullif(?, ''), nullif(?, ''))
         ON CONFLICT (id) DO UPDATE SET
         {_take(_OWNER[:4], "excluded.agent = '' AND agent != ''")},
         {_take(("result_chars", "denial", "error"), "result_chars IS NULL")}""",
     "result": """UPDATE call SET result_chars = ?, denial = nullif(?, ''), error = nullif(?, '')
         WHERE id = ? AND result_chars IS NULL""",
+    "setting": "UPDATE call SET cwd = nullif(?2, ''), arguments = nullif(?3, '') WHERE id = ?1",
+    "suspect": "UPDATE call SET suspect = ?2 WHERE id = ?1 AND tool IN ('Bash', 'PowerShell')",
     "run": f"""INSERT INTO run {_values(11)} ON CONFLICT (session, agent) DO UPDATE SET
         {_take(("type",), "excluded.type IS NOT NULL")}, {_take(("description",), "description IS NULL")},
         {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},
