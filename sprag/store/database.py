@@ -18,6 +18,7 @@ MIGRATIONS = (
     "006_learning.sql",
     "007_offers.sql",
     "008_calls.sql",
+    "009_version.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

@@ -111,7 +111,8 @@ class _Extraction(Listener):
         from_main = int(not own_agent and path.endswith(".jsonl"))
         for session, times in self._sessions.items():
             place = (session, _project(parser.first_cwd), parser.first_cwd)
-            rows["session"].append((*place, *times, from_main, parser.entrypoint or None, parser.checkout or None))
+            known = (parser.entrypoint or None, parser.checkout or None, parser.version or None)
+            rows["session"].append((*place, *times, from_main, *known))
         rows["title"] += [(key, each.get("title"), each.get("custom-title")) for key, each in self._titles.items()]
         rows["labels"] += self._labels.values()
         rows["response"] += [

@@ -57,9 +57,9 @@ class Parser:
         self.session: str = state.get("session", session)
         self.first_cwd: str = state.get("first_cwd", "")
         self.entrypoint: str = state.get("entrypoint", "")
+        self.version: str = state.get("version", "")
         self.checkout: str = state.get("checkout", "")  # that `first_cwd` is a worktree of
         self._worktree: list[str] = state.get("worktree", [])  # the folder and branch of one that the session entered
-        self._reads_queue: bool = state.get("reads_queue", False)
         self._record: Record | None = None
         self.agent_type: str = state.get("agent_type", "")
         self._stamp: str = state.get("stamp", "1970-01-01T00:00:00")
@@ -73,9 +73,9 @@ class Parser:
             "session": self.session,
             "first_cwd": self.first_cwd,
             "entrypoint": self.entrypoint,
+            "version": self.version,
             "checkout": self.checkout,
             "worktree": self._worktree,
-            "reads_queue": self._reads_queue,
             "agent_type": self.agent_type,
             "stamp": self._stamp,
             "side_model": self._side_model,
@@ -115,7 +115,7 @@ class Parser:
             self.session = _name(session)
         if not self.first_cwd:
             self.first_cwd = _name(record.cwd or "")
-            self._reads_queue = bool(re.match(_BEFORE_QUEUED_COMMANDS, str(record.version)))
+            self.version = _name(str(record.version or ""))[:20]
         if not self.entrypoint and record.entrypoint:
             self.entrypoint = _name(record.entrypoint)
         self.agent = self._own_agent
@@ -150,7 +150,11 @@ class Parser:
                 self._stamp = record.timestamp or self._stamp
                 listener.offer(record)
         elif record.type == "queue-operation":
-            text = _text_of(record.content or "") if self._reads_queue and record.operation == "enqueue" else ""
+            text = (
+                _text_of(record.content or "")
+                if re.match(_BEFORE_QUEUED_COMMANDS, self.version) and record.operation == "enqueue"
+                else ""
+            )
             if (request := prompts.request_text(text)) and not request.startswith("/"):
                 self._stamp = record.timestamp or self._stamp
                 listener.typed(_name(f"queued:{crc32(self._stamp.encode()):08x}"), request)

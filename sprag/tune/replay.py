@@ -114,7 +114,8 @@ def _restart(
     """If the conversation was summarised or left during the pause before this turn, what that step cost."""
     if turn.reset or thread.agent or not ttl:
         return None
-    if plan.idle_compaction and ttl == "1h" and turn.pause > _IDLE_SECONDS and context > _IDLE_TOKENS:
+    idle = ttl == "1h" and turn.pause > _IDLE_SECONDS and context > _IDLE_TOKENS
+    if idle and plan.idle_compaction and not thread.had_idle_compaction:
         return context * turn.rates.cache_read + guess.summary * turn.rates.output
     if turn.typed and turn.pause > CACHE_SECONDS[ttl] and context >= plan.hold_from:
         outcome.holds += 1

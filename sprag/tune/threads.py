@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections import Counter, defaultdict
 from statistics import median_high
@@ -14,6 +15,7 @@ from sprag.store.queries import FOREVER, Window
 
 _UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can still refill a window
 _SHORT_PAUSE = CACHE_SECONDS["5m"]
+_IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
 _INHERITED = 2  # a first call this many times the project's usual one continues an earlier conversation
 
@@ -42,6 +44,8 @@ class Thread:
         self.project: str = session["project"]
         self.started: float = session["started"]  # when its session did
         self.agent = agent
+        version = tuple(map(int, re.findall(r"\d+", session["version"] or "")))
+        self.had_idle_compaction = version >= _IDLE_COMPACTION_FROM
         self.turns: list[Turn] = []
         self.start = 0  # the part of the context that no compaction or fresh start drops
         self.peak = 0
@@ -60,7 +64,7 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
     last_used: dict[tuple[str, bool], float] = {}  # threads of a kind share the cached start of their prompt
     for row in db.execute(
         f"""SELECT session, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
-                cache_write_1h
+                cache_write_1h, miss_reason
             FROM response WHERE kind = 'turn' AND context AND {condition} ORDER BY time, rowid""",
         parameters,
     ):
@@ -86,7 +90,7 @@ def _add_turns(
 ) -> None:
     ttl, before = "", None
     for row in rows:
-        _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h = row
+        _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h, _ = row
         rates = prices.rates(model, time, context, modifiers) or _UNPRICED
         written = cache.ttl_written(write_5m, write_1h)
         ttl = ttl or written or ("5m" if read else "")
@@ -115,7 +119,8 @@ def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[
     missed = cache.was_lost(before, row)
     if not missed and turn.pause <= _SHORT_PAUSE:
         return turn
-    changed = (before["model"], before["modifiers"]) != (row["model"], row["modifiers"])
+    switched = (before["model"], before["modifiers"]) != (row["model"], row["modifiers"])
+    changed = switched or "_changed" in (row["miss_reason"] or "")
     return turn._replace(plain=False, lost=cache.lost_tokens(before, row), missed=missed, changed=changed, typed=typed)
 
 
