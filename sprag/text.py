@@ -68,6 +68,12 @@ def wrap(sentence: str, cells: int, indent: str = "", hanging: str = "") -> list
     return lines
 
 
+def tokens(text: str) -> int:
+    """An estimate: about four ASCII characters to a token, and one token for any other character."""
+    ascii_chars = len(text.encode("ascii", "ignore"))
+    return round(ascii_chars / 4) + len(text) - ascii_chars
+
+
 def money(usd: float) -> str:
     """To the cent; an amount under a cent keeps enough digits not to read as free."""
     digits = 4 if 0 < abs(usd) < 0.005 else 2

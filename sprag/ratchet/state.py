@@ -35,6 +35,15 @@ EDIT_LOCK = Lock(LOCKS, "ratchet")
 # The latest changes to rule files, each with the content before and after.
 UNDO_STEPS = Folder("ratchet-undo")
 
+# Learning from what the user says
+
+# When `ratchet propose` last ran. Messages since then are new.
+LEARNED_AT: Value[float] = Value(PROJECT, "ratchet-learned")
+# When the overview last suggested `learn`.
+LEARN_SUGGESTED_AT: Value[float] = Value(PROJECT, "ratchet-learn-suggested")
+# The model was told that Sprag could enforce what goes into CLAUDE.md.
+ENFORCING_HINTED = Mark(SESSION, "ratchet-enforcing-hinted")
+
 # Repeated failures and relapses
 
 # The project's latest open candidate, for the statusline.

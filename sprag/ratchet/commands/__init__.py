@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sprag import text
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import candidates, promote, records, upkeep
+from sprag.ratchet.commands import candidates, learn, promote, records, upkeep
 from sprag.ratchet.rules import triggers
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
@@ -37,6 +37,10 @@ def configure(parser: ArgumentParser) -> None:
     sub.add_argument("--level", choices=rules.LEVELS, default="note", help=t("ratchet.help_levels"))
     _add_trigger(sub)
     sub.add_argument("--dry-run", action="store_true", help=t("ratchet.help_dry_run"))
+
+    sub = add("evidence", learn.show_evidence, t("learn.help_evidence"), scoped=False)
+    learn.add_window(sub)
+    sub.add_argument("--page", type=positive_int, default=1, metavar="N", help=t("learn.help_page"))
 
     sub = add("dismiss", candidates.dismiss, t("ratchet.help_dismiss"), scoped=False)
     sub.add_argument("ids", nargs="+", metavar="F1", help=t("ratchet.help_id"))
