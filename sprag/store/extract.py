@@ -160,7 +160,7 @@ class _Extraction(Listener):
                 self._settings.append((id, self._masker.ends(moved, excerpts.TARGET_CHARS), forms))
 
     def tool_result(self, call: str, text: str, is_error: bool, denial: str) -> None:
-        if is_error and (reason := words.in_rejection(text)):
+        if is_error and (reason := words.in_rejection(text, denial)):
             self.typed(call, reason)
         outcome = (len(text), denial, (self._masker.error(text) or " ") if is_error else "")
         if not (row := self._calls.get(call)):

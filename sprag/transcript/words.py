@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _PLAN, _PLAN_FEEDBACK = "Implement the following plan:", "\nUser feedback on this plan: "
 _REJECTION, _REASON = "The user doesn't want to", "the user said:\n"
 _HOST_ADVICE = "\n\nNote: The user's next message may contain"
+_HOST_REFUSALS = ("[", "<", "The user", "User ", "Claude requested", "Permission", "Tool ", "Sprag", "Exit code")
 _NOT_TYPED = ("Stop hook feedback", '{"task_id"', "/sprag", "Another Claude session sent a message")
 _OPENING_TAG = r"\s*(?:\[image\]\s*)*<([A-Za-z][\w:.-]*)(?:\s[^<>]{0,500})?/?>"
 _MOST_BLOCKS = 50
@@ -24,9 +25,11 @@ def in_prompt(text: str) -> str:
     return "" if text.startswith(_NOT_TYPED) else text
 
 
-def in_rejection(error: str) -> str:
-    """The reason that the user gave for refusing a call."""
-    return error.partition(_REASON)[2].partition(_HOST_ADVICE)[0].strip() if error.startswith(_REJECTION) else ""
+def in_rejection(error: str, denial: str = "") -> str:
+    """The reason that the user gave for refusing a call. A front end may pass it on with no sentence around it."""
+    if error.startswith(_REJECTION):
+        return error.partition(_REASON)[2].partition(_HOST_ADVICE)[0].strip()
+    return error if denial == "user-rejected" and not error.startswith(_HOST_REFUSALS) else ""
 
 
 def in_answers(outcome: Any) -> str:

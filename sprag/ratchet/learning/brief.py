@@ -17,9 +17,10 @@ can hold several. They come as
 - questions that point at an omission ("did you run the linter?", "why no tests?", "and the README?"),
 - reminders tacked on to a request, never as a complaint ("…and update the changelog", "…on a new branch").
 Look at git and pull requests, checks, docs and release steps, code and test style, tools, delegation and models,
-when to ask and when to go on, and the length and tone of what you write. Leave out the tasks themselves ("fix the build",
-"review this"), plain go-aheads ("commit", "continue"), design choices about one feature, and what the user later
-reversed. A step that the user likes to order themselves is no licence to take it unasked.
+when to ask and when to go on, and the length and tone of what you write.
+Leave out the tasks themselves ("fix the build", "review this"), plain go-aheads ("commit", "continue"), design choices
+about one feature, and what the user later reversed.
+A step that the user likes to order themselves is no licence to take it unasked.
 
 3. Word each as one rule: one habit, one imperative sentence that stands alone, in the user's language, with their
 names for files and commands. Claim no more than they said. Cite every message that supports it, and no other.

@@ -44,11 +44,8 @@ def gather(db: sqlite3.Connection, window: Window) -> list[Message]:
 def grouped(copies: Iterable[Copy]) -> list[Message]:
     alike: dict[str, list[Copy]] = {}
     for copy in sorted(copies, key=lambda copy: copy.time):
-        if (
-            said := copy.text
-            if copy.shortened
-            else gist.of(words.in_rejection(copy.text) or words.in_prompt(copy.text))
-        ):
+        said = copy.text if copy.shortened else gist.of(words.in_rejection(copy.text) or words.in_prompt(copy.text))
+        if said:
             alike.setdefault(rules.comparable(said).rstrip("!? "), []).append(copy._replace(text=said))
     return sorted(map(Message, alike.values()), key=lambda message: -message.time)
 
