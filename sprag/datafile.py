@@ -26,7 +26,7 @@ class Patterns(dict[str, "re.Pattern[str]"]):
 
     def __init__(self, module_file: str, name: str) -> None:
         self._path = os.path.join(os.path.dirname(module_file), "patterns", f"{name}.txt")
-        self._sources: dict[str, str] = {}
+        self._sections: dict[str, Section] = {}
 
     def __missing__(self, name: str) -> re.Pattern[str]:
         return self.setdefault(name, re.compile(self.source(name)))
@@ -35,9 +35,13 @@ class Patterns(dict[str, "re.Pattern[str]"]):
         return self[name].search(text) is not None
 
     def source(self, name: str) -> str:
-        self._sources = self._sources or {section.name: section["find"] for section in read(self._path)}
-        joined = self._sources[name].replace("\n", "").replace("␣", " ")
-        return re.sub(r"\{([a-z][a-z-]*)\}", lambda inserted: self.source(inserted[1]), joined)
+        self._sections = self._sections or {section.name: section for section in read(self._path)}
+        return expression(self._sections, name)
+
+
+def expression(sections: dict[str, Section], name: str, key: str = "find") -> str:
+    joined = sections[name][key].replace("\n", "").replace("␣", " ")
+    return re.sub(r"\{([a-z][a-z-]*)\}", lambda inserted: expression(sections, inserted[1]), joined)
 
 
 def read(path: str) -> list[Section]:
