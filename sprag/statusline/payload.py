@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from sprag.statusline.state import Limit
+    from sprag.statusline.state import Course, Limit
 
 CAP_PERCENT = 90
 MAX_TOKENS = 20_000_000
@@ -81,6 +81,17 @@ def limits(reported: Fields, now: float) -> dict[str, Limit]:
         elif used is not None:
             found[name] = {"used_percentage": used, "resets_at": resets_at}
     return found
+
+
+def course(kept: Fields, now: float) -> Course | None:
+    """A limit's course as it was kept, or None if it is damaged or the clock has been set back since."""
+    resets_at = kept.time("resets_at", now + 14 * clock.DAY)
+    try:
+        readings = [(float(time), float(used)) for time, used in kept.items("readings")]
+    except (TypeError, ValueError):
+        return None
+    is_sound = readings and readings[-1][0] <= now + clock.MINUTE
+    return {"resets_at": resets_at, "readings": readings} if resets_at and is_sound else None
 
 
 def has_reset(limit: Limit, now: float) -> bool:

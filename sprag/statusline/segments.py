@@ -49,6 +49,14 @@ def cap_warning(view: View) -> Piece | None:
     return Piece("red", used, timed, f"{timed} → /sprag handoff", alert=True)
 
 
+def forecast(view: View) -> Piece | None:
+    if not view.forecasts:
+        return None
+    name = min(view.forecasts, key=view.forecasts.__getitem__)
+    values = {"limit": _CAPS[name], "time": local_time(view, view.forecasts[name], with_day=True)}
+    return Piece("yellow", view.say("forecast_short", **values), f"{icon(view, '📈')} {view.say('forecast', **values)}")
+
+
 def spike(view: View) -> Piece | None:
     code = view.activity.part("spike").text("code")
     if not (code or view.missed_at):
@@ -215,6 +223,7 @@ SEGMENTS = {
     "miss": Segment(last_miss, rank=9),
     "five_hour": Segment(five_hour, rank=7),
     "seven_day": Segment(seven_day, rank=11),
+    "forecast": Segment(forecast, rank=6),
     "ctx": Segment(context_size, rank=5),
     "saved": Segment(saved, rank=13),
     "month": Segment(month, rank=12),

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
         used_percentage: float
         resets_at: float | None
 
+    class Course(TypedDict):
+        resets_at: float
+        readings: list[tuple[float, float]]  # when each higher percentage was first seen
+
     class Spike(TypedDict):
         code: str
         time: float  # from which its lifetime counts
@@ -23,6 +27,10 @@ if TYPE_CHECKING:
 
 # Left by the line: the last believable usage limits, under five_hour, seven_day and spend_limit.
 LIMITS: Value[dict[str, Limit]] = Value(SESSION, "limits")
+# The same as this terminal was given them, before the other terminals' later readings were applied.
+OWN_LIMITS: Value[dict[str, Limit]] = Value(SESSION, "own-limits")
+# Left by every terminal's line: how a limit, by its name, has risen in its current window.
+COURSE: Value[Course] = Value(USER, "limit-course-{}")
 # Left by the line: the size of the context and of its window, and the transcript's length at that moment.
 CONTEXT: Value[dict[str, Any]] = Value(SESSION, "context")
 # The same from before the last compaction, to notice a host that goes on repeating it.

@@ -44,7 +44,7 @@ class View:
         self._session = given.text("session_id")
         places = (given.part("workspace").path("project_dir"), os.environ.get("CLAUDE_PROJECT_DIR"), given.path("cwd"))
         directory = next(filter(None, places), os.curdir)
-        self.limits = payload.limits(given.part("rate_limits"), now)
+        self._read_limits()
         self.subscriber = any(map(given.part("rate_limits").part, ("five_hour", "seven_day")))
         self.activity = self._of_session(state.ACTIVITY)
         self.totals = Fields(state.TOTALS.read())
@@ -60,8 +60,12 @@ class View:
 
     def leave_for_hooks(self) -> None:
         """Hooks are given neither limits nor context size. Writes only what has changed."""
+        for name, course in self._new_courses.items():
+            state.COURSE.of(name).write(course)
         if not self._session:
             return
+        if self._own_limits and self._own_limits != self._of_session(state.OWN_LIMITS).raw:
+            state.OWN_LIMITS.of(self._session).write(self._own_limits)
         if self.limits:
             before = self._of_session(state.LIMITS).raw
             if (merged := {**before, **self.limits}) != before:
@@ -87,6 +91,26 @@ class View:
 
     def _just_compacted(self) -> bool:
         return self._tail().compacted and not self._tail().tokens
+
+    def _read_limits(self) -> None:
+        self._own_limits = payload.limits(self._given.part("rate_limits"), self.now)
+        self.limits = dict(self._own_limits)
+        self.forecasts: dict[str, float] = {}
+        self._new_courses: dict[str, state.Course] = {}
+        if not self.limits:
+            return
+        from sprag.statusline import pace
+
+        earlier = self._of_session(state.OWN_LIMITS).raw
+        for name in pace.WINDOWS.keys() & self.limits.keys():
+            known = payload.course(Fields(state.COURSE.of(name).read()), self.now)
+            course = pace.follow(known, self.limits[name], earlier.get(name), self.now)
+            self.limits[name] = pace.newest(course, self.limits[name], self.now)
+            if course and course is not known:
+                self._new_courses[name] = course
+            is_current = course and pace.is_same_window(course, self.limits[name])
+            if course and is_current and (moment := pace.reached_at(name, course, self.now)):
+                self.forecasts[name] = moment
 
     def _read_context(self, layers: compaction.Layers) -> None:
         reported = self._given.part("context_window")

@@ -51,11 +51,11 @@ def usage_color(used: float) -> str:
     return "green" if used < 70 else "yellow" if used < 90 else "red"
 
 
-def local_time(view: View, moment: float) -> str:
+def local_time(view: View, moment: float, with_day: bool = False) -> str:
     """The time of day; with the weekday or the date when it is further off."""
     local = time.localtime(moment)
     hour = f"{local.tm_hour:02}:{local.tm_min:02}"
-    if moment - view.now < 12 * clock.HOUR:
+    if moment - view.now < 12 * clock.HOUR and not with_day:
         return hour
     if moment - view.now < 6 * clock.DAY:
         return f"{view.say('weekdays').split()[local.tm_wday]} {hour}"

@@ -32,6 +32,8 @@ MESSAGES = {
     "five_hour": "Your subscription's five-hour limit, and the local time at which it resets.",
     "seven_day_example": "📅 7D 41% 🔄 Tue 09:00",
     "seven_day": "The same for the weekly limit. `{sprag} route-scan` finds work that a cheaper model could take.",
+    "forecast_example": "📈 5H full ~Fri 20:40 at this pace",
+    "forecast": "When a limit will be reached at its window's sustained pace. Shown only if that is before the reset.",
     "ctx_example": "ctx 118k (30% of 400k)",
     "ctx": "The size of the last prompt, against the window at which Claude Code compacts. "
     "It reads — until the first response, also after a compaction.",

@@ -58,6 +58,8 @@ MESSAGES = {
     "miss_overage": "extra usage changed",
     "miss_unknown": "cause unknown",
     "resets": "resets {time}",
+    "forecast_short": "{limit} full ~{time}",
+    "forecast": "{limit} full ~{time} at this pace",
     "was_reset": "reset (was {used})",
     "context": "ctx",
     "context_share": "({used} of {window})",

@@ -58,6 +58,8 @@ MESSAGES = {
     "miss_overage": "추가 사용량 전환",
     "miss_unknown": "원인 불명",
     "resets": "{time} 초기화",
+    "forecast_short": "{limit} 소진 ~{time}",
+    "forecast": "이 속도면 {limit} 소진 ~{time}",
     "was_reset": "초기화됨(직전 {used})",
     "context": "컨텍스트",
     "context_share": "({window} 중 {used})",
