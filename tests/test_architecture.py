@@ -43,6 +43,8 @@ THIRD_PARTY = {
     "ruamel": "sprag.host.agents",
     "office_oxide": "sprag.documents",
     "pypdfium2": "sprag.documents",
+    "olefile": "sprag.documents",
+    "anydoc": "sprag.documents",
     "backports": "sprag.documents",
 }
 SLOW_TO_IMPORT = {"typing", "pathlib", "dataclasses", "argparse", "subprocess", *THIRD_PARTY}

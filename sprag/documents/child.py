@@ -9,12 +9,15 @@ import sys
 from sprag.documents.result import Refusal, Summary
 from sprag.host import background, paths
 
+_LEAST_SECONDS = 0.2
 _PROGRAM = "import sys; sys.path.insert(0, sys.argv.pop(1)); from sprag.documents.worker import main; main()"
 
 
 def convert(path: str, seconds: float) -> tuple[Summary, bytes]:
     """A file's summary and its Markdown in UTF-8."""
     require_file(path)
+    if seconds < _LEAST_SECONDS:
+        raise Refusal("time", "0")
     cache = ["-X", f"pycache_prefix={sys.pycache_prefix}"] if sys.pycache_prefix else []
     command = background.python_command(*cache, "-c", _PROGRAM, paths.PLUGIN_ROOT, path, str(seconds))
     try:

@@ -67,8 +67,9 @@ def _convert(source: str, args: Namespace, context: Context) -> Summary:
     except Refusal as refusal:
         if refusal.cause != "packages":
             raise
+        group = refusal.detail
     try:
-        build.require("documents")
+        build.require(group)
     except SpragError as error:  # the other files may need no packages
         raise Refusal("no_packages", str(error).partition("\n")[0]) from None
     return _deliver(source, args, context)

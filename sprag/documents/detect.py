@@ -1,26 +1,36 @@
 """A file's format, judged by its content."""
 
+import re
 import struct
 from typing import Literal
 
 from sprag import encoding
 from sprag.documents.result import Refusal
 
-Format = Literal["docx", "pptx", "xlsx", "pdf", "fig", "doc", "xls", "ppt"]
+Format = Literal[
+    "docx", "pptx", "xlsx", "pdf", "fig", "doc", "xls", "ppt", "hwp", "hwpx", "odt", "ods", "odp", "rtf", "epub", "xlsb"
+]
 FIGMA_MAGICS = (b"fig-kiwi", b"fig-jam.", b"fig-deck")
 _COMPOUND = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _DRM_MARKS = (b"DRMONE", b"SCDSA", b"NASCA DRM", b"DOCUMENT SAFER", b"DOCUMENTSAFER", b".pfile")
 _REFUSED_STARTS = {
     b"MATLAB ": "matlab",
     b"#FIG ": "xfig",
-    b"HWP Document File": "hwp",
+    b"HWP Document File": "old_hwp",
     b"version https://git-lfs": "lfs_pointer",
-    b"{\\rtf": "rtf",
     b"\x89PNG": "image",
     b"\xff\xd8\xff": "image",
     b"GIF8": "image",
 }
 _FOLDERS: dict[str, Format] = {"word/": "docx", "ppt/": "pptx", "xl/": "xlsx"}
+_MEDIA_TYPES: dict[bytes, Format] = {
+    b"hwp": "hwpx",
+    b"epub": "epub",
+    b"opendocument.text": "odt",
+    b"opendocument.spreadsheet": "ods",
+    b"opendocument.presentation": "odp",
+}
+_TELLING_PARTS: dict[str, Format] = {"Contents/section0.xml": "hwpx", "META-INF/container.xml": "epub"}
 _ROOTS: dict[str, Format] = {"document": "docx", "presentation": "pptx", "workbook": "xlsx"}
 _LEGACY_STREAMS: dict[str, Format] = {
     "WordDocument": "doc",
@@ -28,6 +38,7 @@ _LEGACY_STREAMS: dict[str, Format] = {
     "Workbook": "xls",
     "Book": "xls",
 }
+_PAGE = rb"""\.(x?html?|xml)["']"""
 _LAST_SECTOR = 0xFFFFFFFA
 
 
@@ -42,6 +53,8 @@ def format_of(path: str) -> Format:
         return _compound(path)
     if head.startswith(FIGMA_MAGICS):
         return "fig"
+    if head.removeprefix(encoding.bom(head)).lstrip().startswith(b"{\\rtf"):
+        return "rtf"
     for start, cause in _REFUSED_STARTS.items():
         if head.startswith(start):
             raise Refusal(cause)
@@ -59,17 +72,28 @@ def _zipped(path: str) -> Format:
     with Package(path) as package:
         if package.has("canvas.fig"):
             return "fig"
-        for kind in ("hwp", "opendocument"):
-            if package.has("mimetype") and kind.encode() in package.read("mimetype"):
-                raise Refusal(kind)
+        media_type = package.read("mimetype") if package.has("mimetype") else b""
+        if package.has("META-INF/manifest.xml") and b"encryption-data" in package.read("META-INF/manifest.xml"):
+            raise Refusal("protected_hwpx" if b"hwp" in media_type else "password")
+        # A book that is not protected may still scramble its fonts.
+        if package.has("META-INF/encryption.xml") and re.search(_PAGE, package.read("META-INF/encryption.xml")):
+            raise Refusal("drm")
+        for mark, name in _MEDIA_TYPES.items():
+            if mark in media_type:
+                return name
+        if b"opendocument" in media_type:
+            raise Refusal("opendocument")
         main = package.main_part()
         if main.endswith(".bin"):
-            raise Refusal("xlsb")
+            return "xlsb"
         for folder, name in _FOLDERS.items():
             if main.startswith(folder):
                 return name
         if package.has(main) and (known := _ROOTS.get(package.xml(main).tag)):
             return known
+        for part, name in _TELLING_PARTS.items():
+            if package.has(part):
+                return name
         raise Refusal("damaged" if not main and package.has("[Content_Types].xml") else "unknown")
 
 
@@ -81,7 +105,7 @@ def _compound(path: str) -> Format:
     if "EncryptedSummary" in streams:
         raise Refusal("password")
     if "FileHeader" in streams:
-        raise Refusal("hwp")
+        return "hwp"
     for stream, name in _LEGACY_STREAMS.items():
         if stream.lower() in map(str.lower, streams):
             return name

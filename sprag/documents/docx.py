@@ -176,10 +176,7 @@ class _Reader:
                     above[column] = placed[-1]
                 column += width
         self._table_depth -= 1
-        if self._table_depth:  # Markdown has no table within a table
-            by_row = groupby(placed, key=lambda cell: cell.row)
-            return [" ¦ ".join(markdown.one_line(cell.text) for cell in row).strip(" ¦") for _, row in by_row]
-        return [tables.from_cells(placed)]
+        return tables.nested(placed) if self._table_depth else [tables.from_cells(placed)]
 
     def _imported(self, part: str) -> list[str]:
         """Report generators leave HTML for Word to convert when it opens the file."""

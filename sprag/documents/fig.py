@@ -91,7 +91,7 @@ class _Design:
             self._children.setdefault(_guid(node.get("parentIndex", {}).get("guid")), []).append(node)
         self._ancestors: set[Guid] = set()
         self._visits = 0
-        self._has_text = False
+        self._has_text = self._has_frames = False
 
     def document(self) -> Document:
         document = self._document
@@ -103,12 +103,13 @@ class _Design:
                 loose: list[str] = []  # first, where it cannot be read as part of the frame before it
                 for node, lines in self._contents(page, {}, {}, top=True):
                     if node.get("type") in _CONTAINERS:
+                        self._has_frames = True  # whose names are all that a wireframe says
                         outdented = (line[2:] for line in lines[1:])
                         blocks += [markdown.heading(2, lines[0].removeprefix("- ")), "\n".join(outdented)]
                     else:
                         loose += lines
                 document.add("\n".join(loose), *blocks)
-        if not self._has_text:
+        if not self._has_text and not self._has_frames:
             document.blocks.clear()
         return document
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 import office_oxide
 
@@ -17,11 +17,11 @@ _WEAK_POINTS = {
 }
 
 
-def read(path: str, name: Literal["doc", "xls", "ppt"]) -> Document:
+def read(path: str, name: str) -> Document:
     with open(path, "rb") as file:
         data = file.read()
     try:
-        source = office_oxide.Document.from_bytes(data, name)
+        source = office_oxide.Document.from_bytes(data, name)  # type: ignore[arg-type]
         sections = source.to_ir()["sections"]
     except MemoryError:
         raise
@@ -65,7 +65,7 @@ def _blocks(elements: list[Element], document: Document, is_sheet: bool = False)
             yield from _items(element, document, 0)
         elif kind == "table":
             cells = _cells(element, document)
-            yield from _sheet(cells) if is_sheet else [tables.from_cells(cells)]
+            yield from sheets.from_cells(cells) if is_sheet else [tables.from_cells(cells)]
         elif kind == "image":
             document.omitted["pictures"] += 1
         elif kind in ("footnote", "endnote"):
@@ -106,15 +106,3 @@ def _cells(table: Element, document: Document) -> list[tables.Cell]:
             free_from.update(dict.fromkeys(range(column, column + width), row + height))
             column += width
     return cells
-
-
-def _sheet(cells: list[tables.Cell]) -> Iterator[str]:
-    rows: sheets.Rows = {}
-    merges = []
-    for cell in cells:
-        if cell.text:
-            rows.setdefault(cell.row + 1, {})[cell.column + 1] = cell.text
-            if cell.rows * cell.columns > 1:
-                bottom, right = cell.row + cell.rows, cell.column + cell.columns
-                merges.append(sheets.Merge(cell.row + 1, cell.column + 1, bottom, right))
-    return sheets.blocks(rows, merges, addresses=False)

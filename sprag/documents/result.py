@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
+from sprag.documents import limits
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
@@ -46,6 +48,10 @@ class Document:
         self.count = 0
         self.omitted: Counter[str] = Counter()
         self.scanned_pages: list[int] = []
+        self._chars = 0
 
     def add(self, *blocks: str) -> None:
+        self._chars += sum(map(len, blocks))
+        if self._chars > limits.OUTPUT_CHARS:
+            raise Refusal("output")
         self.blocks.extend(block for block in blocks if block.strip())

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from sprag.documents import markdown, tables
+from sprag.documents import limits, markdown, tables
+from sprag.documents.result import Refusal
 from sprag.typed import NamedTuple
 
 Rows = dict[int, dict[int, str]]  # row -> column -> text, both from 1
 _HEADER_SEARCH_ROWS = 6
+_SPARSE_POSITIONS = 100_000
+_SPARSE_RATIO = 20  # positions for each filled cell
 
 
 class Merge(NamedTuple):
@@ -32,11 +36,25 @@ def spell_columns(columns: Sequence[int]) -> str:
     return ", ".join(column_name(first) + (f"-{column_name(last)}" if last > first else "") for first, last in spans)
 
 
+def from_cells(cells: Sequence[tables.Cell]) -> Iterator[str]:
+    """A sheet that a library gave as a table."""
+    rows: Rows = {}
+    merges = []
+    for cell in cells:
+        if cell.text:
+            rows.setdefault(cell.row + 1, {})[cell.column + 1] = cell.text
+            if cell.rows * cell.columns > 1:
+                merges.append(Merge(cell.row + 1, cell.column + 1, cell.row + cell.rows, cell.column + cell.columns))
+    return blocks(rows, merges, addresses=False)
+
+
 def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[str]:
     """`addresses` says where each block lies, for a sheet whose formulas or notes refer to cells."""
     numbers = sorted(rows)
     covered = _covered(rows, numbers, merges)
     for is_table, group in _groups(rows, numbers, {merge.top for merge in merges if merge.right > merge.left}):
+        if sum(len(text) for row in group for text in rows[row].values()) > limits.OUTPUT_CHARS:
+            raise Refusal("output")
         if not is_table:
             cells = ((f"{column_name(column)}{row}: ", text) for row in group for column, text in rows[row].items())
             yield "\n".join(
@@ -44,6 +62,10 @@ def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[
             )
             continue
         columns = sorted({column for row in group for column in rows[row]})
+        positions = len(group) * len(columns)
+        if positions > _SPARSE_POSITIONS and positions > _SPARSE_RATIO * sum(len(rows[row]) for row in group):
+            yield from _sparse(rows, group)
+            continue
         if edge := _second_table(rows, group, columns):
             for side in (range(edge), range(edge, columns[-1] + 1)):
                 part = {row: {at: text for at, text in rows[row].items() if at in side} for row in group}
@@ -57,6 +79,20 @@ def blocks(rows: Rows, merges: Sequence[Merge], *, addresses: bool) -> Iterator[
             yield f"{label} {markdown.spell_ranges(group)}, columns {spell_columns(columns)}:"
         filled = ({**covered[row], **rows[row]} if row in covered else rows[row] for row in group)
         yield tables.render([cells.get(column, "") for column in columns] for cells in filled)
+
+
+def _sparse(rows: Rows, group: list[int]) -> Iterator[str]:
+    """A table that is nearly all empty: the columns that are in use, then the other cells by their addresses."""
+    counts = Counter(column for row in group for column in rows[row])
+    columns = sorted(column for column, count in counts.items() if count > max(2, len(group) / _SPARSE_RATIO))
+    if columns:
+        yield f"Rows {markdown.spell_ranges(group)}, columns {spell_columns(columns)}:"
+        yield tables.render([rows[row].get(column, "") for column in columns] for row in group)
+    shown = set(columns)
+    yield "Cells in nearly empty columns:"
+    for row in group:
+        others = (f"{column_name(at)}{row}: {text}" for at, text in rows[row].items() if at not in shown)
+        yield markdown.Item("; ".join(others))
 
 
 def _second_table(rows: Rows, group: list[int], columns: list[int]) -> int:

@@ -36,6 +36,7 @@ def cause(refusal: Refusal, language: str, *, detailed: bool = True) -> str:
         f"doc2md.refused_{refusal.cause}",
         detail=detail,
         memory=limits.MEMORY_BYTES // 1024**3,
+        output=limits.OUTPUT_CHARS,
         unpacked=limits.UNPACKED_BYTES // 1024**3,
     )
     return f"{sentence} ({detail})" if detailed and detail and refusal.cause == "damaged" else sentence

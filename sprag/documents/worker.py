@@ -11,6 +11,12 @@ from sprag import packages
 from sprag.documents import detect, limits, markdown, outline
 from sprag.documents.result import Document, Refusal, Summary
 
+# The packages that each format needs. The zips of XML need none.
+_GROUPS = {
+    **{name: name for name in ("pdf", "fig", "hwp")},
+    **dict.fromkeys(("doc", "xls", "ppt"), "legacy"),
+    **dict.fromkeys(("odt", "ods", "odp", "rtf", "epub", "xlsb"), "anydoc"),
+}
 _LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
 # Controls could repaint a terminal; the rest are invisible and only cost tokens.
 _UNWANTED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]")
@@ -48,9 +54,12 @@ def convert(path: str) -> tuple[Summary, str]:
 
 
 def _read(name: detect.Format, path: str) -> Document:
-    """Imports only the reader that is needed. Those of the XML formats need no package."""
-    if name not in ("docx", "pptx", "xlsx") and not packages.activate("documents"):
-        raise Refusal("packages")
+    """Imports only the reader that is needed."""
+    group = _GROUPS.get(name)
+    if group and not packages.is_supported(group):
+        raise Refusal("python", name)
+    if group and not packages.activate(group):
+        raise Refusal("packages", group)
     if name == "docx":
         from sprag.documents.docx import read
     elif name == "pptx":
@@ -61,10 +70,18 @@ def _read(name: detect.Format, path: str) -> Document:
         from sprag.documents.pdf.reader import read
     elif name == "fig":
         from sprag.documents.fig import read
-    else:
+    elif name == "hwpx":
+        from sprag.documents.hangul import read_hwpx as read
+    elif name == "hwp":
+        from sprag.documents.hangul_records import read
+    elif group == "legacy":
         from sprag.documents import legacy
 
         return legacy.read(path, name)
+    else:
+        from sprag.documents import open_formats
+
+        return open_formats.read(path, name)
     return read(path)
 
 

@@ -19,10 +19,13 @@ def read(path: str) -> Document:
     document = Document("sheets")
     has_content = False
     with Package(path) as package:
+        main = package.main_part()
+        entries = find(package.xml(main), "sheets")
+        parts = [package.target(main, entry.get("r:id")) for entry in entries]
+        package.require_room([*parts, *package.related(main, "sharedStrings")])
         workbook = Workbook(package)
         people = {one.get("id"): one.get("displayName", "") for one in package.related_xml(workbook.part, "person")}
-        for entry in find(workbook.root, "sheets"):
-            part = package.target(workbook.part, entry.get("r:id"))
+        for entry, part in zip(entries, parts):
             blocks = [block for block in _sheet(workbook, part, people, document) if block] if part else []
             hidden = entry.get("state", "visible") != "visible"
             document.add(markdown.sheet_heading(entry.get("name", ""), hidden=hidden, empty=not blocks), *blocks)

@@ -9,9 +9,19 @@ from sprag.packages import state
 # What must import before a group counts as installed.
 GROUPS = {
     "cli": ("msgspec", "pydantic", "tomlkit", "ruamel.yaml"),
-    "documents": ("office_oxide", "pypdfium2", "backports.zstd" if sys.version_info < (3, 14) else "compression.zstd"),
+    "pdf": ("pypdfium2",),
+    "fig": ("backports.zstd" if sys.version_info < (3, 14) else "compression.zstd",),
+    "legacy": ("office_oxide",),
+    "hwp": ("olefile",),
+    "anydoc": ("anydoc",),
 }
+# A group for each reader, so that one without a wheel for this machine takes no other down.
+READERS = [group for group in GROUPS if group != "cli"]
 READY_MARK = "ready"
+
+
+def is_supported(group: str) -> bool:
+    return group != "anydoc" or sys.version_info >= (3, 10)
 
 
 def pins(group: str) -> str:

@@ -1,6 +1,7 @@
 """Builds a group of the private environment: under a lock, beside its final place, ready after a real import."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -18,6 +19,7 @@ from sprag.packages import state
 INSTALL_TIMEOUT = 10 * clock.MINUTE
 RETRY_AFTER = 6 * clock.HOUR
 UNUSED_AFTER = 7 * clock.DAY
+_NO_WHEEL = r"No matching distribution found for ([\w.-]+)|([\w.-]+)==\S+ has no (?:usable )?wheels"  # pip, uv
 
 
 def require(group: str) -> None:
@@ -126,6 +128,10 @@ def _run(command: list[str]) -> str:
         return t("packages.offline")
     if "CERTIFICATE_VERIFY_FAILED" in output:  # pip ends by saying that the package does not exist
         return t("packages.certificate")
+    if wanted := re.search(_NO_WHEEL, output):
+        system = " ".join(filter(None, (platform.system(), platform.machine(), *platform.libc_ver())))
+        machine = f"{system}, Python {platform.python_version()}"
+        return t("packages.no_wheel", package=wanted[1] or wanted[2], machine=machine)
     errors = [line for line in output.split("\n") if line.lower().startswith("error:")]  # hints follow them
     cause = errors[-1] if errors else output.rpartition("\n")[2]
     return text.clip(text.plain(secrets.mask(cause)), 200) or f"exit {done.returncode}"

@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 from sprag.documents import worker
 
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+PACKAGE = "http://schemas.openxmlformats.org/package/2006/relationships"
 NAMESPACES = f'xmlns="urn:main" xmlns:r="{RELATIONSHIPS}"'  # readers match local names, so any namespace will do
 
 
@@ -31,7 +32,7 @@ def relations(targets):
         f'<Relationship Id="{key}" Type="{RELATIONSHIPS}/{kind}" Target="{target}"{external.get(kind, "")}/>'
         for key, (kind, target) in targets.items()
     )
-    return f"<Relationships>{''.join(lines)}</Relationships>"
+    return f"<Relationships xmlns={PACKAGE!r}>{''.join(lines)}</Relationships>"
 
 
 def part(name, content, links=None, **related):

@@ -3,11 +3,14 @@ import os
 import subprocess
 import sys
 import unicodedata
+from types import SimpleNamespace
 
 import pytest
 
-from sprag.documents import mentions
+from sprag.documents import child, limits, mentions
 from sprag.documents.hooks import EXTENSIONS, answers
+from sprag.documents.result import Refusal
+from tests.documents import hangul
 from tests.documents.builders import SCAN, docx, lines, paragraph, pdf
 from tests.support import ROOT
 
@@ -111,7 +114,7 @@ def test_a_long_pdf_says_where_it_goes_on(box):
     pages = [lines(40, 100, [f"Line {n} of page {page} " + "word " * 20 for n in range(50)]) for page in range(20)]
     text = content(read_pdf(box, write(box.project / "a.pdf", pdf(*pages))))
     shown = text.split("\n")[:-2]
-    assert len(text) < answers.MAX_PDF_CHARS + 1000 and f"from offset {len(shown) + 1}." in text
+    assert len(text) < answers.MAX_SHOWN_CHARS + 1000 and f"from offset {len(shown) + 1}." in text
     assert (box.project / ".sprag" / "a.md").read_text(encoding="utf-8").split("\n")[: len(shown)] == shown
 
 
@@ -154,3 +157,42 @@ print(*answers, *sorted(set(sys.modules) - before))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", program, ROOT], capture_output=True, encoding="utf-8")
     assert done.stdout == "None None sprag.documents sprag.documents.hooks\n"
+
+
+def test_a_file_that_timed_out_holds_up_no_second_hook_until_it_changes(box, monkeypatch):
+    path, budgets = write(box.project / "slow.docx"), []
+    monkeypatch.setattr(limits, "HOOK_SECONDS", 0.4)
+    monkeypatch.setattr(child, "_PROGRAM", "import time; time.sleep(60)")
+    monkeypatch.setattr(subprocess, "run", lambda *a, run=subprocess.run, **k: budgets.append(1) or run(*a, **k))
+    event = SimpleNamespace(directory=str(box.project))
+    for expected, content in ((1, None), (1, None), (2, docx(paragraph("Shorter now")))):
+        if content:
+            write(path, content)
+        with pytest.raises(Refusal, match="time"):
+            answers._convert(event, str(path), 0.4)
+        assert len(budgets) == expected
+    assert "Run `sprag doc2md" in context(batch(box, path))
+    box.run("doc2md", str(path))
+    assert "slow.md" in context(batch(box, path))
+
+
+@pytest.mark.parametrize(
+    ("data", "more", "expected"),
+    [
+        (hangul.hwp(hangul.paragraph("회의 결과")), {}, "회의 결과"),
+        (hangul.hwp(hangul.paragraph("회의 결과")), {"offset": 9}, "a.md"),
+        (hangul.hwp(b"", flags=5), {}, "distribution"),
+    ],
+)
+def test_the_bytes_of_a_hangul_file_never_reach_the_model(box, data, more, expected):
+    assert expected in content(read_pdf(box, write(box.project / "a.hwp", data), **more))
+
+
+def test_a_hangul_file_under_a_rule_is_not_converted(box):
+    write(box.project / ".claude" / "settings.json", json.dumps({"permissions": {"ask": ["Read(*.hwp)"]}}).encode())
+    reply = read_pdf(box, write(box.project / "a.hwp", hangul.hwp(hangul.paragraph("급여"))))
+    assert "permission rule" in content(reply) and not (box.project / ".sprag").exists()
+
+
+def test_the_source_of_an_rtf_file_can_still_be_read(box):
+    assert read_pdf(box, write(box.project / "a.rtf", rb"{\rtf1 Hello}"), limit=50) == {}

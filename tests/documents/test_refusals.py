@@ -5,12 +5,32 @@ import pytest
 
 from sprag.documents import child, limits, wording
 from sprag.documents.result import Refusal
+from sprag.documents.sheets import column_name
 from sprag.messages import catalogue
-from tests.documents import figma
-from tests.documents.builders import SCAN, compound, convert, docx, package, paragraph, pdf, pptx, slide, text, zipped
+from tests.documents import figma, hangul
+from tests.documents.builders import (
+    SCAN,
+    compound,
+    convert,
+    docx,
+    grid,
+    package,
+    paragraph,
+    part,
+    pdf,
+    pptx,
+    sheet,
+    slide,
+    text,
+    xlsx,
+    xml,
+    zipped,
+)
 
 GOOD = docx(paragraph("Hello"))
 LOCK = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<00><00>]"
+ODF = "application/vnd.oasis.opendocument"
+ENCRYPTED = {"META-INF/manifest.xml": "<manifest:encryption-data/>"}
 BAD = {
     "empty.docx": (b"", "empty", "empty"),
     "locked.docx": (compound("EncryptionInfo", "EncryptedPackage"), "password", "password"),
@@ -30,16 +50,35 @@ BAD = {
     "old.xls": (compound("Workbook"), "old_format", "old .xls"),
     "old.ppt": (compound("Current User", "PowerPoint Document"), "old_format", "old .ppt"),
     "stub.doc": (compound("WordDocument")[:300], "compound", "old format"),
-    "보고서.hwp": (compound("DocInfo", "FileHeader"), "hwp", ".hwp"),
-    "보고서.hwpx": (zipped({"mimetype": "application/hwp+zip"}), "hwp", ".hwp"),
+    "97.hwp": (b"HWP Document File V3.00 \x1a", "old_hwp", "Hangul 97"),
+    "locked.hwp": (hangul.hwp(b"", flags=3), "password", "password"),
+    "배포.hwp": (hangul.hwp(b"", flags=5), "distribution", "distribution"),
+    "cut.hwp": (hangul.hwp(hangul.paragraph("가나다")[:-2]), "damaged", "damaged"),
+    "locked.hwpx": (zipped({"mimetype": "application/hwp+zip", **ENCRYPTED}), "protected_hwpx", "password"),
+    "hollow.hwpx": (zipped({"mimetype": "application/hwp+zip"}), "damaged", "damaged"),
+    "locked.odt": (zipped({"mimetype": f"{ODF}.text", **ENCRYPTED}), "password", "password"),
+    "drawing.odt": (zipped({"mimetype": f"{ODF}.graphics"}), "opendocument", "OpenDocument"),
+    "sold.epub": (
+        zipped({"mimetype": "application/epub+zip", "META-INF/encryption.xml": '<a URI="1.xhtml"/>'}),
+        "drm",
+        "DRM",
+    ),
     "plot.fig": (b"MATLAB 5.0 MAT-file\0", "matlab", "MATLAB"),
     "drawing.fig": (b"#FIG 3.2\n", "xfig", "Xfig"),
-    "letter.docx": (zipped({"mimetype": "application/vnd.oasis.opendocument.text"}), "opendocument", "OpenDocument"),
-    "book.xlsx": (package("xl/workbook.bin", {"xl/workbook.bin": "x"}), "xlsb", ".xlsb"),
     "export.xls": ("<html><table>이름".encode("cp949"), "plain_text", "HTML"),
     "large.pptx": (b"version https://git-lfs.github.com/spec/v1\n", "lfs_pointer", "git lfs pull"),
     "archive.docx": (zipped({"a.txt": "a"}), "unknown", "not a docx"),
 }
+DAMAGED = {
+    "hollow.odt": zipped({"mimetype": f"{ODF}.text"}),
+    "garbled.ods": zipped({"mimetype": f"{ODF}.spreadsheet", "content.xml": "<"}),
+    "hollow.odp": zipped({"mimetype": f"{ODF}.presentation"}),
+    "hollow.epub": zipped({"mimetype": "application/epub+zip"}),
+    "cut.rtf": rb"{\rtf1 Half a sen",
+    "garbled.xlsb": package("xl/workbook.bin", {"xl/workbook.bin": "x"}),
+}
+for name, data in DAMAGED.items():
+    BAD[name] = (data, "damaged", "damaged") if sys.version_info >= (3, 10) else (data, "python", "Python 3.10")
 
 
 def test_each_bad_file_gets_one_line_with_its_cause_and_the_good_one_is_converted(box):
@@ -77,6 +116,30 @@ def test_the_unpacked_size_is_limited_but_pictures_do_not_count(tmp_path, monkey
     assert convert(tmp_path, docx(paragraph("Hello"), image=bytes(100_000)))[1] == "Hello\n"
     with pytest.raises(Refusal, match="unpacked"):
         convert(tmp_path, docx(" " * 100_000))
+
+
+@pytest.mark.parametrize("parts", [1, 4])
+def test_the_sheets_count_together_before_any_is_read(tmp_path, monkeypatch, parts):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 50_000)
+    listing = "".join(f'<sheet name="{at}" r:id="s{at % parts}"/>' for at in range(4))
+    links = {f"s{at}": ("worksheet", f"{at}.xml") for at in range(parts)}
+    book = part("xl/workbook.xml", xml("workbook", f"<sheets>{listing}</sheets>"), links)
+    with pytest.raises(Refusal, match="unpacked"):  # read, they would be refused as damaged
+        convert(tmp_path, package("xl/workbook.xml", {**book, **{f"xl/{at}.xml": "<" * 15_000 for at in range(parts)}}))
+
+
+@pytest.mark.parametrize("cells", [grid([["x" * 600]] * 2), grid([["x" * 300] * 2] * 2)])
+def test_the_output_is_limited(tmp_path, monkeypatch, cells):
+    monkeypatch.setattr(limits, "OUTPUT_CHARS", 1000)
+    with pytest.raises(Refusal, match="output"):
+        convert(tmp_path, xlsx({"S": sheet(cells)}))
+
+
+def test_a_header_out_to_the_last_column_does_not_pad_every_row(tmp_path):
+    header = {f"{column_name(at)}1": f"h{at}" for at in range(1, 16385)}
+    result = convert(tmp_path, xlsx({"S": sheet({**header, **grid([["a", 1]] * 1000, top=2), "XFD9": "far"})}))[1]
+    assert len(result) < 300_000
+    assert all(kept in result for kept in ("| h1 | h2 |\n|-|-|\n| a | 1 |", "XFD1: h16384", "XFD9: far"))
 
 
 def child_refusal(tmp_path, monkeypatch, before, data=GOOD, seconds=60):

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.documents import hangul
 from tests.documents.builders import SCAN, docx, lines, paragraph, pdf
 from tests.support.host import sent
 from tests.support.hostlab import say, tool
@@ -22,6 +23,20 @@ def test_a_docx_read_ends_with_its_text_in_the_request(lab):
     source, output = lab.write("회의 자료.docx", WORD_FILE), lab.project / ".sprag" / "회의 자료.md"
     run = lab.ask("Sum up the minutes", [read(source), read(output, if_last=str(output)), say("done")])
     assert WORDS not in sent(run.turns[1]) and WORDS in sent(run.turns[2])
+
+
+@pytest.mark.parametrize("name", ["a.hwp", "B.HWP", "a.hwpx", "a.rtf"])
+def test_a_format_that_the_host_reads_raw_arrives_as_text(lab, name):
+    data = {"hwpx": hangul.hwpx(f"<p><t>{WORDS}</t></p>"), "rtf": b"{\\rtf1 %s}" % WORDS.encode()}
+    source = lab.write(name, data.get(name[2:], hangul.hwp(hangul.paragraph(WORDS))))
+    received = sent(lab.ask("Go", [read(source), say("done")]).turns[1])
+    assert WORDS in received and "Sprag gave you this file's text" in received
+
+
+def test_a_hangul_file_too_large_for_the_host_is_converted(lab):
+    source = lab.write("a.hwp", hangul.hwp(hangul.paragraph(WORDS)) + bytes(400_000))
+    output = lab.project / ".sprag" / "a.md"
+    assert WORDS in sent(lab.ask("Go", [read(source), read(output, if_last=str(output)), say("done")]).turns[-1])
 
 
 def test_a_file_named_in_the_prompt_is_ready_at_once(lab):

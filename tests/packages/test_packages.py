@@ -7,7 +7,9 @@ import sys
 
 import pytest
 
+from sprag import packages
 from sprag.packages import build
+from tests.documents.builders import compound, pdf, text
 from tests.support import ROOT, need
 from tests.support.sandbox import index_settings, wait_until_idle
 
@@ -78,6 +80,19 @@ def test_a_failed_build_names_the_cause_leaves_nothing_and_stops_no_core_command
 
 
 @pytest.mark.network
+def test_a_reader_without_a_wheel_takes_only_its_own_formats_down(bare):
+    (bare.home / "wheels").mkdir()
+    download = [sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", bare.home / "wheels"]
+    subprocess.run([*download, "-r", packages.pins("pdf")], check=True)
+    bare.env.update(PIP_NO_INDEX="1", PIP_FIND_LINKS=str(bare.home / "wheels"), PIP_CONFIG_FILE=os.devnull)
+    (bare.project / "old.doc").write_bytes(compound("WordDocument"))
+    (bare.project / "a.pdf").write_bytes(pdf(text(60, 60, "Hello")))
+    old, new = bare.json("doc2md", "old.doc", "a.pdf", "--stdout", code=1)["files"]
+    assert "no wheel of office-oxide" in old["error"] and new["markdown"] == "Hello\n"
+    assert built(bare) == ["pdf"]
+
+
+@pytest.mark.network
 def test_a_build_that_was_killed_is_not_ready_and_the_next_one_clears_it_away(bare):
     (bare.home / "bin").mkdir()
     installer = bare.home / "bin" / "uv"
@@ -97,15 +112,16 @@ def test_a_build_that_was_killed_is_not_ready_and_the_next_one_clears_it_away(ba
         ("ERROR: THESE PACKAGES DO NOT MATCH THE HASHES\n  Expected sha256 aa\n  Got bb", "DO NOT MATCH"),
         ("ERROR: No space left on device\n[notice] To update, run: pip install -U pip", "No space left"),
         ("[SSL: CERTIFICATE_VERIFY_FAILED]\nERROR: No matching distribution found", "certificate"),
+        ("ERROR: No matching distribution found for office-oxide==0.1.15", "no wheel of office-oxide for this machine"),
     ],
 )
 def test_the_cause_is_picked_from_an_installers_output(bare, output, cause):
     assert cause in build._run([sys.executable, "-c", "import sys; sys.exit(sys.argv[1])", output])
 
 
-@pytest.mark.parametrize("group", ["cli", "documents"])
+@pytest.mark.parametrize("group", packages.GROUPS)
 def test_pins_are_exact_and_hashed_and_name_no_registry(group):
-    text = (ROOT / "requirements" / f"{group}.txt").read_text(encoding="utf-8")
-    requirements = text.replace("\\\n", "").splitlines()
+    pins = (ROOT / "requirements" / f"{group}.txt").read_text(encoding="utf-8")
+    requirements = pins.replace("\\\n", "").splitlines()
     assert requirements
     assert all("==" in line and "--hash=sha256:" in line and "://" not in line for line in requirements)

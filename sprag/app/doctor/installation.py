@@ -31,20 +31,27 @@ def python(directory: str) -> Iterator[Finding]:
 
 
 def environment(directory: str) -> Iterator[Finding]:
+    ready, absent = [], []
     for group in packages.GROUPS:
         folder = packages.folder(group)
-        if not packages.activate(group):
+        if not packages.is_supported(group):
+            yield Finding(NOTE, t("packages.old_python", group=group))
+        elif not packages.activate(group):
             if packages.provided():
                 yield Finding(PROBLEM, t("doctor.packages_lacking", group=group), t("doctor.unset_python"))
             elif cause := build.last_failure(group):
                 yield Finding(PROBLEM, t("doctor.packages_failed", group=group, cause=cause), t("doctor.run_setup"))
             else:
-                yield Finding(NOTE, t("doctor.packages_absent", group=group))
+                absent.append(group)
         elif folder in sys.path and (cause := build.import_failure(group, folder)):
             broken = t("doctor.packages_broken", group=group, cause=cause)
             yield Finding(PROBLEM, broken, t("doctor.rebuild", group=group))
         else:
-            yield Finding(OK, t("doctor.packages_ready", group=group))
+            ready.append(group)
+    if ready:
+        yield Finding(OK, t("doctor.packages_ready", group=", ".join(ready)))
+    if absent:
+        yield Finding(NOTE, t("doctor.packages_absent", group=", ".join(absent)))
 
 
 def plugin(directory: str) -> Iterator[Finding]:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from sprag.host.hook import Answer, Event, is_sprag_command
 
-# What the host's Read refuses. A PDF it reads, so that is answered afterwards.
+# The host's Read refuses most of these. `_READ_RAW` and a PDF it reads, so those are answered afterwards.
+_READ_RAW = (".hwp", ".hwpx", ".rtf")
 EXTENSIONS = (
     *(".docx", ".docm", ".dotx", ".doc"),
     *(".pptx", ".pptm", ".ppsx", ".potx", ".ppt"),
-    *(".xlsx", ".xlsm", ".xltx", ".xls"),
-    ".fig",
+    *(".xlsx", ".xlsm", ".xltx", ".xls", ".xlsb"),
+    *(".odt", ".ods", ".odp", ".epub", ".fig"),
+    *_READ_RAW,
 )
-_PDF_TOO_LARGE = ("exceeds maximum", "too large", "too many")
+_TOO_LARGE = ("exceeds maximum", "too large", "too many")
 _NO_RENDERER = ("poppler", "pdftoppm")
 
 
@@ -34,10 +36,12 @@ def convert_refused_reads(event: Event) -> Answer | None:
     refused, unrendered = [], []
     for call in calls if isinstance(calls, list) else ():
         path, error = _document_read(call)
-        if not path.lower().endswith(".pdf"):
+        if path.lower().endswith(_READ_RAW):
+            refused += [path] if "exceeds maximum allowed" in error else []
+        elif not path.lower().endswith(".pdf"):
             refused += [path] if "cannot read binary files" in error else []
         elif not call["tool_input"].get("pages"):
-            refused += [path] if any(sign in error for sign in _PDF_TOO_LARGE + _NO_RENDERER) else []
+            refused += [path] if any(sign in error for sign in _TOO_LARGE + _NO_RENDERER) else []
         elif any(sign in error for sign in _NO_RENDERER):
             unrendered.append(path)
     if not (refused or unrendered) or not _enabled():
@@ -47,15 +51,16 @@ def convert_refused_reads(event: Event) -> Answer | None:
     return answers.answer_refused_reads(event, refused) or answers.offer_originals(event, unrendered)
 
 
-def replace_pdf_with_text(event: Event) -> Answer | None:
+def replace_with_text(event: Event) -> Answer | None:
     path, response = event.tool_input.get("file_path"), event.payload.get("tool_response")
-    if event.tool_name != "Read" or not isinstance(path, str) or not path.lower().endswith(".pdf"):
+    if event.tool_name != "Read" or not isinstance(path, str) or not path.lower().endswith((".pdf", *_READ_RAW)):
         return None
     if event.tool_input.get("pages") or not isinstance(response, dict) or not _enabled():
         return None
     from sprag.documents.hooks import answers
 
-    return answers.answer_pdf_read(event, path)
+    answer = answers.answer_pdf_read if path.lower().endswith(".pdf") else answers.answer_raw_read
+    return answer(event, path)
 
 
 def _document_read(call: object) -> tuple[str, str]:

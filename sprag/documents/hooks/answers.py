@@ -14,10 +14,9 @@ from sprag.host import gate, links, permissions
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 
-MAX_PDF_CHARS = 80_000
+MAX_SHOWN_CHARS = 80_000
 _MAX_DOCUMENTS = 12  # in one answer, which has a limit of its own
 _MAX_SCANNED_SHARE = 0.2
-_LEAST_SECONDS = 2
 
 
 def answer_prompt(event: Event, paths: list[str]) -> Answer | None:
@@ -49,56 +48,112 @@ def answer_pdf_read(event: Event, given: str) -> Answer | None:
             return None
         return Answer(context=f"Sprag passed this PDF on as it is. For its text as Markdown, run {_command(path)}.")
     try:
-        summary = conversions.ensure(path, event.directory, limits.HOOK_SECONDS)
+        summary = _convert(event, path, limits.HOOK_SECONDS)
     except Refusal as refusal:
-        return Answer(message=_start_download(event)) if refusal.cause == "packages" else None
+        return Answer(message=_start_download(event, refusal.detail)) if refusal.cause == "packages" else None
     if summary["format"] != "pdf" or len(summary["scanned_pages"]) > _MAX_SCANNED_SHARE * (summary["count"] or 0):
         return None
+    hint = ' To see a page as a picture, Read the PDF again with `pages`, such as pages: "1".'
+    content = _shown(summary, "PDF", hint)
+    state.PDF_REPLACED.of(event.session_id, path).claim()
+    return _in_place(given, content)
+
+
+def answer_raw_read(event: Event, given: str) -> Answer | None:
+    """The host reads these formats as if they were text. RTF's source is of some use; a Hangul file's bytes are not."""
+    path = _absolute(event, given)
+    is_rtf = path.lower().endswith(".rtf")
+    is_part = any(event.tool_input.get(key) for key in ("offset", "limit"))
+    if is_rtf and is_part:
+        return None
+    if reason := _restriction(event, path):
+        note = _not_converted(path, reason)
+        return Answer(context=note) if is_rtf else _in_place(given, f"[{note}]")
+    try:
+        summary = _convert(event, path, limits.HOOK_SECONDS)
+    except Refusal as refusal:
+        message = _start_download(event, refusal.detail) if refusal.cause == "packages" else ""
+        if is_rtf or refusal.cause in ("plain_text", "lfs_pointer"):
+            return Answer(context=_refused(path, refusal), message=message)
+        return _in_place(given, f"[{_refused(path, refusal)}]", message)
+    if is_part:
+        return _in_place(given, f"[{_converted(path, summary)}]")
+    return _in_place(given, _shown(summary, "file", " For its RTF source, Read it with a `limit`." * is_rtf))
+
+
+def _shown(summary: Summary, kind: str, hint: str) -> str:
     with open(gate.check(summary["output"]), encoding="utf-8", newline="\n") as file:
-        content = file.read(MAX_PDF_CHARS + 1)
-    note = f"[Sprag gave you this PDF's text as Markdown: {wording.extent(summary, 'en')}."
+        content = file.read(MAX_SHOWN_CHARS + 1)
+    note = f"[Sprag gave you this {kind}'s text as Markdown: {wording.extent(summary, 'en')}."
     if left_out := wording.left_out(summary, "en"):
         note += f" {left_out}."
-    note += ' To see a page as a picture, Read the PDF again with `pages`, such as pages: "1".'
-    if len(content) > MAX_PDF_CHARS:
-        content = content[: content.rfind("\n", 0, MAX_PDF_CHARS) + 1]
+    note += hint
+    if len(content) > MAX_SHOWN_CHARS:
+        content = content[: content.rfind("\n", 0, MAX_SHOWN_CHARS) + 1]
         shown = content.count("\n")
         note += (
             f" Only lines 1-{shown} are above. For the rest, search {_quoted(summary['output'])}"
             f" or Read it from offset {shown + 1}."
         )
-    content += f"\n{note}]"  # last, so that the line numbers are those of the outline
-    state.PDF_REPLACED.of(event.session_id, path).claim()
+    return f"{content}\n{note}]"  # last, so that the line numbers are those of the outline
+
+
+def _in_place(given: str, content: str, message: str = "") -> Answer:
     lines = content.count("\n") + 1
     shape = {"filePath": given, "content": content, "numLines": lines, "startLine": 1, "totalLines": lines}
-    return Answer(updated_output={"type": "text", "file": shape})
+    return Answer(updated_output={"type": "text", "file": shape}, message=message)
+
+
+def _convert(event: Event, path: str, seconds: float) -> Summary:
+    """A file that used up a hook's time for nothing gets no more. What the command made of it is still found."""
+    too_slow = state.TOO_SLOW.of(files.stamp(path), os.path.realpath(path))
+    started = time.monotonic()
+    try:
+        return conversions.ensure(path, event.directory, 0 if too_slow.exists() else seconds)
+    except Refusal:
+        if time.monotonic() - started > limits.HOOK_SECONDS / 2:
+            too_slow.claim()
+        raise
 
 
 def _answer(event: Event, paths: list[str]) -> Answer | None:
     deadline = time.monotonic() + limits.HOOK_SECONDS
     notes, message = [], ""
     for path in paths[:_MAX_DOCUMENTS]:
-        seconds = deadline - time.monotonic()
         if reason := _restriction(event, path):
-            notes.append(
-                f"Sprag did not convert {_quoted(path)}: {reason}. Unless the user has denied reading it,"
-                f" {_command(path)} converts it to Markdown, after the usual permission check."
-            )
+            notes.append(_not_converted(path, reason))
             continue
         try:
-            if seconds < _LEAST_SECONDS:
-                raise Refusal("time")
-            notes.append(_converted(path, conversions.ensure(path, event.directory, seconds)))
+            notes.append(_converted(path, _convert(event, path, deadline - time.monotonic())))
         except Refusal as refusal:
             if refusal.cause == "packages":
-                message = message or _start_download(event)
-            elif refusal.cause == "time":
-                notes.append(f"Sprag had no time to convert {_quoted(path)}. Run {_command(path)}.")
-            else:
-                notes.append(f"Sprag cannot convert {_quoted(path)}: {_cause(refusal)}")
+                message = _start_download(event, refusal.detail) or message
+            if refusal.cause != "packages" or _build_failure(refusal.detail):
+                notes.append(_refused(path, refusal))
     if len(paths) > _MAX_DOCUMENTS:
         notes.append(f"{len(paths) - _MAX_DOCUMENTS} more documents are not converted yet: Read each to convert it.")
     return Answer(context="\n".join(notes), message=message) if notes or message else None
+
+
+def _not_converted(path: str, reason: str) -> str:
+    return (
+        f"Sprag did not convert {_quoted(path)}: {reason}. Unless the user has denied reading it,"
+        f" {_command(path)} converts it to Markdown, after the usual permission check."
+    )
+
+
+def _refused(path: str, refusal: Refusal) -> str:
+    if refusal.cause == "time":
+        return f"Sprag had no time to convert {_quoted(path)}. Run {_command(path)}."
+    if refusal.cause == "packages" and (failure := _build_failure(refusal.detail)):
+        return f"Sprag cannot convert {_quoted(path)}: its reader could not be installed: {failure}."
+    return f"Sprag cannot convert {_quoted(path)}: {_cause(refusal)}"
+
+
+def _build_failure(group: str) -> str:
+    from sprag.packages import build
+
+    return build.last_failure(group)
 
 
 def _converted(path: str, summary: Summary) -> str:
@@ -127,10 +182,10 @@ def _restriction(event: Event, path: str) -> str:
     return "a permission rule may cover it" if permissions.may_restrict_read(path, event.directory) else ""
 
 
-def _start_download(event: Event) -> str:
+def _start_download(event: Event, group: str) -> str:
     from sprag.packages import build
 
-    started = build.start_in_background("documents")
+    started = build.start_in_background(group)
     return t("doc2md.downloading") if started and config.notice_on("setup") and not event.agent_id else ""
 
 

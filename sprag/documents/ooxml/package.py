@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import posixpath
+import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
@@ -14,6 +15,7 @@ from sprag.documents.result import Refusal
 
 NOTHING = Element("")
 _CHUNK_BYTES = 1 << 16
+_MEDIA = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|webp|[ew]mf|mp[34]|m4[av]|mov|avi|wmv|wav|webm|ogg)$")
 
 
 class Package:
@@ -32,15 +34,25 @@ class Package:
     def has(self, part: str) -> bool:
         return _key(part) in self._entries
 
+    def parts(self) -> list[str]:
+        return self._zip.namelist()
+
+    def text_parts(self) -> list[str]:
+        return [part for part in self._entries if not _MEDIA.search(part)]
+
+    def require_room(self, parts: Iterable[str]) -> None:
+        """Refuses at once if reading all of these would pass the limit. zipfile never gives more than is declared."""
+        if self._unpacked + sum(self._entries[_key(x)].file_size for x in parts if self.has(x)) > limits.UNPACKED_BYTES:
+            raise Refusal("unpacked")
+
     def chunks(self, part: str) -> Iterator[bytes]:
         entry = self._entries.get(_key(part))
         if entry is None:
             raise Refusal("damaged", f"no part {part}")
         if entry.flag_bits & 1:
             raise Refusal("password")
-        self._unpacked += entry.file_size  # zipfile never gives more than an entry declares
-        if self._unpacked > limits.UNPACKED_BYTES:
-            raise Refusal("unpacked")
+        self.require_room([part])
+        self._unpacked += entry.file_size
         with self._zip.open(entry) as file:
             while chunk := file.read(_CHUNK_BYTES):
                 yield chunk
