@@ -1,12 +1,13 @@
-"""Sums of tokens and cost, by day, month, model, project, session or agent."""
+"""Sums of tokens and cost, by time, model, place of work or what did the work."""
 
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 from sprag import clock
+from sprag.host import paths
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
 from sprag.store import queries
 from sprag.store.queries import Window
@@ -15,7 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-DIMENSIONS = ("day", "month", "model", "project", "session", "agent")
+DIMENSIONS = ("day", "month", "model", "project", "session", "agent", "branch", "pr", "skill")
+REST = "(other)"  # what belongs to no branch, pull request or skill, so that each breakdown adds up
 
 
 class Totals:
@@ -101,8 +103,10 @@ class Usage:
             projects = queries.session_projects(self._db)
             sums = _sum(self._priced("session"), lambda row: projects.get(row["name"], ""))
         else:
-            sums = _sum(self._priced(dimension), lambda row: row["name"])
-        return dict(sorted(sums.items(), key=lambda item: (-item[1].priced_usd, item[0])))
+            sums = _sum(self._priced(dimension), lambda row: row["name"] or REST)
+        if dimension == "branch":
+            sums = _with_branch_names(sums)
+        return dict(sorted(sums.items(), key=lambda item: (item[0] == REST, -item[1].priced_usd, item[0])))
 
     def by_day_and_model(self) -> dict[str, dict[str, Totals]]:
         days: dict[str, dict[str, Totals]] = {}
@@ -123,6 +127,16 @@ def _sum(rows: Iterable[tuple[sqlite3.Row, float | None]], name_of: Callable[[sq
     for row, cost in rows:
         sums[name_of(row)].add(row, cost)
     return dict(sums)
+
+
+def _with_branch_names(sums: dict[str, Totals]) -> dict[str, Totals]:
+    """`main`, or `main (~/shop)` where several projects have a branch of that name."""
+    places = {key: key.partition("\n") for key in sums}
+    uses = Counter(branch for branch, _, _ in places.values())
+    return {
+        f"{branch} ({paths.tilde(project)})" if uses[branch] > 1 else branch: sums[key]
+        for key, (branch, _, project) in places.items()
+    }
 
 
 def _rounded(value: float | None, digits: int) -> float | None:

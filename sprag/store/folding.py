@@ -31,6 +31,15 @@ def fold(db: sqlite3.Connection) -> None:
                 db.executemany("UPDATE session SET project = ? WHERE project = ?", moves)
 
 
+def remotes(db: sqlite3.Connection) -> dict[str, str]:
+    """For each project, the `owner/name` that most of its pull requests went to."""
+    linked = db.execute(
+        """SELECT project, lower(substr(text, 1, instr(text, '#') - 1)) FROM mark JOIN session ON session.id = session
+           WHERE kind = 'pull-request' GROUP BY 1, 2 ORDER BY count(*), 2"""
+    )
+    return dict(linked)
+
+
 def _by_worktree_record(db: sqlite3.Connection, gone: list[str], sessions: Counter[str]) -> dict[str, str]:
     """The host noted which checkout the worktree was made from."""
     noted = db.execute("SELECT DISTINCT project, checkout FROM session WHERE checkout IS NOT NULL")
@@ -60,15 +69,10 @@ def _by_enclosing_repository(db: sqlite3.Connection, gone: list[str], sessions: 
 
 
 def _by_remote(db: sqlite3.Connection, gone: list[str], sessions: Counter[str]) -> dict[str, str]:
-    """Projects whose pull requests mostly go to one repository are that repository."""
-    linked = db.execute(
-        """SELECT project, lower(substr(text, 1, instr(text, '#') - 1)) FROM mark JOIN session ON session.id = session
-           WHERE kind = 'pull-request' GROUP BY 1, 2 ORDER BY count(*), 2"""
-    )
-    remotes = dict(linked)
-    best_last = sorted(remotes, key=lambda key: (key not in gone, sessions[key], -len(key), key))
-    homes = {remotes[key]: key for key in best_last}
-    return {key: homes[remotes[key]] for key in gone if key in remotes}
+    known = remotes(db)
+    best_last = sorted(known, key=lambda key: (key not in gone, sessions[key], -len(key), key))
+    homes = {known[key]: key for key in best_last}
+    return {key: homes[known[key]] for key in gone if key in known}
 
 
 def _levels(folder: str) -> int:

@@ -31,7 +31,16 @@ SUMMED_BILL = """model, modifiers, max(context) AS context, sum(input) AS input,
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
-_GROUPS = {"day": "min(time)", "session": "session", "agent": _AGENT_TYPE}
+_GROUPS = {
+    "day": "min(time)",
+    "session": "session",
+    "agent": _AGENT_TYPE,
+    "branch": "branch || char(10) || (SELECT project FROM session WHERE id = session)",  # git allows no newline in one
+    "pr": "pull_request(session, branch, time)",
+    "skill": "skill",
+    "mcp_server": "mcp_server",
+    "plugin": "plugin",
+}
 
 
 def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
@@ -53,7 +62,11 @@ def same_price(thresholds: Sequence[int]) -> str:
 
 
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
-    """Responses summed by day, session or agent type (`name`), apart wherever their prices could differ."""
+    """Responses summed by one of `_GROUPS` (`name`, NULL for those in none), apart wherever prices could differ."""
+    if by == "pr":
+        from sprag.store.pull_requests import PullRequests
+
+        db.create_function("pull_request", 3, PullRequests(db).of_response)
     condition, parameters = within(window)
     keys = _between_midnights() if by == "day" else "1, CAST(time / 86400 AS INTEGER)"
     return db.execute(
@@ -83,6 +96,15 @@ def count_sessions(db: sqlite3.Connection, window: Window) -> int:
 
 def session_projects(db: sqlite3.Connection) -> dict[str, str]:
     return dict(db.execute("SELECT id, project FROM session"))
+
+
+def session_titles(db: sqlite3.Connection) -> dict[str, str]:
+    """The user's title, else the host's, else the first request that is more than a bare command."""
+    first_request = """SELECT prompt FROM episode WHERE session = session.id
+        ORDER BY kind = 'command' AND NOT instr(prompt, ' '), time LIMIT 1"""
+    return dict(
+        db.execute(f"SELECT id, coalesce(custom_title, title, substr(({first_request}), 1, 120), '') FROM session")
+    )
 
 
 def projects(db: sqlite3.Connection) -> list[str]:

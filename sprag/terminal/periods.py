@@ -1,7 +1,10 @@
 """The period and the projects that a command is asked about: its options, their meaning and their wording."""
 
+from __future__ import annotations
+
 import argparse
 import os
+import re
 import sqlite3
 import time
 from datetime import date, datetime, timedelta
@@ -14,6 +17,10 @@ from sprag.store import queries
 from sprag.store.queries import Window
 from sprag.terminal.context import Context
 from sprag.terminal.parser import positive_int
+
+_DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_KOREAN_WEEKDAYS = ("월요일", "화요일", "수요일", "목요일", "금요일", "토요일", "일요일")
 
 
 def add_window(parser: argparse.ArgumentParser, default_days: int, days_help: str = "") -> None:
@@ -30,7 +37,7 @@ def add_window(parser: argparse.ArgumentParser, default_days: int, days_help: st
 
 def window(args: argparse.Namespace, context: Context, db: sqlite3.Connection) -> Window:
     """The window that `add_window`'s options describe. Days are local, and both ends are included."""
-    until = midnight(args.until + timedelta(days=1)) if args.until else queries.FOREVER
+    until = queries.FOREVER if args.all and not args.until else end_of(args.until or date.fromtimestamp(context.now))
     if args.since:
         since = midnight(args.since)
     elif args.hours:
@@ -39,9 +46,15 @@ def window(args: argparse.Namespace, context: Context, db: sqlite3.Connection) -
         since = 0
     else:
         since = start_of_days(args.days or args.default_days, until - 1 if args.until else context.now)
-    if since >= until:
+    if since >= until and args.until:
         raise UsageError(t("history.backwards"))
-    return Window(max(since, 0), until, find_projects(args.project, context, db) if args.project else None)
+    projects = find_projects(args.project, context, db) if args.project else None
+    return Window(max(since, 0), until if since < until else queries.FOREVER, projects)
+
+
+def last_days(days: int, now: float) -> Window:
+    """Today included. It ends tonight, so that sessions dated by a wrong clock stay out."""
+    return Window(start_of_days(days, now), end_of(date.fromtimestamp(now)))
 
 
 def start_of_days(days: int, now: float) -> float:
@@ -51,6 +64,15 @@ def start_of_days(days: int, now: float) -> float:
 
 def midnight(day: date) -> float:
     return time.mktime(day.timetuple())
+
+
+def end_of(day: date) -> float:
+    return midnight(day + timedelta(days=1))
+
+
+def named_end(span: Window) -> float | None:
+    """For JSON: None if the window runs up to the present."""
+    return None if span.until in (queries.FOREVER, end_of(date.fromtimestamp(clock.now()))) else span.until
 
 
 def describe(span: Window, now: float) -> str:
@@ -92,10 +114,24 @@ def find_projects(wanted: str, context: Context, db: sqlite3.Connection, exact: 
 
 
 def local_date(word: str) -> date:
+    """`2026-12-01` in any year-first spelling, `today`, `yesterday`, the latest `monday`, or `3d` or `2w` ago."""
     try:
-        day = datetime.strptime(word, "%Y%m%d" if word.isdecimal() and len(word) == 8 else "%Y-%m-%d").date()
-    except ValueError:
+        day = _named_day(word.strip().lower(), date.fromtimestamp(clock.now()))
+    except (ValueError, OverflowError):
         day = date.min
     if not 1970 < day.year < 3000:
         raise argparse.ArgumentTypeError(t("history.bad_date", value=text.plain(word)))
     return day
+
+
+def _named_day(word: str, today: date) -> date:
+    if word in _DAYS_AGO:
+        return today - timedelta(days=_DAYS_AGO[word])
+    if ago := re.fullmatch(r"(\d+) ?(d|days?|일|w|weeks?|주)( ago| ?전)?", word):
+        return today - timedelta(days=int(ago[1]) * (7 if ago[2][0] in "w주" else 1))
+    for number, (english, korean) in enumerate(zip(_WEEKDAYS, _KOREAN_WEEKDAYS)):
+        if (len(word) >= 3 and english.startswith(word)) or word in (korean, korean[0]):
+            return today - timedelta(days=(today.weekday() - number) % 7)
+    if word.isdecimal() and len(word) == 8:
+        return datetime.strptime(word, "%Y%m%d").date()
+    return datetime.strptime(re.sub(r"[./] ?", "-", word.rstrip(".")), "%Y-%m-%d").date()

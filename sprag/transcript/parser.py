@@ -95,6 +95,8 @@ class Parser:
         cwd, branch = self._record.cwd or self.first_cwd, self._record.gitBranch or ""
         if self._worktree and cwd.startswith(self._worktree[0]) and not self.first_cwd.startswith(self._worktree[0]):
             return self._worktree[1]
+        if self._own_agent and f"agent-{self._own_agent[:8]}" in cwd:
+            return ""  # a subagent's own worktree
         if branch == "HEAD" or (cwd != self.first_cwd and not project.same_checkout(self.first_cwd, cwd)):
             return ""
         return _name(branch)
@@ -124,7 +126,12 @@ class Parser:
             self.agent_type = self.agent_type or _name(record.attributionAgent or "")
         if kind == "assistant":
             key = self._assistant(record, listener, record.cwd or "", False)
-            if key and (record.message.diagnostics or record.attributionSkill or record.attributionMcpServer):
+            if key and (
+                record.message.diagnostics
+                or record.attributionSkill
+                or record.attributionMcpServer
+                or record.attributionPlugin
+            ):
                 _labels(key, record, listener)
         elif kind == "user":
             self._user(record, listener)

@@ -139,7 +139,7 @@ def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[st
     return {
         "version": __version__,
         "since": window.since or None,
-        "until": None if window.until == queries.FOREVER else window.until,
+        "until": periods.named_end(window),
         "cost_usd": round(usage.total.priced_usd, 9),
         "waste_usd": round(found.usd, 9),
         "estimated": True,

@@ -41,7 +41,7 @@ def run(args: Namespace, context: Context) -> int:
         _announce_first_scan(context)
     db, table = history.open_store(context), prices.load()
     latest = queries.latest_activity(db)
-    window = Window(periods.start_of_days(report.DEFAULT_DAYS, context.now))
+    window = periods.last_days(report.DEFAULT_DAYS, context.now)
     if latest is not None and latest < window.since:
         window = Window()
     usage = Usage(db, table, window)

@@ -8,7 +8,7 @@ from sprag import __version__, clock, text
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing.prices import Prices
-from sprag.pricing.totals import DIMENSIONS, Totals, Usage
+from sprag.pricing.totals import DIMENSIONS, REST, Totals, Usage
 from sprag.store import queries
 from sprag.store.queries import Window
 from sprag.terminal import history, periods
@@ -20,6 +20,8 @@ from sprag.usage import trend, wording
 DEFAULT_DAYS = 30
 MAX_ROWS = 25  # of projects, sessions or agents in a table; JSON and CSV have them all
 _WIDE = 78
+_LONG_NAMES = ("session", "branch", "pr")  # these tables give the room to the name
+_ATTRIBUTED = ("skill", "mcp_server", "plugin")  # a response can have one of each, so `--by skill` is three tables
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
@@ -41,10 +43,11 @@ def run(args: Namespace, context: Context) -> int:
 
         return report_html.write(args, context, db, prices, window)
     usage = Usage(db, prices, window)
+    asked = [each for name in args.by or () for each in (_ATTRIBUTED if name == "skill" else (name,))]
     if args.json or args.format == "json":
-        context.json(_as_json(db, usage, window, prices, args.by or []))
+        context.json(_as_json(db, usage, window, prices, asked))
     elif args.format == "csv":
-        _write_csv(usage, args.by or ["day"])
+        _write_csv(usage, asked or ["day"])
         for note in gaps(db, usage):
             context.warn(note)
     elif not usage.total.responses:
@@ -52,9 +55,12 @@ def run(args: Namespace, context: Context) -> int:
     else:
         context.say(t("report.title", period=periods.describe(window, context.now)))
         context.say(headline(db, usage, window))
-        for dimension in args.by or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
+        for dimension in asked or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()
-            _show_table(context, db, dimension, usage.by(dimension))
+            if list(usage.by(dimension)) == [REST]:
+                context.say(t(f"report.none_{dimension}"))
+            else:
+                _show_table(context, db, dimension, usage.by(dimension))
         spikes = "" if window.until < context.now else wording.spike_notice(db, context.now, window.projects)
         notes = [*_remarks(usage, args.threshold), spikes, *gaps(db, usage)]
         context.say("\n".join(["", *filter(None, notes), price_basis(prices)]))
@@ -86,41 +92,55 @@ def _remarks(usage: Usage, threshold: float) -> list[str]:
 
 def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: dict[str, Totals]) -> None:
     names = list(sums) if dimension in ("day", "month", "model") else list(sums)[:MAX_ROWS]
+    names += [REST] if REST in sums and REST not in names else []
+    labels = _labels(db, dimension, names)
     drops = trend.hit_rate_drops(sums) if dimension == "day" else []
     columns = ["cost", "input", "output", "read", "write", "hit", "hour"]
-    shown = columns if context.columns >= _WIDE else ["cost", "output", "hit"]
+    shown = (
+        columns if context.columns >= _WIDE * (1.5 if dimension in _LONG_NAMES else 1) else ["cost", "output", "hit"]
+    )
     rows = []
     for name in names:
         cells = dict(zip(columns, [*totals_cells(sums[name]), text.percent(sums[name].one_hour_share)]))
         cells["hit"] = ("▼ " if name in drops else "") + cells["hit"]
-        rows.append([_label(db, dimension, name), *(cells[column] for column in shown)])
+        rows.append([labels.get(name, name), *(cells[column] for column in shown)])
     context.table([t(f"report.column_{column}") for column in (dimension, *shown)], rows, "l" + "r" * len(shown))
     if len(sums) > len(names):
-        rest = sum(totals.priced_usd for totals in list(sums.values())[len(names) :])
+        rest = sum(totals.priced_usd for name, totals in sums.items() if name not in names)
         context.say(t("report.more", n=len(sums) - len(names), cost=text.money(rest)))
     if drops:
         context.say(t("report.drop"))
 
 
-def _label(db: sqlite3.Connection, dimension: str, name: str) -> str:
+def _labels(db: sqlite3.Connection, dimension: str, names: list[str]) -> dict[str, str]:
     if dimension == "project":
-        return "…" + name[-39:] if len(paths.tilde(name)) > 40 else paths.tilde(name) or "—"
-    if dimension == "session" and (row := queries.session(db, name)):
-        return f"{name[:8]} {clock.local_day(row['started'])} {project.name(row['project'])}"
-    return name
+        return {name: "…" + name[-39:] if len(paths.tilde(name)) > 40 else paths.tilde(name) or "—" for name in names}
+    if dimension == "session":
+        titles, rows = queries.session_titles(db), filter(None, (queries.session(db, name) for name in names))
+        return {
+            row["id"]: f"{row['id'][:8]} {clock.local_day(row['started'])} "
+            + (titles[row["id"]] or project.name(row["project"]))
+            for row in rows
+        }
+    return {REST: t(f"report.rest_{dimension}")} if REST in names else {}
 
 
 def _as_json(
     db: sqlite3.Connection, usage: Usage, window: Window, prices: Prices, dimensions: list[str]
 ) -> dict[str, object]:
+    plurals = {"branch": "branches", "pr": "pull_requests"}
     breakdowns = {
-        f"{dimension}s": {name: totals.as_json() for name, totals in usage.by(dimension).items()}
-        for dimension in dict.fromkeys(["model", "day", "month", *dimensions])
+        plurals.get(each, f"{each}s"): {name: totals.as_json() for name, totals in usage.by(each).items()}
+        for each in dict.fromkeys(["model", "day", "month", *dimensions])
     }
+    if "session" in dimensions:
+        titles = queries.session_titles(db)
+        for name, entry in breakdowns["sessions"].items():
+            entry["title"] = titles.get(name) or None
     return {
         "version": __version__,
         "since": window.since or None,
-        "until": None if window.until == queries.FOREVER else window.until,
+        "until": periods.named_end(window),
         "prices_collected": prices.collected,
         **usage.total.as_json(),
         "cost_usd": round(usage.total.priced_usd, 9),

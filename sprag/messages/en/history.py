@@ -1,11 +1,11 @@
 MESSAGES = {
     "days": "the last N days, today included (default: {days})",
     "hours": "the last N hours",
-    "since": "from this local day on (YYYY-MM-DD)",
+    "since": "from this local day on: YYYY-MM-DD, today, yesterday, a weekday, or 3d for three days ago",
     "until": "up to and including this local day",
     "all": "all time",
     "project": "one project, by name or folder; alone, the current one (default: every project)",
-    "bad_date": "`{value}` is not a date of the form YYYY-MM-DD",
+    "bad_date": "`{value}` is not a date. Write YYYY-MM-DD, today, yesterday, a weekday or 3d",
     "backwards": "--since is after --until.",
     "no_project": "no project matches `{name}`. `{sprag} report --all --by project` lists them.",
     "period": "{start} to {end}",

@@ -1,11 +1,11 @@
 MESSAGES = {
     "days": "오늘을 포함한 최근 N일 (기본: {days})",
     "hours": "최근 N시간",
-    "since": "이 날짜부터 (YYYY-MM-DD, 현지 시간)",
+    "since": "이 날짜부터 (현지 시간): YYYY-MM-DD, 오늘, 어제, 요일, 3d(사흘 전)",
     "until": "이 날짜까지 (당일 포함)",
     "all": "전체 기간",
     "project": "이름이나 폴더로 고른 프로젝트. 값이 없으면 현재 프로젝트 (기본: 전체)",
-    "bad_date": "`{value}`: YYYY-MM-DD 형식의 날짜가 아닙니다",
+    "bad_date": "`{value}`: 날짜가 아닙니다. YYYY-MM-DD, 오늘, 어제, 요일, 3d 가운데 하나로 쓰세요",
     "backwards": "--since가 --until보다 늦습니다.",
     "no_project": "`{name}`에 맞는 프로젝트가 없습니다. 목록은 `{sprag} report --all --by project`로 봅니다.",
     "period": "{start} ~ {end}",

@@ -1,0 +1,52 @@
+"""Which pull request a response worked on: the one of its branch, or else one that its request opened."""
+
+from __future__ import annotations
+
+import sqlite3
+from bisect import bisect_left
+from collections import defaultdict
+
+from sprag.store import folding
+
+# Work on these is not a pull request's, although one may be opened while they are checked out.
+_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "staging")
+_BRANCH_NEAR = """SELECT branch FROM response WHERE session = first.session AND agent = '' AND time {} first.time
+    ORDER BY time {} LIMIT 1"""
+# A resumed session names its pull request again, so only the first mention tells where it was opened.
+_OPENINGS = f"""
+    SELECT name, session, project, first.time,
+        ({_BRANCH_NEAR.format("<=", "DESC")}) AS before, ({_BRANCH_NEAR.format(">", "ASC")}) AS after,
+        (SELECT max(time) FROM episode WHERE session = first.session AND time <= first.time) AS request_began,
+        (SELECT min(time) FROM episode WHERE session = first.session AND time > first.time) AS request_ended
+    FROM (SELECT text AS name, session, min(time) AS time FROM mark WHERE kind = 'pull-request' GROUP BY lower(text))
+        AS first JOIN session ON session.id = first.session ORDER BY first.time"""
+
+
+class PullRequests:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._projects: dict[str, str] = dict(db.execute("SELECT id, project FROM session"))
+        self._of_branch: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
+        self._of_session: dict[str, list[sqlite3.Row]] = defaultdict(list)
+        remotes = folding.remotes(db)
+        for opened in db.execute(_OPENINGS):
+            self._of_session[opened["session"]].append(opened)
+            if opened["name"].partition("#")[0].lower() != remotes.get(opened["project"]):
+                continue  # another repository's, so not of the branch that is checked out here
+            # One call can both make the branch and open the pull request.
+            if branch := next((name for name in (opened["before"], opened["after"]) if _is_topic(name)), None):
+                self._of_branch[opened["project"], branch].append((opened["time"], opened["name"]))
+
+    def of_response(self, session: str, branch: str | None, time: float) -> str | None:
+        """`OWNER/NAME#NUMBER`. A branch that was used again counts towards its next pull request."""
+        if opened := self._of_branch.get((self._projects.get(session, ""), branch or "")):
+            return opened[min(bisect_left(opened, (time,)), len(opened) - 1)][1]
+        during = [
+            each
+            for each in self._of_session.get(session, ())
+            if (each["request_began"] or each["time"]) <= time < (each["request_ended"] or float("inf"))
+        ]
+        return next((each["name"] for each in during if each["time"] >= time), during[-1]["name"]) if during else None
+
+
+def _is_topic(branch: str | None) -> bool:
+    return bool(branch) and branch not in _TRUNKS
