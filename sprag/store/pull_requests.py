@@ -10,16 +10,17 @@ from sprag.store import folding
 
 # Work on these is not a pull request's, although one may be opened while they are checked out.
 _TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "staging")
-_BRANCH_NEAR = """SELECT branch FROM response WHERE session = first.session AND agent = '' AND time {} first.time
-    ORDER BY time {} LIMIT 1"""
+_MAIN_THREAD = "SELECT branch FROM response WHERE session = opened.session AND agent = ''"
 # A resumed session names its pull request again, so only the first mention tells where it was opened.
 _OPENINGS = f"""
-    SELECT name, session, project, first.time,
-        ({_BRANCH_NEAR.format("<=", "DESC")}) AS before, ({_BRANCH_NEAR.format(">", "ASC")}) AS after,
+    WITH first AS (SELECT text AS name, session, min(time) AS time FROM mark WHERE kind = 'pull-request' GROUP BY 1),
+    opened AS (SELECT first.*,
         (SELECT max(time) FROM episode WHERE session = first.session AND time <= first.time) AS request_began,
-        (SELECT min(time) FROM episode WHERE session = first.session AND time > first.time) AS request_ended
-    FROM (SELECT text AS name, session, min(time) AS time FROM mark WHERE kind = 'pull-request' GROUP BY lower(text))
-        AS first JOIN session ON session.id = first.session ORDER BY first.time"""
+        (SELECT min(time) FROM episode WHERE session = first.session AND time > first.time) AS request_ended FROM first)
+    SELECT opened.*, project,
+        ({_MAIN_THREAD} AND time <= opened.time ORDER BY time DESC LIMIT 1) AS before,
+        ({_MAIN_THREAD} AND time > opened.time AND time < coalesce(request_ended, 1e12) ORDER BY time LIMIT 1) AS after
+    FROM opened JOIN session ON session.id = opened.session ORDER BY opened.time"""
 
 
 class PullRequests:
