@@ -20,11 +20,11 @@ def _values(count: int) -> str:
 
 
 _STATEMENTS = {
-    "session": f"""INSERT INTO session (id, project, cwd, started, ended, from_main, entrypoint, checkout, version)
+    "session": f"""INSERT INTO session (id, project, cwd, started, ended, from_main, entrypoint, checkout, host_version)
         {_values(9)} ON CONFLICT (id) DO UPDATE SET
         {_take(("project", "cwd", "from_main"), "excluded.from_main > from_main OR cwd = ''")},
         entrypoint = coalesce(entrypoint, excluded.entrypoint), checkout = coalesce(checkout, excluded.checkout),
-        version = coalesce(version, excluded.version),
+        host_version = coalesce(host_version, excluded.host_version),
         started = min(started, excluded.started), ended = max(ended, excluded.ended)""",
     "title": "UPDATE session SET title = coalesce(?2, title), custom_title = coalesce(?3, custom_title) WHERE id = ?1",
     "episode": f"INSERT INTO episode {_values(6)} ON CONFLICT (id) DO UPDATE SET kind = excluded.kind",

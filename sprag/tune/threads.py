@@ -44,7 +44,7 @@ class Thread:
         self.project: str = session["project"]
         self.started: float = session["started"]  # when its session did
         self.agent = agent
-        version = tuple(map(int, re.findall(r"\d+", session["version"] or "")))
+        version = tuple(map(int, re.findall(r"\d+", session["host_version"] or "")))
         self.had_idle_compaction = version >= _IDLE_COMPACTION_FROM
         self.turns: list[Turn] = []
         self.start = 0  # the part of the context that no compaction or fresh start drops
