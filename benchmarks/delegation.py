@@ -21,6 +21,7 @@ from benchmarks.measure import SHARED
 from sprag import text
 from sprag.pricing.prices import Prices
 from sprag.routing import backtest, candidates, economics, ledger, routes, threads, tiers
+from sprag.routing.availability import USUAL_MODELS
 from sprag.routing.backtest import Market, Replay, Trial
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
@@ -29,7 +30,7 @@ from sprag.store import database, index
 from sprag.store.queries import Window
 
 TOP = "claude-opus-5-6"
-OLD_HAIKU = {**backtest.USUAL_MODELS, "haiku": "claude-haiku-4-5"}
+OLD_HAIKU = {**USUAL_MODELS, "haiku": "claude-haiku-4-5"}
 INPUT_PRICES = {"claude-haiku-4-5": 1, "claude-sonnet-5": 2, "claude-opus-4-8": 5}  # list, per million
 RESAMPLES = 2000
 
@@ -98,9 +99,7 @@ def history_tables(db: sqlite3.Connection) -> None:
     when = calendar.timegm(time.strptime(prices.collected, "%Y-%m-%d"))
     episodes = list(threads.episodes(db, Window()))
 
-    def row(
-        name: str, share: float = 0.5, parent: str = TOP, models: dict[str, str] = backtest.USUAL_MODELS, **options
-    ) -> Row:
+    def row(name: str, share: float = 0.5, parent: str = TOP, models: dict[str, str] = USUAL_MODELS, **options) -> Row:
         market = Market(prices, when, models, parent)
         earlier, later = split(episodes, share)
         trials = replay(later, *fit(earlier, market), market, **options)
@@ -108,7 +107,7 @@ def history_tables(db: sqlite3.Connection) -> None:
         return name, text.money(spent), str(sum(trial.fits for trial in trials)), _shares(net, spent)
 
     earlier, later = split(episodes, 0.5)
-    market = Market(prices, when, backtest.USUAL_MODELS, TOP)
+    market = Market(prices, when, USUAL_MODELS, TOP)
     fitted, limits = fit(earlier, market)
     day = time.strftime("%Y-%m-%d", time.gmtime(later[0].time))
     print(f"Fitted on {len(earlier)} requests before {day}; tested on {len(later)} from then on. Rules:")

@@ -40,7 +40,7 @@ _BOOKKEEPING = frozenset(
 def of_call(tool: str, target: str) -> str:
     """The kind of any tool's call, broadly: a build counts as a CHECK, and a run of a program as a CHANGE."""
     if tool in tools.SHELL:
-        kind = of_line(target)
+        kind = of_line(target, tool)
         return {BUILD: CHECK, RUN: CHANGE}.get(kind, kind)
     if tool in tools.LOOKING - {"WebFetch", "WebSearch"}:
         return LOOKUP
@@ -51,11 +51,12 @@ def of_call(tool: str, target: str) -> str:
     return NEUTRAL if tool in _BOOKKEEPING else OUT_OF_REACH
 
 
-def of_line(line: str) -> str:
+def of_line(line: str, tool: str = "Bash") -> str:
     """The most far-reaching kind among a line's commands: `grep x | sed -i …` is an edit."""
-    from sprag.calls.parse import parse
+    from sprag.calls import parse
 
-    return max((of_command(command) for command in parse(line)), key=_ORDER.index, default=NEUTRAL)
+    kind_of = of_powershell if tool == "PowerShell" else of_command
+    return max(map(kind_of, parse.of_tool(tool, line)), key=_ORDER.index, default=NEUTRAL)
 
 
 def of_command(command: Command) -> str:
@@ -63,6 +64,13 @@ def of_command(command: Command) -> str:
     kind = of_program(command)
     kept = [path for path in command.written_files if not path.startswith(SCRATCH) and not path.endswith(".log")]
     return EDIT if kept and kind not in (CHECK, BUILD) else kind
+
+
+def of_powershell(command: Command) -> str:
+    from sprag.calls import cmdlets
+
+    kind = cmdlets.kind(command) or of_program(command)
+    return EDIT if cmdlets.changes_a_file(command) and kind not in (CHECK, BUILD) else kind
 
 
 def of_program(command: Command) -> str:

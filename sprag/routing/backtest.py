@@ -9,15 +9,12 @@ from sprag import clock
 from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
-from sprag.routing import economics, queries, ranks, routes, tiers
+from sprag.routing import availability, economics, queries, ranks, routes, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
 from sprag.routing.threads import Episode, Step
 from sprag.typed import NamedTuple
-
-# What `model: haiku` and `model: sonnet` mean in Claude Code 2.1.358.
-USUAL_MODELS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6"}
 
 
 class Stretch(NamedTuple):
@@ -34,13 +31,15 @@ class Trial(NamedTuple):
 
     episode: Episode
     fits: bool  # false for a request that proved too hard, or for a stretch that ended at the hint
-    net: Net
+    net: Net  # if the hint is followed
+    hint_usd: float  # all that it costs if it is ignored
 
 
 class Market:
     """The models on either side, at the prices of one day. `parent_model` stands in for the recorded ones."""
 
     def __init__(self, prices: Prices, when: float, models: dict[str, str], parent_model: str = "") -> None:
+        self.barred: dict[str, str] = {}  # tier -> the setting that keeps agents off its model
         self.prices, self.when, self._parent_model = prices, when, parent_model
         self.targets = {tier: Target(prices, model, when) for tier, model in models.items()}
 
@@ -49,19 +48,20 @@ class Market:
         model = self._parent_model or first.row["model"]
         dear, cheap = self.prices.rates(model, self.when, first.context), self.targets[tier].rates()
         gap = rank_gap(self.prices, model, tier)
-        if not dear or not cheap or gap < 1 or not economics.is_cheaper(cheap, dear):
+        if tier in self.barred or not dear or not cheap or gap < 1 or not economics.is_cheaper(cheap, dear):
             return None
         return economics.parent_at(first, last, dear), economics.token_ratio(gap)
 
 
 def todays_market(db: sqlite3.Connection, prices: Prices, now: float) -> Market:
+    offers = availability.offers(os.getcwd())
     models = {
-        tier: os.environ.get(f"ANTHROPIC_DEFAULT_{tier.upper()}_MODEL")
-        or queries.latest_run_model(db, f"sprag:{tier}-", tier, now - 30 * clock.DAY)
-        or usual
-        for tier, usual in USUAL_MODELS.items()
+        tier: offer.named or queries.latest_run_model(db, f"sprag:{tier}-", tier, now - 30 * clock.DAY) or offer.assumed
+        for tier, offer in offers.items()
     }
-    return Market(prices, now, models)
+    market = Market(prices, now, models)
+    market.barred = {tier: offer.barred_by for tier, offer in offers.items() if offer.barred_by}
+    return market
 
 
 def rank_gap(prices: Prices, parent_model: str, tier: str) -> int:
@@ -104,8 +104,8 @@ class Replay:
         # The subagent has not seen the prompt, so the parent must write out whatever was pasted.
         brief = max(economics.BRIEF_TOKENS, episode.prompt_chars / CHARS_PER_TOKEN)
         job = Job(work, brief, episode.output - work.output)
-        net = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
-        return Trial(episode, fits, net) if net else None
+        costs = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
+        return Trial(episode, fits, *costs) if costs else None
 
     def stretch(self, rule: Route, stretch: Stretch) -> Trial | None:
         """Calls up to the rule's count stay in the main thread; whatever followed, however little, is handed over."""
@@ -116,13 +116,14 @@ class Replay:
             count, taken = count + _size(steps[taken]), taken + 1
         if rest := [step for step in steps[taken:] if _size(step)]:
             job = Job(economics.work_of(rest), needed_again=_read_to_edit(stretch.episode, rest))
-            net = self._hand_over(rule, rest[0], rest[-1], job, self._failing)
-            return Trial(stretch.episode, True, net) if net else None
+            costs = self._hand_over(rule, rest[0], rest[-1], job, self._failing)
+            return Trial(stretch.episode, True, *costs) if costs else None
         offer = self._market.offer(rule.tier, steps[-1], steps[-1])
         wasted = economics.hint(offer[0]) if offer else 0
-        return Trial(stretch.episode, False, Net(-wasted, -wasted)) if offer else None
+        return Trial(stretch.episode, False, Net(-wasted, -wasted), wasted) if offer else None
 
-    def _hand_over(self, rule: Route, first: Step, last: Step, job: Job, failing: float) -> Net | None:
+    def _hand_over(self, rule: Route, first: Step, last: Step, job: Job, failing: float) -> tuple[Net, float] | None:
+        """The net, and the hint's part in it."""
         offer = self._market.offer(rule.tier, first, last)
         if not offer:
             return None
@@ -133,7 +134,7 @@ class Replay:
         bad = economics.failure(*terms) if failing else good
         removed = job.work.material - job.brief - economics.REPORT_TOKENS
         self._kept_out[first.since] = gone + max(removed, 0) * (1 - failing)
-        return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad)))
+        return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad))), economics.hint(parent)
 
 
 def _size(step: Step) -> int:

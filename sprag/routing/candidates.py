@@ -7,8 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from sprag import text
-from sprag.calls import kinds
-from sprag.calls.parse import parse
+from sprag.calls import kinds, parse
 from sprag.routing import backtest, economics, ledger, outcomes, routes, tiers
 from sprag.routing.backtest import Market, Stretch, Trial
 from sprag.routing.economics import Net
@@ -29,6 +28,7 @@ _HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model t
 
 # Why work is not worth delegating.
 NOT_CHEAPER, TOO_HARD, TOO_SMALL, UNCERTAIN = "not-cheaper", "too-hard", "too-small", "uncertain"
+UNAVAILABLE, IGNORED = "unavailable", "ignored"
 
 
 class Candidate(NamedTuple):
@@ -49,8 +49,9 @@ _Test = Callable[[Route, set[str]], Candidate]  # a draft, tried in these projec
 
 
 class Finder:
-    def __init__(self, episodes: Sequence[Episode], market: Market) -> None:
-        self._episodes, self._market = episodes, market
+    def __init__(self, episodes: Sequence[Episode], market: Market, followed: float = 1.0) -> None:
+        """`followed` is the share of hints that the low end counts on."""
+        self._episodes, self._market, self._followed = episodes, market, followed
         self.limits = tiers.calibrate([episode.output for episode in episodes])
         self.needed = {episode.id: tiers.of_episode(episode, self.limits) for episode in episodes}
         self._stretches = [
@@ -68,7 +69,17 @@ class Finder:
             *self._stretch_rules(is_settled),
             *self._explore(explore_runs, is_settled),
         ]
+        barred = self._market.barred
+        found = [each._replace(objection=UNAVAILABLE) if each.rule.tier in barred else each for each in found]
         return sorted(found, key=lambda candidate: (bool(candidate.objection), -candidate.net.low))
+
+    def retest(self, rule: Route, explore_runs: Sequence[ledger.Entry]) -> Net | None:
+        """What a rule would have saved in its scope. None if it would not have applied."""
+        projects = {rule.project} if rule.project else {episode.project for episode in self._episodes}
+        if rule.kind == routes.EXPLORE:
+            return economics.total_known(self._moved(run, rule.tier) for run in explore_runs if run.project in projects)
+        tested = (self._test_request if rule.kind == routes.REQUEST else self._test_count)(rule, projects)
+        return tested.net if tested.matched else None
 
     def long_stretches(self) -> list[Stretch]:
         """Those inside requests that stay with the main model."""
@@ -150,23 +161,24 @@ class Finder:
     def _test_request(self, rule: Route, projects: set[str]) -> Candidate:
         replay = backtest.Replay(self._market)
         episodes = (episode for episode in self._episodes if episode.project in projects)
-        return _judged(rule, [replay.request(rule, episode, self.limits) for episode in episodes])
+        return _judged(rule, [replay.request(rule, episode, self.limits) for episode in episodes], self._followed)
 
     def _test_stretch(self, rule: Route, projects: set[str]) -> Candidate:
         """With the count that pays most, among those after which more calls usually followed."""
-        stretches = [stretch for stretch in self._stretches if stretch.episode.project in projects]
-        tested = []
-        for count in _AFTER_CALLS:
-            draft, replay = rule._replace(after_calls=count), backtest.Replay(self._market)
-            tested.append(_judged(draft, [replay.stretch(draft, stretch) for stretch in stretches]))
+        tested = [self._test_count(rule._replace(after_calls=count), projects) for count in _AFTER_CALLS]
         recurring = [each for each in tested if each.fitted >= FEWEST_SIMILAR] or tested[:1]
         likely = [each for each in recurring if not each.objection and each.fitted * 2 >= each.matched]
         return max(likely or recurring, key=lambda candidate: candidate.net.low)
 
+    def _test_count(self, rule: Route, projects: set[str]) -> Candidate:
+        replay = backtest.Replay(self._market)
+        stretches = (stretch for stretch in self._stretches if stretch.episode.project in projects)
+        return _judged(rule, [replay.stretch(rule, stretch) for stretch in stretches], self._followed)
+
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
         draft = Route(routes.EXPLORE, "haiku", routes.EXPLORE, routes.EVERYWHERE, routes.BUILT_IN_EXPLORE, 0, 0, 0)
         open_runs = [run for run in runs if not is_settled(draft, run.project)]
-        moves = [(run, net) for run in open_runs if (net := self._on_haiku(run))]
+        moves = [(run, net) for run in open_runs if (net := self._moved(run, "haiku"))]
         if moves:
             projects = [name for name, _ in Counter(run.project for run, _ in moves).most_common()]
             wrong = sum(run.outcome in outcomes.WRONG for run, _ in moves)
@@ -176,13 +188,13 @@ class Finder:
             objection = "" if net.low > 0 else UNCERTAIN
             yield Candidate(rule, example, projects, len(moves), len(moves), len(moves), net, spent, objection)
 
-    def _on_haiku(self, run: ledger.Entry) -> Net | None:
+    def _moved(self, run: ledger.Entry, tier: str) -> Net | None:
         """The run is made either way, so only its own bill changes."""
         market = self._market
-        offer = market.offer("haiku", run.steps[0], run.steps[-1]) if run.steps and run.spent_usd else None
+        offer = market.offer(tier, run.steps[0], run.steps[-1]) if run.steps and run.spent_usd else None
         if not offer or not run.model:
             return None
-        cheap = ledger.repriced(market.prices, run.steps, market.targets["haiku"].model, market.when)
+        cheap = ledger.repriced(market.prices, run.steps, market.targets[tier].model, market.when)
         dear = ledger.repriced(market.prices, run.steps, run.model, market.when)
         return None if cheap is None or dear is None else Net(dear - cheap * offer[1], dear - cheap)
 
@@ -191,6 +203,14 @@ def request_rule(tier: str, category: str, limits: tiers.Limits) -> Route:
     agent = routes.default_agent(routes.REQUEST, tier, category)
     caps = (tiers.HAIKU_CALLS, limits.haiku) if tier == "haiku" else (tiers.SONNET_CALLS, limits.sonnet)
     return Route(routes.REQUEST, tier, category, routes.EVERYWHERE, agent, 0, *caps)
+
+
+def on_sonnet(rule: Route) -> Route:
+    """The same work for the safer tier, whose request rules also match its own larger requests."""
+    if rule.kind == routes.REQUEST:
+        usual = request_rule("sonnet", rule.category, tiers.Limits())
+        rule = rule._replace(cap_calls=usual.cap_calls, cap_output=usual.cap_output)
+    return rule._replace(tier="sonnet", agent=routes.default_agent(rule.kind, "sonnet", rule.category))
 
 
 def _stretch_rule(category: str, stretches: list[Stretch]) -> Route:
@@ -210,14 +230,16 @@ def _needed(amounts: list[float], unit: int) -> int:
     return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
 
 
-def _judged(rule: Route, tried: list[Trial | None]) -> Candidate:
+def _judged(rule: Route, tried: list[Trial | None], followed: float) -> Candidate:
     trials = [trial for trial in tried if trial]
     fitting = [trial for trial in trials if trial.fits]
-    net = economics.total(trial.net for trial in trials)
+    if_followed = economics.total(trial.net for trial in trials)
+    low = followed * if_followed.low - (1 - followed) * sum(trial.hint_usd for trial in trials)
+    net = Net(min(low, if_followed.low), if_followed.high)
     if not trials:
         objection = NOT_CHEAPER
-    elif net.low > 0:
-        objection = ""
+    elif if_followed.low > 0:
+        objection = "" if net.low > 0 else IGNORED
     elif rule.kind == routes.REQUEST and economics.total(trial.net for trial in fitting).low > 0:
         objection = TOO_HARD
     else:
@@ -239,5 +261,7 @@ def _example(rule: Route, episodes: list[Episode]) -> str:
 def _name(call: Call) -> str:
     if call.tool not in tools.SHELL:
         return f"{call.tool} {call.target.rpartition('/')[2]}"
-    working = (command for command in parse(call.target) if kinds.of_program(command) != kinds.NEUTRAL)
+    working = (
+        command for command in parse.of_tool(call.tool, call.target) if kinds.of_program(command) != kinds.NEUTRAL
+    )
     return next((" ".join(command.words) for command in working), call.target)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 
 from sprag.calls import kinds
 from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN
@@ -154,7 +155,7 @@ class _Run:
         agent = row["type"] or (launch.call.target if launch else "")
         episode = launch.episode if launch else None
         rule = attribution.cause(self._session, episode, self._began, agent, all_rules) if episode else None
-        if launch and rule and rule.kind == routes.EXPLORE and not self._was_moved(launch.step.row["model"]):
+        if launch and rule and rule.kind == routes.EXPLORE and not self._was_moved(launch.step.row["model"], rule.tier):
             rule = None
         outcome = self._outcome(rule)
         spent = _sum(map(self._prices.cost, self._session.bills.get(row["agent"], [])))
@@ -178,10 +179,11 @@ class _Run:
             steps=self._steps,
         )
 
-    def _was_moved(self, parent_model: str) -> bool:
+    def _was_moved(self, parent_model: str, tier: str) -> bool:
         """The transcript keeps a call as the model wrote it, so the sign of a move is where the run went."""
         parent = ranks.of_model(self._prices.resolve(parent_model))
-        return parent != 0 and not self._rank and self._model != parent_model
+        rank = ranks.of_tier(tier)
+        return parent != rank and self._rank in (rank, None) and self._model != parent_model
 
     def _api_error(self) -> str:
         """The error that ended it; not one from which it went on."""
@@ -217,8 +219,13 @@ class _Run:
         """Where no hook stopped it. The report is not counted: a cap must never cost a run its report."""
         if not rule or not rule.cap_calls:
             return False
-        output = sum(step.output for step in self._steps[:-2])
-        return len(self._calls) > rule.cap_calls or output > rule.cap_output
+        # A run that is continued after its report has its caps anew.
+        legs = [list(steps) for working, steps in groupby(self._steps, lambda step: bool(step.calls)) if working]
+        return any(
+            sum(len(step.calls) for step in leg) > rule.cap_calls
+            or sum(step.output for step in leg[:-1]) > rule.cap_output
+            for leg in legs
+        )
 
     def _afterwards(self) -> list[Call]:
         """The parent's calls from the report to the end of that request."""

@@ -1,12 +1,17 @@
-"""`ratchet-model.md`: a scope's delegation rules as a file, for people and for a CLAUDE.md import."""
+"""`ratchet-model.md`: a scope's delegation rules as a file, for people and for a CLAUDE.md import.
+
+The rules are one person's, so git is told to ignore the file. One that was committed all the same is left alone.
+"""
 
 from __future__ import annotations
 
+import errno
 import time
 from collections.abc import Iterable, Sequence
 
-from sprag import backups, text
-from sprag.host import gate, imports, paths, project
+from sprag import backups
+from sprag.host import gate, git, imports, paths, project
+from sprag.messages import t
 from sprag.routing import published, routes, wording
 from sprag.routing.health import Health
 
@@ -19,11 +24,11 @@ def render(healths: Sequence[Health]) -> str:
     by_number = {health.rule.number: health for health in healths}
     lines = [_MARK, "# Delegation rules", "", wording.principles(), "", "## Rules", ""]
     for line, group in wording.grouped([health.rule for health in healths if health.rule.state == routes.ON]):
-        lines.append(f"- {line} <!-- {' / '.join(_figures(by_number[rule.number]) for rule in group)} -->")
+        lines.append(f"- {line} <!-- {' / '.join(_label(by_number[rule.number]) for rule in group)} -->")
     for health in healths:
         if health.rule.state == routes.SUSPENDED:
             work = f"{health.rule.category} work on {health.rule.tier.title()}"
-            lines.append(f"- Suspended: {work}. Do it yourself. <!-- {_figures(health)} -->")
+            lines.append(f"- Suspended: {work}. Do it yourself. <!-- {_label(health)} -->")
     return "\n".join(lines) + "\n"
 
 
@@ -34,18 +39,24 @@ def write(project_key: str, healths: Sequence[Health], directory: str = "") -> s
         return None
     old = _read(target)
     ours = old is not None and _MARK.encode() in old
-    if not healths:
-        if not ours:
-            return None
-        folders = filter(None, (project.on_disk(project_key) or paths.config_dir(), directory))
-        if not any(imports.is_imported(target, folder) for folder in folders):
-            gate.remove(target)
-            return None
     new, backup = render(healths).encode(), None
+    is_settled = new == (old or b"").replace(b"\r\n", b"\n") if healths else not ours
+    if is_settled:
+        return None
+    if project_key and old is not None and git.is_tracked(target):
+        if healths:
+            raise OSError(errno.EPERM, t("route_scan.committed"))
+        return None
+    folders = filter(None, (project.on_disk(project_key) or paths.config_dir(), directory))
+    if not healths and not any(imports.is_imported(target, folder) for folder in folders):
+        gate.remove(target)
+        return None
     if old and old.strip() and not ours:
         backup = backups.dated(target, old, time.time())
-    if new != (old or b"").replace(b"\r\n", b"\n"):
+    if new != old:
         gate.write(target, new)
+    if project_key:
+        git.ignore(target)
     return backup
 
 
@@ -55,11 +66,8 @@ def foreign(project_keys: Iterable[str]) -> list[str]:
     return [target for target in targets if (old := _read(target)) and old.strip() and _MARK.encode() not in old]
 
 
-def _figures(health: Health) -> str:
-    wrong, count = health.sample
-    saved = f"~{text.money(health.saved.low)}" if health.saved else "—"
-    evidence = f"errors {wrong}/{count} ({health.evidence})" if count else "errors —"
-    return f"rule {health.rule.number}, {health.status}: {health.runs} runs, {evidence}, saved {saved}"
+def _label(health: Health) -> str:
+    return f"rule {health.rule.number}, {health.status}"
 
 
 def _read(target: str) -> bytes | None:

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from sprag import datafile
-from sprag.calls import failures, kinds, results
-from sprag.calls.parse import parse
+from sprag.calls import failures, kinds, parse, results
 from sprag.routing import routes
 from sprag.routing.threads import Call
 from sprag.transcript import tools
@@ -83,7 +82,7 @@ def _subjects(call: Call) -> set[str]:
         return set()
     if call.tool not in tools.SHELL:
         return {call.target}
-    commands = parse(call.target)
+    commands = parse.of_tool(call.tool, call.target)
     return {
         command.words[-1] if command.program == "cat" else " ".join(command.words)
         for before, command in zip([None, *commands], commands)

@@ -52,11 +52,11 @@ def sessions_above_haiku(db: sqlite3.Connection, agent_type: str) -> set[str]:
 
 
 def sessions_since(db: sqlite3.Connection, time: float) -> list[sqlite3.Row]:
-    """With `version`, which changes whenever more of the session is indexed."""
+    """With `extent`, which changes whenever more of the session is indexed."""
     return db.execute(
         """SELECT *, (SELECT count(*) FROM response WHERE session = session.id)
                 || ' ' || (SELECT count(*) FROM mark WHERE session = session.id)
-                || ' ' || (SELECT total(reported) FROM run WHERE session = session.id) || ' ' || ended AS version
+                || ' ' || (SELECT total(reported) FROM run WHERE session = session.id) || ' ' || ended AS extent
            FROM session WHERE ended >= ? ORDER BY started, id""",
         (time,),
     ).fetchall()

@@ -41,7 +41,7 @@ def of_sessions(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rout
             if start <= row["ended"] and rule.project in ("", row["project"])
         ]
         if held:
-            key, record = f"{basis} {row['version']} {held}", cached.get(row["id"])
+            key, record = f"{basis} {row['extent']} {held}", cached.get(row["id"])
             if not record or record["key"] != key:
                 record = _record(db, Session(db, row), prices, all_rules, key)
             found[row["id"]] = record

@@ -75,12 +75,12 @@ REQUEST: Value[Request] = Value(SESSION, "routing-request")
 AWAITED = Mark(SESSION, "routing-awaited")
 # This run has had its receipt.
 RECEIPT_SHOWN = Mark(SESSION, "routing-receipt-{}")
-# A hint named this agent type of the user's, so its runs may have caps.
-CAPPED_TYPE = Mark(SESSION, "routing-capped-{}")
+# Runs that hooks know by this name may have caps. It holds their agent type: a teammate's, or one that a hint named.
+CAPPED_TYPE: Value[str] = Value(SESSION, "routing-capped-{}")
 
 # By agent id: a run's caps on calls and output tokens, or an empty list if it has none.
 CAPS: Value[list[int]] = Value(SESSION, "routing-cap-{}")
-# Its tool calls so far.
+# Its tool calls since it was started, or last continued.
 CALLS = Counter(SESSION, "routing-calls-{}")
 # How far its transcript was read, and the output tokens of each response.
 OUTPUT: Value[tuple[Any, dict[str, int]]] = Value(SESSION, "routing-output-{}")

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from sprag.calls import kinds
+from sprag.calls import kinds, vocabulary
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
 LOOKUPS, CHECKS = "lookups", "checks"  # the categories of stretch
+
+
+def is_denial(result: str) -> bool:
+    """Whether a call never ran. A hook gets no error flag with a result, so its first line has to tell."""
+    first = result[:300].partition("\n")[0].lower()
+    is_output = first.startswith("exit code") or first.lstrip()[:1].isdigit()  # a Read numbers its lines
+    return not is_output and vocabulary.holds(first, (*vocabulary.DENIED, *vocabulary.REJECTED))
 
 
 def extend_stretch(category: str, count: int, batch: Iterable[str]) -> tuple[str, int]:

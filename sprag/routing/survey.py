@@ -7,27 +7,43 @@ import sqlite3
 
 from sprag import clock
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, ledger, queries, ranks, registry, routes, state, threads
+from sprag.routing import backtest, candidates, ledger, queries, ranks, records, registry, routes, state, threads
 from sprag.routing.candidates import Candidate
+from sprag.routing.routes import Route
 from sprag.routing.spending import Spending
-from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
 from sprag.typed import NamedTuple
 
 DEFAULT_DAYS = 14
 RESCAN_BYTES = 5 * 1024 * 1024
+USUALLY_FOLLOWED = 0.2  # of hints, as the JavaScript Sprag counted them
+FEWEST_HINTS = 10  # for the user's own rate to count
+
+
+class Uptake(NamedTuple):
+    followed: int
+    hints: int
+
+    @property
+    def is_measured(self) -> bool:
+        return self.hints >= FEWEST_HINTS
+
+    @property
+    def rate(self) -> float:
+        return self.followed / self.hints if self.is_measured else USUALLY_FOLLOWED
 
 
 class Survey(NamedTuple):
     spending: Spending
     stretches: int  # the long ones, inside requests that stay with the main model
     stretches_usd: float
-    limits: Limits
     proposed: list[Candidate]
     declined: list[Candidate]
     explore: list[ledger.Entry]  # runs of the built-in Explore agent above Haiku
     runs: list[ledger.Entry]  # all that a rule caused are among them
     market: backtest.Market
+    uptake: Uptake
+    finder: candidates.Finder
 
 
 def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, usual: bool = False) -> Survey:
@@ -41,8 +57,9 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
 
 def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, usual: bool) -> Survey:
     market = backtest.todays_market(db, prices, now)
-    finder = candidates.Finder(list(threads.episodes(db, window)), market)
     known = registry.all_rules(db)
+    uptake = _uptake(db, prices, known)
+    finder = candidates.Finder(list(threads.episodes(db, window)), market, uptake.rate)
     runs = ledger.credited_or_movable(db, prices, window, known)
     explore = [
         run
@@ -62,7 +79,15 @@ def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, us
     # A stretch's first response would have been made anyway, and may pay for the whole context's cache.
     long_usd = sum(prices.cost(step.row) or 0 for each in long for step in each.steps[1:])
     spending = Spending(db, prices, window, finder.needed)
-    return Survey(spending, len(long), long_usd, finder.limits, proposed, declined, explore, runs, market)
+    return Survey(spending, len(long), long_usd, proposed, declined, explore, runs, market, uptake, finder)
+
+
+def _uptake(db: sqlite3.Connection, prices: Prices, known: list[Route]) -> Uptake:
+    """Over every rule that works by a hint, removed ones too."""
+    hinting = {rule.number for rule in known if rule.kind != routes.EXPLORE}
+    sessions = records.of_sessions(db, prices, known).values()
+    matches = [followed for record in sessions for number, _, followed in record["matches"] if number in hinting]
+    return Uptake(sum(matches), len(matches))
 
 
 def take_usual(db: sqlite3.Connection, prices: Prices, now: float) -> Survey:

@@ -9,7 +9,9 @@ from functools import cached_property, lru_cache
 from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.routing import judge, queries
+from sprag.routing.stretches import is_denial
 from sprag.store.queries import Window
+from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
 _DENSEST_CHARS_PER_TOKEN = 2
@@ -103,7 +105,9 @@ def episodes(db: sqlite3.Connection, window: Window) -> Iterator[Episode]:
 def _call(row: sqlite3.Row) -> Call:
     tool, target = row["tool"], row["target"]
     outcome = (row["result_chars"] or 0, row["denial"], row["error"])
-    return Call(row["id"], row["time"], tool, target, _kind(tool, target), *outcome)
+    denied = row["denial"] or (row["error"] and is_denial(row["error"]))
+    kind = kinds.NEUTRAL if denied and tool not in tools.DELEGATING else _kind(tool, target)
+    return Call(row["id"], row["time"], tool, target, kind, *outcome)
 
 
 def _link(steps: list[Step], compactions: list[float]) -> None:

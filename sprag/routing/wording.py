@@ -40,7 +40,9 @@ CATEGORIES = tuple(_WORK)
 def text(rule: Route) -> str:
     """The rule, as a candidate shows it and as the model gets it."""
     if rule.kind == routes.EXPLORE:
-        return "A hook moves calls to the built-in Explore agent to Haiku, unless the call names a model."
+        return (
+            f"A hook moves calls to the built-in Explore agent to {rule.tier.title()}, unless the call names a model."
+        )
     work = _WORK[rule.category]
     if rule.kind == routes.STRETCH:
         return (

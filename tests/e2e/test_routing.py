@@ -192,3 +192,41 @@ def test_the_terminal_names_a_candidate_and_shows_a_background_receipt(lab):
     lab.script([launch(RUNNER), slow, say("RESULT: fine.", **HAIKU), say("Noted.", **MAIN, repeat=True)])
     lab.type(RUN_TESTS)
     assert "rule 1" in lab.wait_for("Sprag: haiku-runner on Haiku 5.5 · ok · 1 call")
+
+
+def test_a_hand_back_after_a_tool_call_is_one_and_the_agent_runs_at_low_effort(lab):
+    work = [tool("Bash", HAIKU, command="ls"), say("HAND-BACK: it needs an edit.", **HAIKU)]
+    run = lab.ask("hello", [launch(RUNNER, run_in_background=False), *work], *ALLOW)
+    assert on_haiku(run.requests)[0]["body"]["output_config"] == {"effort": "low"}
+    assert report(lab, "savings")["runs"][0]["outcome"] == "handed-back"
+
+
+def test_a_continued_agent_has_its_cap_anew(lab):
+    endless = tool("Bash", {**HAIKU, "repeat": True}, command="echo x >> calls.log")
+    lab.ask("hello", [launch(RUNNER, run_in_background=False), endless], *ALLOW)
+    (own_file,) = (path for path in lab.transcripts() if path.name.startswith("agent-"))
+    again = tool("SendMessage", MAIN, to=own_file.stem.removeprefix("agent-"), message="Go on.", summary="Go on")
+    lab.ask("more", [again, endless], "--continue", *ALLOW, "SendMessage")
+    assert (lab.project / "calls.log").read_text(encoding="utf-8") == "x\n" * 16
+
+
+def test_a_workflows_agent_is_held_to_its_output_cap(lab):
+    script = f"export const meta = {{name: 'w', description: 'd'}}\nreturn await agent('p', {{agentType: '{RUNNER}'}})"
+    wordy = tool("Bash", {**HAIKU, "repeat": True, "usage": {"output_tokens": 900}}, command="sleep 0.3")
+    run = lab.ask("run a workflow", [tool("Workflow", MAIN, script=script), wordy], *ALLOW, "Workflow")
+    assert len(on_haiku(run.requests)) <= 4
+    assert "report now" in sent(on_haiku(run.requests)[-1])
+
+
+def test_a_teammate_is_held_to_its_agents_cap(lab):
+    endless = tool("Bash", {**HAIKU, "repeat": True}, command="echo x >> calls.log")
+    done = say("Capped.", **HAIKU, if_last="report now")
+    lab.script([launch(RUNNER, name="tester", team_name="crew"), done, endless])
+    lab.tui("--permission-mode", "default", *ALLOW, env={"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"})
+    lab.type("hello")
+    deadline = time.monotonic() + 45
+    while len(on_haiku(lab.requests())) < 10 and time.monotonic() < deadline:
+        time.sleep(0.25)
+    assert "report now" in sent(on_haiku(lab.requests())[9])
+    assert (lab.project / "calls.log").read_text(encoding="utf-8") == "x\n" * 8
+    assert json.loads(lab.sprag("route-scan", "savings", "--json"))["runs"][0]["agent"] == RUNNER

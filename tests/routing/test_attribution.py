@@ -1,9 +1,9 @@
 import pytest
 
 from sprag.routing import routes, wording
-from sprag.store import database
 from sprag.transcript import hints
 from tests.routing.histories import BIG_JOB, RUNNER, run_checks, session
+from tests.support import ROOT
 from tests.support.sandbox import NOW
 
 ROUTE = routes.Route("request", "haiku", "run", "", RUNNER, 0, 8, 1500, number=1)
@@ -28,9 +28,9 @@ def causes(box):
     return [run["rule"] for run in box.json("route-scan", "savings")["runs"]]
 
 
-def as_stored_by_0_1_0(db):
+def migrate_from_0_1_0(db):
     db.execute("DELETE FROM mark WHERE kind = ?", (hints.MARK,))
-    db.execute("PRAGMA user_version = 3")
+    db.executescript((ROOT / "sprag/store/migrations/004_route_hints.sql").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_a_run_is_credited_to_the_hinted_rule(ruled, text, cause):
 
 def test_a_hint_that_0_1_0_stored_is_credited_without_its_transcript(ruled, indexed):
     thread = hinted(ruled, UNTAGGED)
-    as_stored_by_0_1_0(indexed())
+    migrate_from_0_1_0(indexed())
     thread.path.unlink()
     assert causes(ruled) == [1]
 
@@ -62,6 +62,5 @@ def test_the_migration_stores_what_indexing_does(box, indexed, text, numbers):
     marks = "SELECT * FROM mark ORDER BY id"
     by_indexing = db.execute(marks).fetchall()
     assert [int(mark["text"]) for mark in by_indexing if mark["kind"] == hints.MARK] == numbers
-    as_stored_by_0_1_0(db)
-    database.migrate(db, 0)
+    migrate_from_0_1_0(db)
     assert db.execute(marks).fetchall() == by_indexing

@@ -2,6 +2,7 @@ import pytest
 
 from sprag.pricing.prices import Prices
 from sprag.routing import backtest, candidates, economics, registry, survey, threads, upkeep
+from sprag.routing.availability import USUAL_MODELS
 from sprag.routing.routes import Route
 from sprag.routing.tiers import Limits
 from sprag.store.queries import Window
@@ -117,7 +118,7 @@ def test_a_stretch_rule_waits_until_more_calls_usually_follow(box):
 
 def replayed(db):
     rule = Route("stretch", "haiku", "lookups", "", "", 2, 30, 8000)
-    market = backtest.Market(Prices(), NOW, backtest.USUAL_MODELS)
+    market = backtest.Market(Prices(), NOW, USUAL_MODELS)
     found = [stretch for episode in threads.episodes(db, Window()) for stretch in backtest.stretches(episode)]
     together = backtest.Replay(market)
     alone = [backtest.Replay(market).stretch(rule, stretch).net for stretch in found]
@@ -212,7 +213,7 @@ def test_what_was_pasted_is_charged_as_part_of_the_brief(box, indexed):
     for start, lines in ((NOW - 900, 20), (NOW - 500, 2000)):
         pasted = "2026-12-01 10:00:00 INFO request served\n" * lines
         histories.read_files(session(box, start).prompt(f"Summarise this log:\n{pasted}"), 4).say().save()
-    market = backtest.Market(Prices(), NOW, backtest.USUAL_MODELS)
+    market = backtest.Market(Prices(), NOW, USUAL_MODELS)
     short, long = (
         backtest.Replay(market).request(
             candidates.request_rule("haiku", each.verdict.category, Limits()), each, Limits()

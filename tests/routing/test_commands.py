@@ -9,7 +9,7 @@ from tests.support.sandbox import NOW
 @pytest.mark.parametrize(
     ("arguments", "code", "cause"),
     [
-        ("promote R1", 1, "sprag harness promote R1 --global"),
+        ("promote R1", 1, "sprag route-scan promote R1 --global"),
         ("promote R7 --global", 1, "no candidate R7"),
         ("promote banana --global", 2, "not a candidate's id"),
         ("promote R1 --global --agent nobody", 1, "no agent of yours is named `nobody`"),

@@ -91,6 +91,27 @@ def test_a_stretch_is_hinted_once_in_a_request_when_lookups_pile_up(stretched):
     assert "that is 3 in a row" in batch(stretched, "ls", "ls a", "ls b")
 
 
+@pytest.mark.parametrize(
+    ("result", "counts"),
+    [
+        ("This command requires approval", False),
+        ("PreToolUse:Bash hook error: not here", False),
+        ("<tool_use_error>File is in a directory that is denied by your permission settings.</tool_use_error>", False),
+        ("12:    raise Error('this requires approval')", True),
+        ("README\nPermission to use this software is granted", True),
+    ],
+)
+def test_a_denied_call_is_no_part_of_a_stretch(stretched, result, counts):
+    calls = [{"tool_name": "Bash", "tool_input": {"command": "cat a"}, "tool_response": result}] * 2
+    assert bool(stretched.hook("post_tool_batch", "PostToolBatch", tool_calls=calls)) == counts
+
+
+def test_powershell_lookups_make_a_stretch(stretched):
+    lines = ("Get-ChildItem src\\ -Recurse | Select-Object -First 5", "gc a.py")
+    calls = [{"tool_name": "PowerShell", "tool_input": {"command": line}} for line in lines]
+    assert "that is 2 in a row" in context(stretched.hook("post_tool_batch", "PostToolBatch", tool_calls=calls))
+
+
 def test_no_stretch_hint_in_a_subagent_for_checks_or_in_security_work(stretched):
     assert batch(stretched, "ls", "ls a", agent_id="a1") == ""
     assert batch(stretched, "pytest", "ruff check .") == ""

@@ -1,5 +1,8 @@
+import subprocess
+
 from sprag.pricing.prices import Prices
 from sprag.routing import registry, standing
+from sprag.routing.model_file import render
 from tests.routing import histories
 from tests.support.sandbox import NOW
 
@@ -61,3 +64,37 @@ def test_a_file_that_cannot_be_written_does_not_lose_the_rule(box):
     (box.project / ".claude").write_text("not a folder", encoding="utf-8")
     assert "could not be written" in box.run("harness", "promote", "R1", "--project").stderr
     assert len(box.json("route-scan", "rules")["rules"]) == 1
+
+
+def git(box, *arguments):
+    command = ["git", "-c", "user.name=test", "-c", "user.email=test@example.com", *arguments]
+    return subprocess.run(command, cwd=box.project, capture_output=True, text=True, check=True).stdout
+
+
+def test_git_ignores_the_file_and_nothing_committed_changes(box):
+    git(box, "init", "-q")
+    histories.check_requests(box)
+    box.run("route-scan", "promote", "R1", "--project")
+    assert model_file(box).exists()
+    assert git(box, "status", "--porcelain") == ""
+
+
+def test_a_run_does_not_change_the_file(ruled):
+    before = model_file(ruled).read_bytes()
+    histories.delegated(ruled)
+    ruled.run("scan")
+    assert model_file(ruled).read_bytes() == before
+
+
+def test_a_teammates_committed_file_is_left_alone_and_own_rules_still_arrive(box):
+    git(box, "init", "-q")
+    histories.check_requests(box)
+    model_file(box).parent.mkdir()
+    model_file(box).write_text(render([]) + "- A teammate's rule.\n", encoding="utf-8")
+    (box.project / "CLAUDE.md").write_text("@.claude/ratchet-model.md\n", encoding="utf-8")
+    git(box, "add", "-A")
+    git(box, "commit", "-qm", "rules")
+    assert "it is committed" in box.run("route-scan", "promote", "R1", "--project").stderr
+    assert "When asked to run tests" in str(box.hook("session_notices", "SessionStart-startup"))
+    box.run("route-scan", "rules", "rm", "1")
+    assert git(box, "status", "--porcelain") == ""

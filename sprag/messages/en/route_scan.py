@@ -54,11 +54,12 @@ MESSAGES = {
     "backtest_request": "Backtest: it matches {n:,} past prompts and suits {fitted:,}; each harder one counts as a "
     "failed run.",
     "backtest_request_all": "Backtest: it matches {n:,} past prompts and suits them all.",
-    "backtest_stretch": "Backtest: it fires on {n:,} past stretches; {fitted:,} went on, and {rest:,} ended there.",
+    "backtest_stretch": "Backtest: it would have given {n:,} hints, and after {fitted:,} of them there were more such "
+    "calls to hand over.",
     "backtest_explore": "Backtest: it moves {n:,} past runs, which cost {usd}.",
     "backtest_explore_one": "Backtest: it moves 1 past run, which cost {usd}.",
     "seen_in": "Seen in: {projects}",
-    "how_to_promote": "Promote: {sprag} harness promote R{id} --{scope}",
+    "how_to_promote": "Promote: {sprag} route-scan promote R{id} --{scope}",
     "declined": "Not worth delegating:",
     "objection_not_cheaper": "that model is not known to be cheaper than the one that did the work.",
     "objection_too_hard": "{hard:,} of {n:,} matching prompts were too hard for it, and undo the gain ({net}).",
@@ -86,10 +87,23 @@ MESSAGES = {
     "agent_is_local": "`{name}` exists only in this project, so a global rule cannot use it. Nothing was changed.",
     "agent_tier": "`{name}` has `model: {model}`, but this rule was tested for {tier}. Nothing was changed.",
     "agent_tool": "`{name}` lacks the {tool} tool, which this work needs. Nothing was changed.",
+    "to_option": "`sonnet` gives a Haiku candidate's work to the safer tier",
+    "uptake_assumed": "Claude may ignore a hint. The low ends count on one in five being followed, until {hints} hints "
+    "show your own rate; the high ends count on all.",
+    "uptake_measured": "Claude followed {followed:,} of your rules' {hints:,} hints. The low ends count on that rate, "
+    "the high ends on all being followed.",
+    "objection_ignored": "so few hints are followed that they cost more than they bring ({net} over {n:,} matches).",
+    "objection_unavailable": "{setting} keeps subagents off that model.",
+    "tier_too_low": "R{id} was tested for Sonnet, and its work is beyond Haiku. Nothing was changed.",
+    "tier_unavailable": "{setting} keeps subagents off {model}, so this rule would save nothing. Nothing was changed.",
+    "rules_idle": "The {model} rules give no hints here: {setting} keeps subagents off that model.",
+    "on_sonnet": "On Sonnet, it would have come to {net} in the last 14 days (estimated).",
+    "on_sonnet_unknown": "The last 14 days have no such work that Sonnet would have done for less.",
+    "committed": "it is committed, so it may hold a teammate's rules",
     "which_scope": "Where should R{id} apply?",
     "needs_scope": "a rule needs a scope. Nothing was changed. Run one of:\n"
-    "  {sprag} harness promote R{id} --project\n"
-    "  {sprag} harness promote R{id} --global",
+    "  {sprag} route-scan promote R{id} --project\n"
+    "  {sprag} route-scan promote R{id} --global",
     "no_such_candidate": "there is no candidate R{id}. `{sprag} route-scan` lists them.",
     "project_gone": "R{id} was seen in {path}, which is not on this machine. Nothing was changed; --global would work.",
     "promoted": "Rule {number} is on trial in {where}:",

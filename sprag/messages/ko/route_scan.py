@@ -59,7 +59,7 @@ MESSAGES = {
     "backtest_explore": "백테스트: {usd}이(가) 든 과거 실행 {n:,}회를 옮깁니다.",
     "backtest_explore_one": "백테스트: {usd}이(가) 든 과거 실행 1회를 옮깁니다.",
     "seen_in": "발견한 프로젝트: {projects}",
-    "how_to_promote": "등록: {sprag} harness promote R{id} --{scope}",
+    "how_to_promote": "등록: {sprag} route-scan promote R{id} --{scope}",
     "declined": "위임해도 이득이 없는 작업:",
     "objection_not_cheaper": "이 작업을 한 모델보다 저렴하다고 확인할 수 없습니다.",
     "objection_too_hard": "일치한 프롬프트 {n:,}건 중 {hard:,}건이 너무 어려워 이득이 사라집니다 ({net}).",
@@ -90,10 +90,24 @@ MESSAGES = {
     "agent_tier": "`{name}` 에이전트는 `model: {model}`인데 이 규칙은 {tier} 기준으로 검증했습니다. 변경한 것은 "
     "없습니다.",
     "agent_tool": "`{name}` 에이전트에는 이 작업에 필요한 {tool} 도구가 없습니다. 변경한 것은 없습니다.",
+    "to_option": "`sonnet`을 지정하면 Haiku 후보의 작업을 더 안전한 등급에 넘깁니다",
+    "uptake_assumed": "Claude가 힌트를 따르지 않을 수도 있습니다. 힌트 {hints}개로 실제 비율을 알기 전까지 낮은 "
+    "추정치는 다섯 번에 한 번, 높은 추정치는 매번 따른다고 봅니다.",
+    "uptake_measured": "Claude는 힌트 {hints:,}개 중 {followed:,}개를 따랐습니다. 낮은 추정치는 이 비율로, 높은 "
+    "추정치는 매번 따른다고 보고 계산합니다.",
+    "objection_ignored": "힌트를 따르는 일이 드물어 힌트 비용이 더 큽니다 ({n:,}건, {net}).",
+    "objection_unavailable": "{setting} 때문에 서브에이전트가 이 모델을 쓰지 못합니다.",
+    "tier_too_low": "R{id}의 작업은 Sonnet 기준으로 검증했고 Haiku에는 벅찹니다. 변경한 것은 없습니다.",
+    "tier_unavailable": "{setting} 때문에 서브에이전트가 {model}을(를) 쓰지 못하므로 이 규칙으로는 절감되지 "
+    "않습니다. 변경한 것은 없습니다.",
+    "rules_idle": "{setting} 때문에 서브에이전트가 {model}을(를) 쓰지 못하므로 해당 규칙은 여기서 쉽니다.",
+    "on_sonnet": "Sonnet 기준으로 최근 14일의 손익은 {net}입니다 (추정).",
+    "on_sonnet_unknown": "최근 14일에는 Sonnet이 더 싸게 처리했을 이런 작업이 없습니다.",
+    "committed": "커밋된 파일이라 동료의 규칙이 들어 있을 수 있습니다",
     "which_scope": "R{id}을(를) 어디에 적용할까요?",
     "needs_scope": "규칙의 범위를 정해야 합니다. 변경한 것은 없습니다. 다음 중 하나를 실행하세요.\n"
-    "  {sprag} harness promote R{id} --project\n"
-    "  {sprag} harness promote R{id} --global",
+    "  {sprag} route-scan promote R{id} --project\n"
+    "  {sprag} route-scan promote R{id} --global",
     "no_such_candidate": "후보 R{id}이(가) 없습니다. 목록은 `{sprag} route-scan`으로 확인하세요.",
     "project_gone": "R{id}을(를) 발견한 {path} 폴더가 이 컴퓨터에 없습니다. 변경한 것은 없습니다. --global로는 "
     "등록할 수 있습니다.",

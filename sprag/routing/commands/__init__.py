@@ -40,6 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     promote = add("promote", rules.promote)
     promote.add_argument("number", type=_candidate_number, metavar="R1")
     add_scope(promote)
+    promote.add_argument("--to", type=str.lower, choices=("haiku", "sonnet"), help=t("route_scan.to_option"))
     promote.add_argument("--agent", metavar="NAME", help=t("route_scan.agent_option"))
     add("dismiss", rules.dismiss, reports=False).add_argument("number", type=_candidate_number, metavar="R1")
     listing = add("rules", rules.rules)

@@ -9,7 +9,7 @@ from sprag.errors import SpragError, UsageError
 from sprag.host import project
 from sprag.messages import t
 from sprag.pricing.prices import Prices
-from sprag.routing import labels, published, registry, standing, survey, wording
+from sprag.routing import availability, candidates, labels, published, registry, standing, survey, wording
 from sprag.routing.candidates import Candidate
 from sprag.routing.commands import agents
 from sprag.routing.commands.output import rule_json, say, usd
@@ -27,10 +27,18 @@ def promote(args: Namespace, context: Context) -> int:
         raise SpragError(t("route_scan.needs_scope", id=args.number))
     where = EVERYWHERE if scope == "global" else _project(candidate, context)
     rule = candidate.rule._replace(project=where, candidate=candidate.number)
+    if args.to == "sonnet":
+        rule = rule if rule.tier == "sonnet" else candidates.on_sonnet(rule)
+    elif args.to and args.to != rule.tier:
+        raise SpragError(t("route_scan.tier_too_low", id=candidate.number))
+    if setting := availability.offers(project.on_disk(where) or context.directory)[rule.tier].barred_by:
+        raise SpragError(t("route_scan.tier_unavailable", setting=setting, model=rule.tier.title()))
     if args.agent:
         rule = rule._replace(agent=agents.checked_target(args.agent, rule, context))
     rule = registry.add(db, rule, context.now)
-    survey.take_usual(db, prices, context.now)
+    if rule.tier != candidate.rule.tier:  # or the work would be proposed for Haiku again
+        registry.dismiss(db, candidate._replace(rule=candidate.rule._replace(project=where)))
+    found = survey.take_usual(db, prices, context.now)
     written = _renew(db, prices, context)
     if args.json:
         healths = standing.read(db, prices, context.now).healths
@@ -38,6 +46,9 @@ def promote(args: Namespace, context: Context) -> int:
         return 0
     context.say(t("route_scan.promoted", number=rule.number, where=_where(rule)))
     say(context, wording.text(rule), "  ")
+    if rule.tier != candidate.rule.tier:
+        net = found.finder.retest(rule, found.explore)
+        say(context, t("route_scan.on_sonnet", net=costs.net(*net)) if net else t("route_scan.on_sonnet_unknown"))
     if rule.project not in written.failed and (path := published.file_path(rule.project)):
         context.say(t("route_scan.written", path=text.path(path)))
     context.say(t("route_scan.undo_promote", number=rule.number))
@@ -76,6 +87,9 @@ def rules(args: Namespace, context: Context) -> int:
     else:
         for each in healths:
             _show(context, each)
+        offers = availability.offers(context.directory)
+        for tier in sorted({each.rule.tier for each in healths if offers[each.rule.tier].barred_by}):
+            say(context, t("route_scan.rules_idle", setting=offers[tier].barred_by, model=tier.title()))
         say(context, t("route_scan.rules_key"))
     return 0
 

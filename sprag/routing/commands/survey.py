@@ -67,8 +67,8 @@ def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
     _show_table(context, t("route_scan.could_move"), found.spending.movable, top)
     if found.stretches:
         say(context, t("route_scan.stretches", n=found.stretches, usd=text.money(found.stretches_usd)))
-    limits = {"haiku": found.limits.haiku, "sonnet": found.limits.sonnet}
-    say(context, t("route_scan.calibrated" if found.limits.calibrated else "route_scan.uncalibrated", **limits))
+    limits = {"haiku": found.finder.limits.haiku, "sonnet": found.finder.limits.sonnet}
+    say(context, t("route_scan.calibrated" if found.finder.limits.calibrated else "route_scan.uncalibrated", **limits))
     say(context, t("route_scan.repricing", model=top))
     if found.explore:
         spent = [run.spent_usd for run in found.explore if run.spent_usd is not None]
@@ -111,10 +111,23 @@ def _show_candidates(context: Context, found: Survey) -> None:
         names = list(dict.fromkeys(text.plain(project.name(key)) for key in candidate.projects))
         context.say("  " + t("route_scan.seen_in", projects=", ".join(names[:3]) + (" …" if names[3:] else "")))
         context.say("  " + t("route_scan.how_to_promote", id=candidate.number, scope=rule.scope))
+    if any(each.rule.kind != routes.EXPLORE for each in found.proposed):
+        context.say()
+        say(context, _uptake(found.uptake))
     if found.declined:
         context.say("\n" + t("route_scan.declined"))
     for candidate in found.declined:
-        say(context, f"{labels.work(candidate.rule)} → {candidate.rule.tier.title()}: {_objection(candidate)}", "  ")
+        say(
+            context,
+            f"{labels.work(candidate.rule)} → {candidate.rule.tier.title()}: {_objection(candidate, found)}",
+            "  ",
+        )
+
+
+def _uptake(uptake: survey.Uptake) -> str:
+    if uptake.is_measured:
+        return t("route_scan.uptake_measured", followed=uptake.followed, hints=uptake.hints)
+    return t("route_scan.uptake_assumed", hints=survey.FEWEST_HINTS)
 
 
 def _backtest(candidate: Candidate) -> str:
@@ -126,7 +139,9 @@ def _backtest(candidate: Candidate) -> str:
     return t(f"route_scan.backtest_{candidate.rule.kind}", **counts)
 
 
-def _objection(candidate: Candidate) -> str:
+def _objection(candidate: Candidate, found: Survey) -> str:
+    if setting := found.market.barred.get(candidate.rule.tier):
+        return t("route_scan.objection_unavailable", setting=setting)
     figures = {"n": candidate.matched, "hard": candidate.matched - candidate.fitted, "net": costs.net(*candidate.net)}
     return t(f"route_scan.objection_{candidate.objection.replace('-', '_')}", **figures)
 
@@ -142,10 +157,11 @@ def _as_json(found: Survey, stands: Standing, window: Window) -> dict[str, Any]:
         "movable": _tiers_json(found.spending.movable),
         "stretches": {"count": found.stretches, "spent_usd": usd(found.stretches_usd)},
         "thresholds": {
-            "haiku_output": found.limits.haiku,
-            "sonnet_output": found.limits.sonnet,
-            "calibrated": found.limits.calibrated,
+            "haiku_output": found.finder.limits.haiku,
+            "sonnet_output": found.finder.limits.sonnet,
+            "calibrated": found.finder.limits.calibrated,
         },
+        "hints_followed": {"rate": found.uptake.rate, "measured": found.uptake.is_measured},
         "unpriced_models": found.spending.unpriced_models,
         "saved_usd": usd(saved.low if saved else None),
         "saved_high_usd": usd(saved.high if saved else None),
@@ -153,7 +169,7 @@ def _as_json(found: Survey, stands: Standing, window: Window) -> dict[str, Any]:
         "explore": {"runs": len(found.explore), "spent_usd": usd(sum(explore) if explore else None)},
         "candidates": [{"id": f"R{each.number}", **_candidate_json(each)} for each in found.proposed],
         "not_worth_delegating": [
-            {**_candidate_json(each), "objection": each.objection, "reason": _objection(each)}
+            {**_candidate_json(each), "objection": each.objection, "reason": _objection(each, found)}
             for each in found.declined
         ],
     }

@@ -7,8 +7,14 @@ from sprag.routing import routes, state
 
 
 def announce(event: Event) -> Answer | None:
+    """At a run's start, and again whenever a message continues it, which renews its allowance."""
     from sprag.routing import wording
 
+    run = event.session_id, event.agent_id
+    if state.CALLS.of(*run).forget():
+        state.DENIED.of(*run).forget()
+        state.WARNED.of(*run).forget()
+        _output(event, renew=True)
     caps = _caps(event)
     return Answer(context=wording.cap_briefing(*caps)) if caps else None
 
@@ -41,16 +47,17 @@ def _caps(event: Event) -> list[int]:
     if caps is None:
         from sprag.routing.hooks import session
 
-        own = [rule for rule in session.load(event).on if rule.agent == event.agent_type]
+        agent = state.CAPPED_TYPE.of(event.session_id, event.agent_type).read() or event.agent_type
+        own = [rule for rule in session.load(event).on if rule.agent == agent]
         hinted = session.request(event).get("hinted", ())
-        default = routes.DEFAULT_CAPS.get(event.agent_type, ())
+        default = routes.DEFAULT_CAPS.get(agent, ())
         chosen = [rule for rule in own if rule.number in hinted] or (own if default else [])
         caps = list(max(((rule.cap_calls, rule.cap_output) for rule in chosen), default=default))
         kept.write(caps)
     return caps
 
 
-def _output(event: Event) -> int:
+def _output(event: Event, renew: bool = False) -> int:
     """Tokens that the run has written, by its transcript, which may not hold the latest response yet."""
     from sprag.pricing import CHARS_PER_TOKEN
     from sprag.transcript import discovery
@@ -66,5 +73,5 @@ def _output(event: Event) -> int:
                 outputs[found.key] = max(found.bill.output, 0 if found.final else found.chars // CHARS_PER_TOKEN)
     except (OSError, ValueError):
         return 0
-    kept.write((reader.cursor(), outputs))
+    kept.write((reader.cursor(), {} if renew else outputs))
     return sum(outputs.values())

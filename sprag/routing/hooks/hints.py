@@ -1,4 +1,4 @@
-"""Tells the model when a rule applies, and moves Explore to Haiku."""
+"""Tells the model when a rule applies, and moves Explore to a cheaper model."""
 
 from __future__ import annotations
 
@@ -67,12 +67,15 @@ def for_launch(event: Event) -> Answer | None:
     own = [rule for rule in session.usable(event, session.load(event)) if rule.agent == agent]
     if own or agent in routes.DEFAULT_CAPS:
         state.AWAITED.of(event.session_id).claim()
+    name = event.tool_input.get("name")
+    if isinstance(name, str) and name != agent and (own or agent in routes.DEFAULT_CAPS):
+        state.CAPPED_TYPE.of(event.session_id, name).write(agent)  # a teammate's hooks give its name as its type
     # A model that the caller names stands, so that it can go one tier up.
     if agent != routes.BUILT_IN_EXPLORE or not own or event.tool_input.get("model") not in (None, "", "inherit"):
         return None
     if session.request(event).get("keeps"):
         return None
-    return Answer(updated_input={**event.tool_input, "model": "haiku"})
+    return Answer(updated_input={**event.tool_input, "model": own[0].tier})
 
 
 def _note_hint(event: Event, hinted: list[Route]) -> None:
@@ -80,13 +83,16 @@ def _note_hint(event: Event, hinted: list[Route]) -> None:
     session.note_briefed(event, [rule for rule in hinted if rule.kind == routes.STRETCH])
     for rule in hinted:
         if rule.agent not in routes.DEFAULT_CAPS:
-            state.CAPPED_TYPE.of(event.session_id, rule.agent).claim()
+            state.CAPPED_TYPE.of(event.session_id, rule.agent).write(rule.agent)
 
 
 def _kind(call: object) -> str:
     from sprag.calls import kinds
+    from sprag.routing.stretches import is_denial
 
     if not isinstance(call, dict) or not isinstance(call.get("tool_input"), dict):
         return kinds.OUT_OF_REACH
+    if isinstance(result := call.get("tool_response"), str) and is_denial(result):
+        return kinds.NEUTRAL
     tool = str(call.get("tool_name"))
     return kinds.of_call(tool, tools.target(tool, call["tool_input"]))

@@ -1,7 +1,7 @@
 """What a session start says about delegation: the rules to the model, and what is new to the user."""
 
 from sprag import config, text
-from sprag.host import imports, project
+from sprag.host import gate, imports, project
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
 from sprag.routing import labels, published, routes, state, wording
@@ -20,12 +20,21 @@ def session_start(event: Event) -> Answer:
     withdrawn = session.withdraw(event, known)
     spoken = [rule for rule in session.usable(event, known) if rule.kind != routes.EXPLORE]
     session.note_briefed(event, spoken)
-    files = {scope: published.file_path(scope) for scope in {rule.project for rule in spoken}}
-    imported = [scope for scope, path in files.items() if path and imports.is_imported(path, event.directory)]
-    unloaded = [rule for rule in spoken if rule.project not in imported]
+    unloaded = [rule for rule in spoken if not _is_imported(rule, event.directory)]
     for_model = (withdrawn, wording.briefing(unloaded) if unloaded else "")
     for_user = (suspensions(known), _new_candidates(event))
     return Answer(context="\n".join(filter(None, for_model)), message="\n".join(filter(None, for_user)))
+
+
+def _is_imported(rule: Route, directory: str) -> bool:
+    """A committed file may hold a teammate's rules instead."""
+    path = published.file_path(rule.project)
+    if not path or not imports.is_imported(path, directory):
+        return False
+    try:
+        return wording.text(rule).encode() in gate.read(path)
+    except OSError:
+        return False
 
 
 def suspensions(known: Published) -> str:

@@ -16,10 +16,16 @@ def load(event: Event) -> Published:
 
 
 def usable(event: Event, published: Published) -> list[Route]:
-    """The rules in force whose model is below the session's."""
+    """The rules in force whose model is below the session's, and is one that its agents can get."""
     model = event.text("model") or state.MODEL.of(event.session_id).read() or os.environ.get("ANTHROPIC_MODEL", "")
     rank = ranks.of_model(model)
-    return [rule for rule in published.on if rank is None or ranks.of_tier(rule.tier) < rank]
+    below = [rule for rule in published.on if rank is None or ranks.of_tier(rule.tier) < rank]
+    if not below:
+        return []
+    from sprag.routing import availability
+
+    offers = availability.offers(event.directory)
+    return [rule for rule in below if not offers[rule.tier].barred_by]
 
 
 def request(event: Event) -> state.Request:
