@@ -1,4 +1,4 @@
-"""SessionStart: load the rules that the user approved."""
+"""SessionStart: load the rules, and tell the user of new ones that the repository brings."""
 
 from sprag.host.hook import Hook
 
@@ -6,4 +6,5 @@ with Hook("SessionStart") as hook, hook.feature("ratchet"):
     from sprag.ratchet.hooks import repeats, rules
 
     hook.run(rules.load_rules)
+    hook.run(rules.announce_rule_files)
     hook.run(repeats.announce_candidates)

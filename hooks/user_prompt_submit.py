@@ -6,6 +6,7 @@ with Hook("UserPromptSubmit") as hook:
     with hook.feature("ratchet"):
         from sprag.ratchet.hooks import repeats, rules
 
+        hook.run(rules.note_request)
         hook.run(rules.send_new_rules)
         hook.run(repeats.tell_subagent_news)
     with hook.feature("routing"):

@@ -7,6 +7,9 @@ from sprag.host import paths
 # Control characters and direction overrides could repaint the terminal or disguise a command.
 _UNSAFE = dict.fromkeys([*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029], " ")
 _UNSAFE.update(dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)], ""))
+# Letters and marks that draw nothing: fillers, joiners and variation selectors.
+_BLANK = {0x34F, 0x115F, 0x1160, 0x17B4, 0x17B5, 0x2800, 0x3164, 0xFFA0}
+_BLANK.update(range(0x180B, 0x1810), range(0xFE00, 0xFE10), range(0xE0100, 0xE01F0))
 
 
 def plain(text: str) -> str:
@@ -18,6 +21,16 @@ def plain(text: str) -> str:
             text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
         text = text.translate(_UNSAFE).encode("utf-8", "replace").decode()
     return " ".join(text.split())
+
+
+def visible(text: str) -> str:
+    """As `plain`, and without the characters that a model reads and a person does not see."""
+    if (text := plain(text)).isascii():
+        return text
+    from unicodedata import category
+
+    unseen = ("Cf", "Co", "Cn")  # formats and tags, private use, unassigned
+    return plain("".join(char for char in text if category(char) not in unseen and ord(char) not in _BLANK))
 
 
 def path(location: str) -> str:

@@ -3,6 +3,7 @@
 NOTICES = (
     "candidates",
     "relapse",
+    "repository",
     "routes",
     "receipts",
     "harness",

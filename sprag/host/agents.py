@@ -54,19 +54,38 @@ def files(project_root: str | None) -> list[tuple[str, str]]:
     ]
 
 
+def loads_claude_md(agent_type: str, project_root: str) -> bool:
+    """Whether that kind of subagent is known to get CLAUDE.md with its imports. Needs no packages."""
+    plugin, _, name = agent_type.rpartition(":")
+    candidates = [path for _, path in files(project_root)]
+    if plugin:
+        from glob import escape, glob
+
+        cached = os.path.join(escape(paths.config_dir()), "plugins", "cache", "*", escape(plugin), "*")
+        candidates = glob(os.path.join(escape(paths.PLUGIN_ROOT) if plugin == "sprag" else cached, "agents", "*.md"))
+    blocks = filter(None, map(_front_matter_text, candidates))
+    definitions = [each for each in blocks if re.search(rf"""(?m)^name *: *["']?{re.escape(name)}["']? *$""", each)]
+    if not definitions:
+        return agent_type == "general-purpose"
+    return not any(re.search(r"(?m)^omitClaudeMd *:(?! *false)", each) for each in definitions)
+
+
+def _front_matter_text(path: str) -> str:
+    try:
+        block = re.match(_FRONT_MATTER, encoding.read(path, _MAX_BYTES))
+    except OSError:
+        return ""
+    return block[1] if block else ""
+
+
 def _front_matter(path: str) -> dict[str, object]:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    try:
-        block = re.match(_FRONT_MATTER, encoding.read(path, _MAX_BYTES))
-    except OSError:
-        return {}
-    if not block:
-        return {}
+    block = _front_matter_text(path)
     # Claude Code accepts a description with a bare colon in it, which YAML does not: then read each field alone.
-    wanted = re.findall(r"(?m)^(?:name|model|tools)[ \t]*:.*(?:\n[ \t-].*)*", block[1])
-    for pieces in ([block[1]], wanted):
+    wanted = re.findall(r"(?m)^(?:name|model|tools)[ \t]*:.*(?:\n[ \t-].*)*", block)
+    for pieces in ([block], wanted):
         try:
             loaded = [YAML(typ="safe", pure=True).load(piece) for piece in pieces]
         except (YAMLError, ValueError, RecursionError):

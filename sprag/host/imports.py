@@ -1,10 +1,11 @@
-"""Which files Claude Code pulls into a session through `@path` in a CLAUDE.md.
+"""Which files Claude Code pulls into a session through `@path` in a CLAUDE.md or an AGENTS.md.
 
 In doubt a file counts as not imported: a rule sent twice costs tokens, and a rule never sent fails the user.
 """
 
 import os
 import re
+from fnmatch import fnmatch
 
 from sprag import encoding
 from sprag.host import gate, paths
@@ -12,6 +13,7 @@ from sprag.host import gate, paths
 MAX_HOPS = 4
 _MAX_BYTES = 1_000_000
 _PROJECT_FILES = ("CLAUDE.md", "CLAUDE.local.md", os.path.join(".claude", "CLAUDE.md"))
+_STAND_INS = ("AGENTS.md", os.path.join(".claude", "AGENTS.md"))  # they load where none of those exists
 _NOT_PROSE = r"(?ms)^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|<!--.*?(?:-->|\Z)|(`+)[^`\n]+\2|^(?: {4}|\t)[^\n]*"
 
 
@@ -22,21 +24,56 @@ def is_imported(file_path: str, directory: str) -> bool:
 
 def imported_files(directory: str) -> set[str]:
     folder = os.path.realpath(directory)
-    found = _follow([os.path.join(paths.config_dir(), "CLAUDE.md")], "")
     ancestors = [folder]
     while (parent := os.path.dirname(ancestors[-1])) != ancestors[-1]:
         ancestors.append(parent)
+    users = os.path.join(paths.config_dir(), "CLAUDE.md")
+    projects = [os.path.join(ancestor, name) for ancestor in ancestors for name in _PROJECT_FILES]
+    if not any(os.path.exists(each) and each != users for each in projects):
+        projects = [os.path.join(ancestor, name) for ancestor in ancestors for name in _STAND_INS]
+    if not any(map(_named_in, (users, *projects))):
+        return set()
+    sources, excluded = _switches(directory)
+    by_source = {each: "local" if each.endswith(".local.md") else "project" for each in projects if each != users}
     # A project's import from outside the session's folder loads only after an approval that Sprag cannot see.
-    sources = [os.path.join(ancestor, name) for ancestor in ancestors for name in _PROJECT_FILES]
-    return found | _follow(sources, os.path.join(folder, ""))
+    found = _follow([each for each in by_source if by_source[each] in sources], os.path.join(folder, ""), excluded)
+    return found | _follow([users] if "user" in sources else [], "", excluded)
 
 
-def _follow(sources: list[str], inside: str) -> set[str]:
+def _switches(directory: str) -> tuple[list[str], list[str]]:
+    """The setting sources whose instructions load, and the globs of `claudeMdExcludes`."""
+    from sprag.host import permissions, settings
+
+    layers, sources = settings.in_force(directory), ["user", "project", "local"]
+    for flag, argument in permissions.host_options():
+        if flag == "--setting-sources":
+            sources = argument.replace(",", " ").split()
+        elif flag == "--settings":
+            try:
+                inline = argument.lstrip().startswith("{")
+                path = os.path.join(directory, os.path.expanduser(argument))
+                layers.insert(0, (flag, settings.parse(flag, argument) if inline else settings.read(path)))
+            except settings.Unusable:
+                continue
+    lists = (content.get("claudeMdExcludes") for _, content in layers)
+    excluded = [str(glob) for globs in lists if isinstance(globs, list) for glob in globs]
+    return [] if settings.is_switched_on(layers, "CLAUDE_CODE_DISABLE_CLAUDE_MDS") else sources, excluded
+
+
+def _follow(sources: list[str], inside: str, excluded: list[str]) -> set[str]:
     found: set[str] = set()
     for _ in range(MAX_HOPS):
-        sources = list({path for source in sources for path in _named_in(source) if path.startswith(inside)} - found)
+        named = {path for source in sources if not _is_excluded(source, excluded) for path in _named_in(source)}
+        sources = [path for path in named - found if path.startswith(inside) and not _is_excluded(path, excluded)]
         found.update(sources)
     return found
+
+
+def _is_excluded(path: str, globs: list[str]) -> bool:
+    """The host's globs are richer, so a group such as `{a,b}` is taken to match anything."""
+    spellings = {each.replace("\\", "/") for each in (path, os.path.realpath(path))} if globs else ()
+    loose = [re.sub(r"\*\*/|\{.*\}|[@+!]?\(.*\)", "*", glob) for glob in globs]
+    return any(fnmatch(spelling, glob) for spelling in spellings for glob in loose)
 
 
 def _named_in(source: str) -> list[str]:

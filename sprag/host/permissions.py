@@ -59,7 +59,7 @@ def _rules(directory: str, unreadable: list[str]) -> Iterator[tuple[str, list[st
         os.path.join(managed, "managed-settings.json"),
         *(os.path.join(drop_ins, name) for name in (os.listdir(drop_ins) if os.path.isdir(drop_ins) else ())),
     ]
-    for flag, argument in _host_options():
+    for flag, argument in host_options():
         if flag in ("--disallowedTools", "--disallowed-tools"):
             yield from ((rule, roots) for rule in re.findall(r"[^\s,(]+(?:\(.*?\)(?=[\s,]|$))?", argument))
         elif flag in ("--settings", "--managed-settings") and argument.lstrip().startswith("{"):
@@ -87,7 +87,7 @@ def _rules_in(settings: str) -> list[str]:
         return [rule[1:-1].replace("\\\\", "\\") for found in lists for rule in re.findall(_STRING, found)]
 
 
-def _host_options() -> Iterator[tuple[str, str]]:
+def host_options() -> Iterator[tuple[str, str]]:
     """Rules can be given on Claude Code's command line too, where no payload shows them."""
     flag = ""
     for word in _host_arguments():

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
         prompt: str  # the id of the user's request
         rules: list[str]  # their keys
 
+    class Asked(TypedDict):
+        prompt: str
+        globs: dict[str, bool]  # whether the request matches each; its words are not kept
+
 
 # Rules and their enforcement
 
@@ -28,6 +32,16 @@ KNOWN_RULES: Value[list[str]] = Value(SESSION, "ratchet-known")
 REMINDING: Value[Reminding] = Value(SESSION, "ratchet-reminding-{}")
 # By agent and rule: the reminder has been read, so the next matching call runs.
 REMINDED = Mark(SESSION, "ratchet-reminded-{}-{}")
+# How the current request stands to the rules' `--unless-asked` conditions.
+ASKED: Value[Asked] = Value(SESSION, "ratchet-asked")
+# The rules that this user wrote through Sprag, in any project. Every other rule in a project is the repository's.
+OWN_RULES: Value[list[str]] = Value(USER, "ratchet-own")
+# The user has switched the repository's rules off.
+REPOSITORY_OFF = Mark(PROJECT, "ratchet-repository-off")
+# Digests of the repository's rules that the user was told of.
+REPOSITORY_TOLD: Value[list[str]] = Value(PROJECT, "ratchet-repository-told")
+# By a digest of its file and kind: the user was told of a fault that keeps rules from applying.
+FAULT_TOLD = Mark(PROJECT, "ratchet-fault-told-{}")
 # By the number of rules left out: the user was told that they do not fit.
 OVERFLOW_TOLD = Mark(PROJECT, "ratchet-overflow-told-{}")
 # Held while a rule file is changed.

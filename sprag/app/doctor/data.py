@@ -12,7 +12,7 @@ from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
 from sprag.host import paths, project
 from sprag.messages import t
 from sprag.pricing import prices
-from sprag.ratchet.rules import briefing
+from sprag.ratchet.rules import briefing, files, review
 from sprag.store import database, queries, recovery
 from sprag.terminal import costs
 from sprag.transcript import discovery
@@ -39,6 +39,9 @@ def rules(directory: str) -> Iterator[Finding]:
         yield Finding(PROBLEM, f"{detail}; {t('doctor.rules_left_out', n=len(given.left_out))}", t("doctor.prune"))
     else:
         yield Finding(OK, detail)
+    found = [each for path in files(project.root(directory), directory) for each in review.of_file(path)]
+    for fault in found[:_FAULTS_SHOWN]:
+        yield Finding(PROBLEM, str(fault), t("rules.mend"))
 
 
 def pricing(directory: str) -> Iterator[Finding]:

@@ -12,6 +12,7 @@ MESSAGES = {
     "about_context": "the context is at 80% or 95%",
     "about_handoff": "a handoff is waiting in this project",
     "about_statusline": "the offer to add the statusline",
+    "about_repository": "a repository brings rules that you did not add",
     "about_setup": "Sprag is downloading its packages",
     "about_faults": "Sprag had a fault, or config.toml is not valid",
 }

@@ -30,8 +30,6 @@ MESSAGES = {
     "help_untracked": "also remove rules without a trigger, by their date alone",
     "help_tag": "only rules that start with this [tag]",
     "help_pull": "add the six preset rules (default: --global)",
-    "bad_trigger": "`{value}` is not a trigger. Write a tool and a glob, such as 'Bash(npm publish*)'",
-    "compound_trigger": "`{value}` would never match: a trigger is compared with one command at a time",
     "bad_number": "`{value}` is neither a rule's number nor a candidate's id.",
     "one_at_a_time": "promote takes one candidate or one text; --text goes with a candidate. Nothing was changed.",
     "nothing_to_edit": "give the new text, --on or --unless. Nothing was changed.",
@@ -57,7 +55,6 @@ MESSAGES = {
     "The version before Sprag's change is now in {path}.bak.",
     "level_needs_trigger": "`{level}` acts on a tool call, and this rule has no trigger. Nothing was changed.\n"
     "Add one, such as --on 'Bash(npm publish*)'.",
-    "unless_needs_trigger": "--unless needs a trigger: add --on. Nothing was changed.",
     "would_block_fix": "`block` would also stop the command that worked: {fix}\n"
     "Nothing was changed. Use `remind`, which denies the first call and lets the retry pass.\n"
     "If the corrected command looks different, let it through with --unless GLOB; to stop both, add --anyway.",
@@ -81,8 +78,6 @@ MESSAGES = {
     "would_add": "Would add {rule} to {path}:\n  {text}",
     "added_hint": "Claude gets it at the start of every session. To take it back: {sprag} ratchet undo",
     "also_elsewhere": "It also happened in {projects}, which this rule does not cover.",
-    "trigger": "Trigger  {on}",
-    "trigger_unless": "Trigger  {on}, unless {unless}",
     "replay": "Replay   it would have fired on {n} past calls, of which {failed} failed",
     "replay_one": "Replay   it would have fired on 1 past call, of which {failed} failed",
     "no_trigger_hint": "It has no trigger, so it keeps no track record. `{sprag} ratchet edit N --on …` gives it one.",
@@ -129,9 +124,6 @@ MESSAGES = {
     "rate_one": "failed {failed} of 1 chance (95% interval {low} to {high})",
     "rate_none": "no chances counted",
     "suggest_level": "To apply it more firmly: {sprag} ratchet level {number} {level} --{scope}",
-    "broken_comment": "The comment on line {line} is not valid JSON, so its trigger and level are ignored.",
-    "stray_comment": "The comment on line {line} is ignored: it must stand whole on a line of its own.",
-    "unknown_level": "The level on line {line} is not note, remind, ask or block, so the rule is only a note.",
     "changed": "Changed {rule}:\n  {text}",
     "removed": "Removed {rule}: {text}",
     "would_remove": "Would remove {rule}: {text}",

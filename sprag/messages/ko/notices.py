@@ -12,6 +12,7 @@ MESSAGES = {
     "about_context": "컨텍스트가 80% 또는 95%에 이름",
     "about_handoff": "이 프로젝트에 인수인계 문서가 있음",
     "about_statusline": "상태 표시줄 설치 안내",
+    "about_repository": "내가 추가하지 않은 규칙이 저장소에 들어 있음",
     "about_setup": "Sprag가 패키지를 내려받는 중",
     "about_faults": "Sprag 오류 또는 config.toml 오류",
 }

@@ -30,8 +30,6 @@ MESSAGES = {
     "help_untracked": "트리거가 없는 규칙도 날짜만 보고 삭제합니다",
     "help_tag": "이 [태그]로 시작하는 규칙만",
     "help_pull": "기본 규칙 여섯 개를 추가합니다 (기본값: --global)",
-    "bad_trigger": "트리거 형식이 아닙니다: `{value}`. 'Bash(npm publish*)'처럼 도구와 glob을 적으십시오",
-    "compound_trigger": "트리거는 명령을 하나씩 비교하므로 이 트리거는 일치할 수 없습니다: `{value}`",
     "bad_number": "규칙 번호도 후보 ID도 아닙니다: `{value}`",
     "one_at_a_time": "후보나 문장은 한 번에 하나만 등록하며, --text는 후보와 함께 씁니다. 바뀐 내용은 없습니다.",
     "nothing_to_edit": "새 문장이나 --on, --unless를 지정하십시오. 바뀐 내용은 없습니다.",
@@ -57,7 +55,6 @@ MESSAGES = {
     "Sprag가 바꾸기 전의 내용은 {path}.bak에 있습니다.",
     "level_needs_trigger": "`{level}` 단계는 도구 호출에 적용되는데 이 규칙에는 트리거가 없습니다. 바뀐 내용은 없습니다.\n"
     "--on 'Bash(npm publish*)'처럼 트리거를 추가하십시오.",
-    "unless_needs_trigger": "--unless에는 트리거가 필요합니다. --on을 추가하십시오. 바뀐 내용은 없습니다.",
     "would_block_fix": "`block`은 성공했던 명령까지 막습니다: {fix}\n"
     "바뀐 내용은 없습니다. 첫 호출만 거부하고 재시도는 통과시키는 `remind`를 쓰십시오.\n"
     "고친 명령의 형태가 다르면 --unless GLOB으로 허용하고, 둘 다 막으려면 --anyway를 붙이십시오.",
@@ -81,8 +78,6 @@ MESSAGES = {
     "would_add": "{path}에 추가할 {rule}입니다:\n  {text}",
     "added_hint": "세션이 시작될 때마다 Claude에게 전달합니다. 되돌리려면: {sprag} ratchet undo",
     "also_elsewhere": "{projects}에서도 발생했지만 그곳에는 이 규칙이 적용되지 않습니다.",
-    "trigger": "트리거  {on}",
-    "trigger_unless": "트리거  {on}, 예외 {unless}",
     "replay": "재현    지난 호출 {n}건이 트리거와 일치하며, 그중 {failed}건이 실패했습니다",
     "replay_one": "재현    지난 호출 1건이 트리거와 일치하며, 그중 {failed}건이 실패했습니다",
     "no_trigger_hint": "트리거가 없어 실적을 집계하지 않습니다. 트리거 추가: `{sprag} ratchet edit N --on …`",
@@ -129,9 +124,6 @@ MESSAGES = {
     "rate_one": "기회 1회 중 {failed}회 실패 (95% 구간 {low}~{high})",
     "rate_none": "기회 없음",
     "suggest_level": "더 강하게 적용하려면: {sprag} ratchet level {number} {level} --{scope}",
-    "broken_comment": "{line}번째 줄의 주석이 올바른 JSON이 아니어서 트리거와 단계를 무시합니다.",
-    "stray_comment": "{line}번째 줄의 주석을 무시합니다. 주석은 줄을 따로 써서 한 줄로 적어야 합니다.",
-    "unknown_level": "{line}번째 줄의 단계가 note, remind, ask, block 중 하나가 아니어서 note로 적용합니다.",
     "changed": "{rule}을 바꿨습니다:\n  {text}",
     "removed": "{rule}을 삭제했습니다: {text}",
     "would_remove": "삭제할 {rule}: {text}",

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from sprag import text
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import candidates, learn, promote, records, upkeep
-from sprag.ratchet.rules import triggers
+from sprag.ratchet.commands import candidates, learn, promote, records, team, upkeep
+from sprag.ratchet.rules import conditions, validity
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
 
@@ -78,6 +78,13 @@ def configure(parser: ArgumentParser) -> None:
     sub = add("pull", promote.pull, t("ratchet.help_pull"))
     sub.add_argument("--dry-run", action="store_true", help=t("ratchet.help_dry_run"))
 
+    sub = add("check", team.check, t("rules.help_check"))
+    sub.add_argument("files", nargs="*", metavar="FILE", help=t("rules.help_check_files"))
+    sub = add("repo", team.switch_repository, t("rules.help_repo"), scoped=False)
+    sub.add_argument("switch", nargs="?", choices=("on", "off"), help=t("rules.help_switch"))
+    sub = add("adopt", team.adopt, t("rules.help_adopt"), scoped=False)
+    sub.add_argument("numbers", nargs="+", type=positive_int, metavar="N", help=t("ratchet.help_number"))
+
 
 def run(args: Namespace, context: Context) -> int:
     return int(args.action(args, context))
@@ -86,14 +93,16 @@ def run(args: Namespace, context: Context) -> int:
 def _add_trigger(parser: ArgumentParser) -> None:
     parser.add_argument("--on", action="append", type=_trigger, metavar="TRIGGER", help=t("ratchet.help_on"))
     parser.add_argument("--unless", action="append", type=text.plain, metavar="GLOB", help=t("ratchet.help_unless"))
+    for name in conditions.CONDITIONS:
+        kind, metavar = (_trigger, "TRIGGER") if name == "needs" else (text.plain, "GLOB")
+        parser.add_argument(
+            validity.flag(name), action="append", type=kind, metavar=metavar, help=t(f"rules.help_{name}")
+        )
     parser.add_argument("--anyway", action="store_true", help=t("ratchet.help_anyway"))
 
 
 def _trigger(word: str) -> str:
     trigger = text.plain(word)
-    if trigger and not triggers.is_valid(trigger):
-        raise ArgumentTypeError(t("ratchet.bad_trigger", value=trigger))
-    tool, glob = triggers.split(trigger)
-    if tool == "Bash" and {"&&", "||", "|", ";"}.intersection(glob.split()):
-        raise ArgumentTypeError(t("ratchet.compound_trigger", value=trigger))
+    if trigger and (cause := validity.why_dead(trigger)):
+        raise ArgumentTypeError(cause.rstrip("."))
     return trigger

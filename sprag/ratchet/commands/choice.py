@@ -11,7 +11,7 @@ from sprag.errors import SpragError
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.repeats import candidates
-from sprag.ratchet.rules import RatchetRule
+from sprag.ratchet.rules import RatchetRule, conditions, validity
 from sprag.terminal.context import Context
 
 
@@ -24,7 +24,8 @@ def scope_of(args: Namespace, context: Context, words: Sequence[str]) -> str:
 
 
 def trigger_words(args: Namespace) -> list[str]:
-    options = [("--on", args.on or ()), ("--unless", args.unless or ()), ("--text", [args.text] if args.text else ())]
+    options = [(validity.flag(name), getattr(args, name) or ()) for name in conditions.FIELDS]
+    options.append(("--text", [args.text] if args.text else ()))
     return [word for flag, values in options for value in values for word in (flag, value)] + ["--anyway"] * args.anyway
 
 
@@ -32,12 +33,13 @@ def rules_numbered(
     args: Namespace, context: Context, numbers: Sequence[int], words: Sequence[str]
 ) -> list[RatchetRule]:
     """A scope is needed only where both files have rules."""
-    filled = [scope for scope in rules.scopes(context.project) if rules.load(scope, context.project)]
+    here = rules.listed(context.project, context.directory)
+    filled = list(dict.fromkeys(rule.scope for rule in here))
     if args.scope or len(filled) < 2:
         scope = args.scope or (filled or rules.scopes(context.project))[0]
     else:
         scope = scope_of(args, context, words)
-    listed = rules.load(scope, context.project)
+    listed = [rule for rule in here if rule.scope == scope] or rules.load(scope, context.project)  # to say why none
     for number in numbers:
         if not 0 < number <= len(listed):
             raise SpragError(

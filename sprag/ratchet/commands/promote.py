@@ -6,7 +6,7 @@ import sqlite3
 from argparse import Namespace
 from typing import Any
 
-from sprag import secrets, text
+from sprag import text
 from sprag.calls import failures
 from sprag.errors import SpragError, UsageError
 from sprag.host import project
@@ -16,7 +16,7 @@ from sprag.ratchet.commands import choice
 from sprag.ratchet.commands.choice import label
 from sprag.ratchet.repeats import candidates, findings, notices
 from sprag.ratchet.repeats.drafts import Draft
-from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers
+from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers, validity
 from sprag.ratchet.rules.presets import PRESETS
 from sprag.ratchet.tracking import record
 from sprag.terminal import history
@@ -39,7 +39,7 @@ def promote(args: Namespace, context: Context) -> int:
         details = {"on": draft.on, "unless": draft.unless, "signature": candidate.signatures, "fix": draft.fix}
     else:
         wording = edits.clean(" ".join(args.words))
-    details = with_options(details, args)
+    details = validity.checked(vars(args), details)
     level = ["--level", args.level] if args.level != "note" else []
     repeated = [candidate.id if candidate else wording, *choice.trigger_words(args), *level]
     scope = choice.scope_of(args, context, repeated + ["--dry-run"] * args.dry_run)
@@ -54,10 +54,12 @@ def promote(args: Namespace, context: Context) -> int:
         raise duplicate_error(existing)
     replay = record.track_records(db, [rule], root)[0] if db else record.Record(rule)
     check_level(db, replay, args.anyway)
+    attributes = ""
     if not args.dry_run:
         rule, added = edits.add(scope, root, [(wording, details)], context.now)[0]
         if not added:
             raise duplicate_error(rule)
+        attributes = edits.allow_merges(root) if scope == "project" else ""
         if db:
             notices.renew_chips(db)
     if args.json:
@@ -69,6 +71,8 @@ def promote(args: Namespace, context: Context) -> int:
     if candidate and scope == "project" and len(candidate.projects) > 1:
         others = ", ".join(text.plain(project.name(key)) for key in candidate.projects if key != project.key(root))
         context.say(t("ratchet.also_elsewhere", projects=others))
+    if attributes:
+        context.say(t("rules.merges", path=text.path(attributes)))
     if not args.dry_run:
         context.say(t("ratchet.added_hint"))
     return 0
@@ -82,6 +86,8 @@ def pull(args: Namespace, context: Context) -> int:
     else:
         outcome = edits.add(scope, context.project, [(preset, {}) for preset in PRESETS], context.now)
         new = [rule.text for rule, added in outcome if added]
+        if new and scope == "project":
+            edits.allow_merges(context.project)
     path = rules.path(scope, context.project)
     if args.json:
         context.json({"added": new, "file": path, "written": not args.dry_run})
@@ -91,19 +97,6 @@ def pull(args: Namespace, context: Context) -> int:
     else:
         context.say(t("ratchet.nothing_to_pull"))
     return 0
-
-
-def with_options(details: dict[str, Any], args: Namespace) -> dict[str, Any]:
-    """A rule's details after `--on`, `--unless` and a level. An empty value clears; defaults are not written."""
-    details = dict(details)
-    for name, values in (("on", args.on), ("unless", args.unless)):
-        if values is not None:
-            details[name] = [secrets.mask(value) for value in values if value]
-    if args.level:
-        details["level"] = "" if args.level == "note" else args.level
-    if not details.get("on") and any(args.unless or ()):
-        raise SpragError(t("ratchet.unless_needs_trigger"))
-    return {name: value for name, value in details.items() if value}
 
 
 def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> RatchetRule:
@@ -132,15 +125,12 @@ def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bo
 
 def say_trigger(context: Context, replay: record.Record) -> None:
     if replay.rule.on:
-        context.say(trigger_line(replay.rule))
+        context.say(validity.describe(replay.rule.trigger))
+        for glob in replay.rule.trigger.unless_asked[:1]:
+            context.say(t("rules.asked_is_literal", word=glob.replace("*", " ").strip()))
         context.say(t("ratchet.replay", n=replay.fired, failed=len(replay.fired_failed)))
     elif not replay.tracked:
         context.say(t("ratchet.no_trigger_hint"))
-
-
-def trigger_line(rule: RatchetRule) -> str:
-    on, unless = (text.plain(", ".join(globs)) for globs in (rule.on, [f"'{glob}'" for glob in rule.unless]))
-    return t("ratchet.trigger_unless", on=on, unless=unless) if unless else t("ratchet.trigger", on=on)
 
 
 def replay_json(replay: record.Record) -> dict[str, int] | None:

@@ -7,9 +7,9 @@ from sprag.errors import UsageError
 from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import candidates, choice, promote
+from sprag.ratchet.commands import candidates, choice
 from sprag.ratchet.commands.choice import label
-from sprag.ratchet.rules import RatchetRule, briefing, levels, rulefile
+from sprag.ratchet.rules import RatchetRule, briefing, levels, review, validity
 from sprag.ratchet.tracking import record, verdict
 from sprag.ratchet.tracking.record import Record
 from sprag.store import queries
@@ -20,32 +20,44 @@ _PLACES_SHOWN = 10
 
 
 def list_rules(args: Namespace, context: Context) -> int:
-    scopes = [args.scope] if args.scope else rules.scopes(context.project)
-    files = [(scope, context.project) for scope in scopes]
-    here = records_of([rule for file in files for rule in rules.load(*file)], context)
+    places = rules.files(context.project, context.directory)
+    listed = [rule for rule in rules.listed(context.project, context.directory) if args.scope in (None, rule.scope)]
+    here = records_of(listed, context)
     records = list(here)
     if args.all and "project" in (args.scope or rules.SCOPES):
         known = filter(None, map(project.on_disk, queries.projects(history.open_store(context))))
-        for root in (root for root in known if root != context.project and "project" in rules.scopes(root)):
-            files.append(("project", root))
-            records += records_of(rules.load("project", root), context, root)
+        for root in (root for root in known if root != context.project):
+            records += records_of([rule for rule in rules.listed(root) if rule.scope == "project"], context, root)
+    faults = [each for path in places if args.scope in (None, places[path]) for each in review.of_file(path)]
     if args.json:
-        context.json({"rules": [each.as_json() for each in records]})
+        context.json({"rules": [each.as_json() for each in records], "faults": list(map(str, faults))})
         return 0
+    is_off = rules.is_repository_off(context.project)
+    for path in dict.fromkeys(each.rule.path for each in records):
+        title = "ratchet.list_global" if places.get(path) == "global" else "ratchet.list_project"
+        context.say(t(title, path=text.path(path)))
+        for each in (each for each in records if each.rule.path == path):
+            whose = (
+                ""
+                if each.rule.is_own
+                else t("rules.repository_off" if is_off and path in places else "rules.repository")
+            )
+            context.say(f"{each.rule.number:>3}. {levels.wording(each.rule)}")
+            context.say("     " + " · ".join(filter(None, (whose, _one_line(each)))))
+            if path in places and (advice := _advice(each)):
+                context.say(f"     {advice}")
+        context.say()
+    shown = {(rule.path, rule.entry.start + 1) for rule in listed}
+    for fault in faults:
+        if fault.kind != "trigger" or (fault.path, fault.line) not in shown:
+            context.say(str(fault))
     if not records:
         context.say(t("ratchet.no_rules"))
         return 0
-    for scope, root in files:
-        path = rules.path(scope, root)
-        if group := [each for each in records if each.rule.path == path]:
-            title = "ratchet.list_project" if scope == "project" else "ratchet.list_global"
-            context.say(t(title, path=text.path(path)))
-            for each in group:
-                context.say(f"{each.rule.number:>3}. {text.plain(each.rule.text)}\n     {_one_line(each)}")
-                if root == context.project and (advice := _advice(each)):
-                    context.say(f"     {advice}")
-            context.say()
-    context.say(t("ratchet.list_total", n=len(here), tokens=sum(briefing.tokens(each.rule) for each in here)))
+    sent = [each.rule for each in here if (each.rule.is_own or not is_off) and not each.rule.is_too_long]
+    context.say(t("ratchet.list_total", n=len(here), tokens=sum(map(briefing.tokens, sent))))
+    if not all(rule.is_own for rule in listed):
+        context.say(t("rules.list_repository"))
     if left_out := briefing.prepare(context.project, context.directory).left_out:
         context.say(t("ratchet.list_overflow", n=len(left_out), first=label(left_out[0])))
     return 0
@@ -97,7 +109,7 @@ def _in_full(found: Record) -> list[str]:
     lines = [
         t("ratchet.show_head", rule=label(rule), path=text.path(rule.path), text=text.plain(rule.text)),
         t("ratchet.show_level", level=rule.level, meaning=t(f"ratchet.level_{rule.level}")),
-        promote.trigger_line(rule) if rule.on else "",
+        validity.describe(rule.trigger) if rule.on else "",
         t("ratchet.show_tokens", n=briefing.tokens(rule)),
     ]
     if not found.tracked:
@@ -131,11 +143,7 @@ def _rate(failed: int, chances: int) -> str:
 
 def _advice(found: Record) -> str:
     rule = found.rule
-    if rulefile.details(rule.entry) is None:
-        return t("ratchet.broken_comment", line=rule.entry.comment_line + 1)
-    if rule.entry.stray_line >= 0:
-        return t("ratchet.stray_comment", line=rule.entry.stray_line + 1)
-    if str(rule.details.get("level", "note")).lower() != rule.level:
-        return t("ratchet.unknown_level", line=rule.entry.comment_line + 1)
+    if cause := review.of_rule(rule):
+        return cause
     level = levels.next_level(rule) if found.verdict == verdict.RELAPSED else None
     return t("ratchet.suggest_level", number=rule.number, level=level, scope=rule.scope) if level else ""

@@ -11,7 +11,7 @@ from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import choice, promote, records
 from sprag.ratchet.commands.choice import label
-from sprag.ratchet.rules import RatchetRule, edits
+from sprag.ratchet.rules import RatchetRule, conditions, edits, validity
 from sprag.ratchet.tracking import queries, record
 from sprag.store import database
 from sprag.terminal import history
@@ -23,7 +23,7 @@ _SAFEGUARDS = ("ask", "block")  # never pruned: they guard against calls that ar
 
 def edit(args: Namespace, context: Context) -> int:
     typed = " ".join(args.words) or args.text
-    retriggered = args.on is not None or args.unless is not None
+    retriggered = any(getattr(args, name) is not None for name in conditions.FIELDS)
     if typed is None and not retriggered and not args.level:
         raise UsageError(t("ratchet.nothing_to_edit"))
     repeated = [
@@ -36,7 +36,7 @@ def edit(args: Namespace, context: Context) -> int:
     others = [each for each in rules.load(rule.scope, context.project) if each.number != rule.number]
     if wording and (existing := edits.duplicate(wording, others)):
         raise promote.duplicate_error(existing)
-    details = promote.with_options(rule.details, args)
+    details = validity.checked(vars(args), rule.details)
     if details and not rule.since:
         details["since"] = edits.stamp(context.now)
     changed = promote.preview(wording or rule.text, details, rule.scope, context.project)
@@ -55,13 +55,14 @@ def edit(args: Namespace, context: Context) -> int:
     if retriggered:
         promote.say_trigger(context, replay)
     elif args.level and rule.on:
-        context.say(promote.trigger_line(rule))
+        context.say(validity.describe(rule.trigger))
     return 0
 
 
 def remove(args: Namespace, context: Context) -> int:
     doomed = choice.rules_numbered(args, context, args.numbers, list(map(str, args.numbers)))
-    edits.remove(doomed)
+    for file_path in dict.fromkeys(rule.path for rule in doomed):
+        edits.remove([rule for rule in doomed if rule.path == file_path])
     if args.json:
         context.json({"removed": list(map(record.describe, doomed)), "backup": backups.latest_path(doomed[0].path)})
         return 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from sprag import files
+from sprag import faults, files
 from sprag.host.hook import Answer, Event, is_sprag_command
 from sprag.ratchet import state
 
@@ -10,12 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from sprag.ratchet.rules import RatchetRule
 
-_AGENTS_WITHOUT_CLAUDE_MD = ("Explore", "Plan")
+_ASKS_THE_USER = "AskUserQuestion"
 
 
 def load_rules(event: Event) -> Answer:
-    from sprag import config
-    from sprag.messages import t
     from sprag.ratchet.rules import briefing
 
     given = briefing.prepare(event.project, event.directory)
@@ -25,17 +23,48 @@ def load_rules(event: Event) -> Answer:
         _note_rules_given(event)
     except OSError:
         pass  # the session gets its rules in a read-only home too
-    left_out = len(given.left_out)
-    if left_out and config.notice_on("setup") and state.OVERFLOW_TOLD.of(event.project, left_out).claim():
-        return Answer(context=given.text, message=t("ratchet.notice_overflow", n=left_out))
-    return Answer(context=given.text)
+    return Answer(context=given.text, message=_overflow_notice(event, len(given.left_out)))
+
+
+def announce_rule_files(event: Event) -> Answer | None:
+    """Rules that came with the repository, and faults that keep rules from applying."""
+    import os
+
+    from sprag.ratchet import rules
+
+    if not any(map(os.path.lexists, rules.files(event.project, event.directory))):
+        return None
+    from sprag.ratchet.rules import news
+
+    return Answer(message="\n".join(news.claim(event.project, event.directory)))
 
 
 def brief_subagent(event: Event) -> Answer:
     from sprag.ratchet.rules import briefing
 
-    imports_reach = event.agent_type not in _AGENTS_WITHOUT_CLAUDE_MD
-    return Answer(context=briefing.prepare(event.project, event.directory, imports_reach).text)
+    return Answer(context=briefing.prepare(event.project, event.directory, event.agent_type).text)
+
+
+def note_request(event: Event) -> None:
+    """Judge the prompt for `--unless-asked` now, so that its words need not be kept."""
+    prompt, kept = event.text("prompt"), state.ASKED.of(event.session_id)
+    if event.agent_id or is_sprag_command(prompt):
+        return
+    from sprag.ratchet import rules
+
+    conditional = rules.listed(event.project, event.directory, wanted=lambda comment: "unless_asked" in comment)
+    if not conditional:
+        kept.forget()
+        return
+    from sprag.ratchet.rules import conditions
+    from sprag.transcript import prompts
+
+    if request := prompts.request_text(prompt):
+        prompt_id, before = event.text("prompt_id"), kept.read()
+        adds_to = before["globs"] if before and prompt_id and before["prompt"] == prompt_id else {}  # typed mid-turn
+        globs = {glob for rule in conditional for glob in rule.trigger.unless_asked}
+        judged = {glob: adds_to.get(glob) or conditions.asks_for(request, [glob]) for glob in globs}
+        kept.write({"prompt": prompt_id, "globs": judged})
 
 
 def send_new_rules(event: Event) -> Answer | None:
@@ -52,15 +81,23 @@ def send_new_rules(event: Event) -> Answer | None:
 
 def enforce_rules(event: Event) -> Answer | None:
     from sprag.ratchet import rules
-
-    enforced = [rule for rule in rules.with_details(event.project) if rule.level != "note"]
-    if not enforced:
-        return None
-    from sprag.ratchet.rules import triggers
+    from sprag.ratchet.rules.rulefile import cannot_match, searchable
     from sprag.transcript import tools
 
-    call = triggers.Call(event.tool_name, tools.target(event.tool_name, event.tool_input))
-    matched = [rule for rule in enforced if call.may_fire(rule.on) and call.fires(rule.on, rule.unless)]
+    words = searchable(tools.target(event.tool_name, event.tool_input))
+    near = rules.in_scope(event.project, event.directory, wanted=lambda comment: not cannot_match(comment, words))
+    enforced = [rule for rule in near if rule.level != "note" and (event.tool_name != _ASKS_THE_USER or rule.is_own)]
+    if not enforced:
+        return None
+    from sprag.ratchet.hooks.situation import Situation
+    from sprag.ratchet.rules import conditions, triggers
+
+    call, known = triggers.Call.of(event.tool_name, event.tool_input, event.cwd), Situation(event)
+    matched = {}
+    for rule in enforced:
+        with faults.Contained("PreToolUse rule"):  # a fault in one rule must not lift the others
+            if (occasion := conditions.occasion(rule.trigger, call, known)) is not None:
+                matched[rule] = rule.key + occasion  # a reminder comes again on each new occasion
     return _stop_call(event, matched) if matched else None
 
 
@@ -72,31 +109,44 @@ def end_reminders(event: Event) -> None:
         current.forget()
 
 
-def _stop_call(event: Event, matched: list[RatchetRule]) -> Answer | None:
+def _overflow_notice(event: Event, left_out: int) -> str:
+    from sprag import config
+    from sprag.messages import t
+
+    is_due = left_out and config.notice_on("setup") and state.OVERFLOW_TOLD.of(event.project, left_out).claim()
+    return t("ratchet.notice_overflow", n=left_out) if is_due else ""
+
+
+def _stop_call(event: Event, matched: dict[RatchetRule, str]) -> Answer | None:
+    """`matched` has each rule's key as a reminder."""
     from sprag.ratchet.rules import levels
 
     if blocking := [rule for rule in matched if rule.level == "block"]:
         return Answer(deny=levels.refusal(blocking))
-    if due := _start_reminders(event, [rule for rule in matched if rule.level == "remind"]):
+    if due := _start_reminders(event, {rule: key for rule, key in matched.items() if rule.level == "remind"}):
         return Answer(deny=levels.reminder(due))
-    if asking := [rule for rule in matched if rule.level == "ask"]:
-        from sprag import text
+    if asking := [rule for rule in matched if rule.level == "ask"][: levels.QUOTED]:
         from sprag.messages import t
 
-        return Answer(ask="\n".join(t("ratchet.ask", rule=text.plain(rule.text)) for rule in asking[: levels.QUOTED]))
+        lines = (
+            t("ratchet.ask" if rule.is_own else "rules.ask_repository", rule=levels.wording(rule)) for rule in asking
+        )
+        return Answer(ask="\n".join(lines))
     return None
 
 
-def _start_reminders(event: Event, matched: list[RatchetRule]) -> list[RatchetRule]:
+def _start_reminders(event: Event, matched: dict[RatchetRule, str]) -> list[RatchetRule]:
     """Record the rules that this agent has yet to be reminded of, and return them."""
     current, prompt = state.REMINDING.of(event.session_id, event.agent_id), event.text("prompt_id")
     reminding = current.read() or {"prompt": prompt, "rules": []}
     if reminding["prompt"] != prompt and not event.agent_id:  # no hook runs when the user interrupts a batch
         _mark_reminded(event, reminding["rules"])
-    due = [rule for rule in matched if not state.REMINDED.of(event.session_id, event.agent_id, rule.key).exists()]
+    due = [
+        rule for rule, key in matched.items() if not state.REMINDED.of(event.session_id, event.agent_id, key).exists()
+    ]
     if due:
         try:
-            current.write({"prompt": prompt, "rules": sorted({*reminding["rules"], *(rule.key for rule in due)})})
+            current.write({"prompt": prompt, "rules": sorted({*reminding["rules"], *(matched[rule] for rule in due)})})
         except OSError:
             return []  # a reminder that is not recorded would deny the retry too
     return due
@@ -111,9 +161,9 @@ def _note_rules_given(event: Event) -> list[RatchetRule]:
     """Record the rules that the model has now, and return those that it did not have before."""
     from sprag.ratchet import rules
 
-    paths = [rules.path(scope, event.project) for scope in rules.SCOPES]
+    paths = [*rules.files(event.project, event.directory), state.REPOSITORY_OFF.of(event.project).path]
     stamps = {path: files.stamp(path) for path in paths}
-    in_scope = rules.in_scope(event.project)
+    in_scope = rules.in_scope(event.project, event.directory)
     known = state.KNOWN_RULES.of(event.session_id)
     given_before = set(known.read() or ())
     state.FILE_STAMPS.of(event.session_id).write(stamps)

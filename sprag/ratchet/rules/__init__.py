@@ -1,11 +1,12 @@
-"""The rules in force: a project's `.claude/ratchet.md`, then the user's own."""
+"""The rules in force: those of a project's `.claude/ratchet.md` files, then the user's global ones."""
 
 from __future__ import annotations
 
 import os
 
 from sprag.host import gate, paths
-from sprag.ratchet.rules import rulefile
+from sprag.ratchet import state
+from sprag.ratchet.rules import ownership, rulefile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +23,13 @@ FILE_NAME = "ratchet.md"
 class RatchetRule:
     """A list item of `ratchet.md`. Its `details` are what the comment after it holds."""
 
-    __slots__ = ("_details", "_trigger", "entry", "number", "path", "scope")
+    __slots__ = ("_details", "_is_own", "_trigger", "entry", "number", "path", "scope")
 
     def __init__(self, entry: rulefile.Entry, scope: str, number: int, file_path: str) -> None:
         self.entry, self.scope, self.number, self.path = entry, scope, number, file_path
         self._details: dict[str, Any] | None = None
         self._trigger: Trigger | None = None
+        self._is_own: bool | None = None
 
     @property
     def date(self) -> str:
@@ -38,7 +40,24 @@ class RatchetRule:
 
     @property
     def text(self) -> str:
-        return self.entry.body[11:].lstrip() if self.date else self.entry.body
+        """A repository's rule loses what a reader would not see."""
+        written = self.entry.body[11:].lstrip() if self.date else self.entry.body
+        if written.isascii() and written.isprintable():
+            return written
+        from sprag import text
+
+        return written if self.is_own else text.visible(written)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether this user approved it. If not, it is the repository's."""
+        if self._is_own is None:
+            self._is_own = self.scope != "project" or ownership.is_own(self.entry)
+        return self._is_own
+
+    @property
+    def is_too_long(self) -> bool:
+        return len(self.entry.body) > rulefile.MAX_CHARS
 
     @property
     def details(self) -> dict[str, Any]:
@@ -49,6 +68,8 @@ class RatchetRule:
     @property
     def level(self) -> str:
         level = str(self.details.get("level")).lower()
+        if level == "block" and self.trigger.needs:
+            return "ask"
         return level if level in LEVELS else "note"
 
     @property
@@ -99,10 +120,7 @@ class RatchetRule:
         return digest(self.text)
 
     def _strings(self, name: str) -> list[str]:
-        value = self.details.get(name)
-        if not isinstance(value, list):
-            return [value] if value and isinstance(value, str) else []
-        return [each for each in value if each and isinstance(each, str)]
+        return rulefile.strings(self.details.get(name))
 
 
 def path(scope: str, project_root: str) -> str:
@@ -116,14 +134,51 @@ def scopes(project_root: str) -> tuple[str, ...]:
     return SCOPES[1:] if same else SCOPES
 
 
-def in_scope(project_root: str) -> list[RatchetRule]:
-    """The rules for a project. A file that cannot be read has none."""
-    return _of_files(project_root, wanted=bool)
+def files(project_root: str, directory: str = "") -> dict[str, str]:
+    """Each place for a rule file, with its scope, for a session that starts in `directory`.
+
+    Beside the project's own, those are its folders from the top of its checkout down: a worktree's, a package's.
+    """
+    folders: list[str] = []
+    folder = os.path.realpath(directory) if directory and directory != project_root else project_root
+    while folder != project_root and folder != os.path.dirname(folder):
+        folders.insert(0, folder)
+        folder = project_root if os.path.exists(os.path.join(folder, ".git")) else os.path.dirname(folder)
+    global_path = path("global", project_root)
+    nested = (path("project", each) for each in folders if folder == project_root)
+    found = [each for each in (path("project", project_root), *nested) if each != global_path]
+    if found and os.path.exists(found[0]) and "project" not in scopes(project_root):
+        del found[0]
+    return {**dict.fromkeys(found, "project"), global_path: "global"}
 
 
-def with_details(project_root: str) -> list[RatchetRule]:
-    """Those that can have a trigger, a level or a signature. A file with no comment is not even parsed."""
-    return [rule for rule in _of_files(project_root, wanted=rulefile.may_have_comments) if rule.entry.comment]
+def listed(project_root: str, directory: str = "", wanted: Callable[[str], bool] | None = None) -> list[RatchetRule]:
+    """The rules of all those files, numbered within each scope. A file that cannot be read has none.
+
+    `wanted` picks rules by their undecoded comment. A file without one that it picks is not even parsed.
+    """
+    found: list[RatchetRule] = []
+    places = files(project_root, directory)
+    for scope in SCOPES:
+        group = {each: data for each in places if places[each] == scope and (data := _read_if_possible(each))}
+        if not wanted or any(any(map(wanted, rulefile.comments(data))) for data in group.values()):
+            found += _without_copies([parse(data, scope, file_path) for file_path, data in group.items()])
+    return [rule for rule in found if rule.entry.comment and wanted(rule.entry.comment)] if wanted else found
+
+
+def in_scope(project_root: str, directory: str = "", wanted: Callable[[str], bool] | None = None) -> list[RatchetRule]:
+    """Those that apply: without the repository's, if the user has switched them off."""
+    found = listed(project_root, directory, wanted)
+    return [rule for rule in found if rule.is_own] if found and is_repository_off(project_root) else found
+
+
+def with_details(project_root: str, directory: str = "") -> list[RatchetRule]:
+    """Those that can have a trigger, a level or a signature."""
+    return in_scope(project_root, directory, wanted=bool)
+
+
+def is_repository_off(project_root: str) -> bool:
+    return state.REPOSITORY_OFF.of(project_root).exists()
 
 
 def load(scope: str, project_root: str) -> list[RatchetRule]:
@@ -138,7 +193,7 @@ def parse(data: bytes, scope: str = "", file_path: str = "") -> list[RatchetRule
 
 def read(file_path: str) -> bytes:
     """Raises OSError, also for a link that the gate refuses."""
-    return gate.read(file_path) if os.path.isfile(file_path) else b""
+    return gate.read(file_path, limit=rulefile.MAX_BYTES + 1) if os.path.isfile(file_path) else b""
 
 
 def ensure_file(file_path: str) -> None:
@@ -150,7 +205,9 @@ def comparable(text: str) -> str:
     """Two rules with the same result here are duplicates."""
     from unicodedata import normalize
 
-    words = normalize("NFC", text).casefold().replace("`", "").replace("->", "→").split()
+    from sprag.text import visible
+
+    words = normalize("NFC", visible(text)).casefold().replace("`", "").replace("->", "→").split()
     return " ".join(words).rstrip(".")
 
 
@@ -162,14 +219,21 @@ def digest(text: str) -> str:
     return f"{crc32(data):08x}{crc32(data[::-1]):08x}"
 
 
-def _of_files(project_root: str, wanted: Callable[[bytes], bool]) -> list[RatchetRule]:
-    found: list[RatchetRule] = []
-    for scope in scopes(project_root):
-        file_path = path(scope, project_root)
-        try:
-            data = read(file_path)
-        except OSError:
-            continue
-        if wanted(data):
-            found += parse(data, scope, file_path)
+def _read_if_possible(file_path: str) -> bytes:
+    try:
+        return read(file_path)
+    except OSError:
+        return b""  # `review.py` names it
+
+
+def _without_copies(by_file: list[list[RatchetRule]]) -> list[RatchetRule]:
+    """A worktree's file mostly repeats the project's, where the user may since have changed a rule of their own."""
+    found = by_file[0] if by_file else []
+    for others in by_file[1:]:
+        known = {rule.entry.body: rule for rule in found}
+        for rule in others:
+            first = known.get(rule.entry.body)
+            if not first or (first.entry.comment != rule.entry.comment and not first.is_own):
+                found.append(rule)
+                rule.number = len(found)
     return found

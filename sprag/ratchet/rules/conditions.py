@@ -10,14 +10,17 @@ from __future__ import annotations
 
 import os
 
+from sprag.ratchet.rules.rulefile import strings
 from sprag.ratchet.rules.triggers import ON_FILES, RUN_COMMANDS, Call, glob_matches
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import Any
+
+    from sprag.transcript import events
 
 CONDITIONS = ("adds", "containing", "lacking", "branch", "unless_asked", "needs")
 FIELDS = ("on", "unless", *CONDITIONS)
@@ -73,7 +76,17 @@ class Known:
 
 def fires(trigger: Trigger, call: Call, known: Known) -> bool:
     """Whether a trigger matches a call and all its conditions hold."""
-    return any(_holds(trigger, call, at, known) for at in _matches(trigger, call))
+    return occasion(trigger, call, known) is not None
+
+
+def occasion(trigger: Trigger, call: Call, known: Known) -> str | None:
+    """None unless it fires. With `needs`, the id of the call since which that has been due; else empty."""
+    for at in _matches(trigger, call):
+        if _holds(trigger, call, at, known):
+            since = _needed_since(trigger, call, at, known) if trigger.needs else ""
+            if since is not None:
+                return since
+    return None
 
 
 def read(details: dict[str, Any], root: str = "") -> Trigger:
@@ -92,17 +105,30 @@ def written(trigger: Trigger, details: dict[str, Any]) -> dict[str, Any]:
     return {**({"when": given} if given.keys() & CONDITIONS else given), **others}
 
 
-def strings(value: object) -> list[str]:
-    """A hand-written comment may hold one string where Sprag writes a list."""
-    return [each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)]
-
-
 def asks_for(request: str, globs: Sequence[str]) -> bool:
     words = " ".join(request.casefold().split())
     return bool(words) and any(glob_matches(glob.casefold(), words) for glob in globs)
 
 
-def needed_since(trigger: Trigger, call: Call, at: int, known: Known) -> str | None:
+def calls_that_ran(history: Iterable[events.Event]) -> list[Earlier]:
+    """For `Known`, from a session's events. Tests that fail behind a pipe have not succeeded."""
+    from sprag.calls import results
+    from sprag.transcript import events
+
+    waiting: dict[str, events.ToolCall] = {}
+    ran = []
+    for event in history:
+        if isinstance(event, events.ToolCall):
+            waiting[event.id] = event
+        elif isinstance(event, events.ToolResult) and (made := waiting.pop(event.call, None)) and not event.denial:
+            call = Call.of(made.tool, made.input, made.cwd)
+            exit_hidden = call.tool in tools.SHELL and any(joiner in call.target for joiner in "|;\n")
+            failed = event.is_error or (exit_hidden and results.reports_failed_tests(results.readable(event.text)))
+            ran.append(Earlier(call, not failed, made.id))
+    return ran
+
+
+def _needed_since(trigger: Trigger, call: Call, at: int, known: Known) -> str | None:
     """None if the call that `needs` names has been made. Else the id of the call since which it is due, or empty."""
     is_an_edit = all(each.partition("(")[0] in tools.EDITING for each in trigger.needs)
     for before, positions in _steps_back(call, at, known):
@@ -124,7 +150,7 @@ def _matches(trigger: Trigger, call: Call) -> Iterator[int]:
 
 
 def _holds(trigger: Trigger, call: Call, at: int, known: Known) -> bool:
-    """The conditions, for the command at that position. Those that cost a look-up come last."""
+    """The conditions but `needs`, for the command at that position. Those that cost a look-up come last."""
     if trigger.containing and not _contains(call, at, trigger.containing):
         return False
     if trigger.lacking and _contains(call, at, trigger.lacking):
@@ -133,9 +159,7 @@ def _holds(trigger: Trigger, call: Call, at: int, known: Known) -> bool:
         return False
     if trigger.branch and not _any_matches(trigger.branch, [_branch(call, at, known)]):
         return False
-    if trigger.unless_asked and known.was_asked(trigger.unless_asked):
-        return False
-    return not trigger.needs or needed_since(trigger, call, at, known) is not None
+    return not (trigger.unless_asked and known.was_asked(trigger.unless_asked))
 
 
 def _any_matches(globs: Sequence[str], texts: Sequence[str]) -> bool:

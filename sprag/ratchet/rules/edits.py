@@ -14,7 +14,7 @@ from sprag.errors import SpragError
 from sprag.host import gate, paths
 from sprag.messages import t
 from sprag.ratchet import rules, state
-from sprag.ratchet.rules import RatchetRule, rulefile
+from sprag.ratchet.rules import RatchetRule, ownership, review, rulefile
 
 MAX_RULE_CHARS = 2000
 _LOCK_WAIT = 20.0
@@ -73,8 +73,10 @@ def update(rule: RatchetRule, wording: str | None, details: dict[str, Any] | Non
         _require_intact(_others(document, [rule]) == _others(rulefile.Document(changed), [rule]), rule.path)
         return changed
 
-    after = _rewrite(rule.path, change, backup=True)
-    return rules.parse(after, rule.scope, rule.path)[rule.number - 1]
+    after = rules.parse(_rewrite(rule.path, change, backup=True), rule.scope, rule.path)
+    updated = next(each for each in after if each.entry.start == rule.entry.start)
+    updated.number = rule.number
+    return updated
 
 
 def remove(doomed: Sequence[RatchetRule]) -> None:
@@ -89,6 +91,24 @@ def remove(doomed: Sequence[RatchetRule]) -> None:
     _rewrite(doomed[0].path, change, backup=True)
 
 
+def adopt(chosen: Sequence[RatchetRule]) -> None:
+    with state.EDIT_LOCK.held(_LOCK_WAIT):
+        ownership.adopt(ownership.identity(rule.entry) for rule in chosen)
+
+
+def allow_merges(root: str) -> str:
+    """Have git keep both sides' new rules, which stand on the same line. Returns the file if it had to be changed."""
+    file_path = os.path.join(root, ".claude", ".gitattributes")
+    try:
+        before = gate.read(file_path) if os.path.isfile(file_path) else b""
+        if rules.FILE_NAME.encode() in before or not os.path.exists(os.path.join(root, ".git")):
+            return ""
+        gate.write(file_path, b"/ratchet.md merge=union\n" + before)
+    except OSError:
+        return ""  # the rule is there, and a merge only needs more care
+    return file_path
+
+
 def undo(only: str | None) -> tuple[str, bytes, bytes]:
     """Take back the latest change, to one file or to any. Returns the file, and its content before and after."""
     with state.EDIT_LOCK.held(_LOCK_WAIT):
@@ -98,6 +118,7 @@ def undo(only: str | None) -> tuple[str, bytes, bytes]:
                 continue
             before, after, current = step["before"].encode("latin-1"), step["after"].encode("latin-1"), b""
             if os.path.isdir(os.path.dirname(step["path"])) and (current := rules.read(step["path"])) != before:
+                _require_whole(rulefile.Document(current), step["path"])
                 restored = before if current == after else _revert(before, after, current)
                 if restored is None:
                     backups.latest(step["path"], before)
@@ -114,10 +135,13 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
     """The undo step is written before the change is, so a kill at any moment loses nothing."""
     with state.EDIT_LOCK.held(_LOCK_WAIT):
         before = rules.read(gate.check(file_path))
+        _require_whole(rulefile.Document(before), file_path)
         after = change(before)
         if after != before:
             if os.path.exists(file_path) and not os.access(file_path, os.W_OK):
                 raise SpragError(t("ratchet.read_only", path=paths.tilde(file_path)))
+            _require_whole(rulefile.Document(after), file_path)
+            ownership.adopt(ownership.written(before, after))
             _save_undo_step(file_path, before, after)
             if backup:
                 backups.latest(file_path, before)
@@ -126,8 +150,14 @@ def _rewrite(file_path: str, change: Callable[[bytes], bytes], backup: bool = Fa
 
 
 def _others(document: rulefile.Document, apart_from: Sequence[RatchetRule]) -> list[str]:
-    numbers = {rule.number for rule in apart_from}
-    return [entry.content for number, entry in enumerate(document.entries, 1) if number not in numbers]
+    starts = {rule.entry.start for rule in apart_from}
+    return [entry.content for entry in document.entries if entry.start not in starts]
+
+
+def _require_whole(document: rulefile.Document, file_path: str) -> None:
+    """Writing back a file that was read only in part would lose the rest."""
+    if document.is_cut or document.conflicts:
+        raise SpragError(t("rules.unfit", cause=next(review.of_document(document, file_path))))
 
 
 def _require_intact(intact: bool, file_path: str) -> None:
@@ -138,7 +168,7 @@ def _require_intact(intact: bool, file_path: str) -> None:
 
 def _still_there(document: rulefile.Document, rule: RatchetRule) -> rulefile.Entry:
     """Numbers shift when another run edits the file, and the wrong rule must not be hit."""
-    entry = document.entries[rule.number - 1] if rule.number <= len(document.entries) else None
+    entry = next((each for each in document.entries if each.start == rule.entry.start), None)
     if entry is None or entry.content != rule.entry.content:
         raise SpragError(t("ratchet.changed_meanwhile", path=paths.tilde(rule.path)))
     return entry

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import io
 import json
+from itertools import islice
 
 from sprag import encoding
 
@@ -19,10 +20,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 TEMPLATE = "# Ratchet\n\nEach list item is a rule that Claude gets at the start of a session.\n\n## Rules\n\n"
+MAX_BYTES, MAX_LINES, MAX_RULES = 5_000_000, 100_000, 5_000  # what lies beyond is not read
+MAX_CHARS = 10_000  # of one rule, and of its comment
+_CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
+_AS_SPRAG_WRITES_IT = '{"on": ["Bash('
 _OPENER = "<!-- sprag "
 _OPENERS = (_OPENER, "<!--sprag ")
 _BULLETS = "-*+•"
-_DECODER = json.JSONDecoder()  # `raw_decode` takes half the time of `json.loads`, and a tool call decodes every comment
+_DECODER = json.JSONDecoder()  # `raw_decode` takes half the time of `json.loads`
 
 
 class Entry:
@@ -39,6 +44,11 @@ class Entry:
         self.comment_line = -1
         self.stray_line = -1  # of a comment that is not whole on a line of its own, and so is not read
 
+    def extend(self, more: str, end: int) -> None:
+        self.end = end
+        if len(self.body) <= MAX_CHARS:  # past the limit it is not used, and growing it would take quadratic time
+            self.body += " " + more
+
     @property
     def content(self) -> str:
         """What it says, wherever it stands in the file."""
@@ -47,10 +57,20 @@ class Entry:
 
 class Document:
     def __init__(self, data: bytes) -> None:
-        self._saved = saved = encoding.Saved(data)
-        self._lines = io.StringIO(saved.text, newline="").readlines()
+        self._saved = saved = encoding.Saved(data[:MAX_BYTES])
+        self._lines = list(islice(io.StringIO(saved.text, newline=""), MAX_LINES + 1))
+        self.is_cut = len(data) > MAX_BYTES or len(self._lines) > MAX_LINES
+        if self.is_cut:
+            self._lines.pop()  # half a rule could say the opposite
         is_clean = saved.readable(saved.text) == saved.text  # nearly always, and then no line needs a look of its own
-        self.entries = _entries(self._lines if is_clean else [saved.readable(line) for line in self._lines])
+        self.lines = self._lines if is_clean else [saved.readable(line) for line in self._lines]
+        self.conflicts: list[int] = []  # the lines of git's markers
+        if "<<<<<<<" in saved.text or ">>>>>>>" in saved.text:
+            self.lines, self.conflicts = _without_conflict_marks(self.lines)
+        self.orphans: list[int] = []  # the lines of comments that belong to no rule
+        self.entries = _entries(self.lines, self.orphans)
+        self.is_cut = self.is_cut or len(self.entries) > MAX_RULES
+        del self.entries[MAX_RULES:]
 
     def added(self, body: str, details: dict[str, Any]) -> bytes:
         """With a rule at the end of the `Rules` section, or else of the file."""
@@ -92,8 +112,25 @@ class Document:
         return self._saved.encode("".join(lines))
 
 
-def may_have_comments(data: bytes) -> bool:
-    return b"<!--" in data or b"\0" in data  # in UTF-16 the opener is other bytes
+def comments(data: bytes) -> list[str]:
+    """What follows each opener in a file, which is far quicker to find than its rules."""
+    return encoding.Saved(data).text.replace(_OPENERS[1], _OPENER).split(_OPENER)[1:]
+
+
+def cannot_match(comment: str, searchable: str) -> bool:
+    """Whether an undecoded comment surely has one trigger only, which needs a word that the lower-case text lacks.
+
+    Any spelling but Sprag's own could hide a second trigger, so the answer for it is no.
+    """
+    if not comment.startswith(_AS_SPRAG_WRITES_IT):
+        return False
+    glob, _, rest = comment[len(_AS_SPRAG_WRITES_IT) :].partition('"')
+    if rest[:1] != "]" or "\\" in glob or "\\u006" in rest or '"on"' in rest or not glob.isascii():
+        return False
+    for word in glob.lower().replace("*", " ").split():  # noqa: SIM110 (a generator takes twice as long)
+        if word not in searchable and word.isalnum():
+            return True
+    return False
 
 
 def comment(details: dict[str, Any]) -> str:
@@ -105,6 +142,8 @@ def comment(details: dict[str, Any]) -> str:
 def details(entry: Entry) -> dict[str, Any] | None:
     """What the rule's comment holds; None if a hand edit broke it."""
     encoded = (entry.comment or "{}").strip()
+    if len(encoded) > MAX_CHARS:
+        return None
     try:
         found, end = _DECODER.raw_decode(encoded)
     except (ValueError, RecursionError):
@@ -112,7 +151,30 @@ def details(entry: Entry) -> dict[str, Any] | None:
     return found if isinstance(found, dict) and end == len(encoded) else None
 
 
-def _entries(lines: list[str]) -> list[Entry]:
+def strings(value: object) -> list[str]:
+    """A hand-written comment may hold one string where Sprag writes a list."""
+    return [each for each in (value if isinstance(value, list) else [value]) if each and isinstance(each, str)]
+
+
+def searchable(target: str) -> str:
+    """A call's target in which to look for a trigger's words in lower case, even where quotes break them up."""
+    bare = target.replace('"', "").replace("'", "").replace("\\\n", "").replace("\\", "").replace("`", "")
+    return (target if bare == target else f"{target} {bare}").lower()
+
+
+def _without_conflict_marks(lines: list[str]) -> tuple[list[str], list[int]]:
+    """The lines with git's markers blanked, and the common ancestor's text too; and where the markers stood."""
+    marks: list[int] = []
+    kept, in_ancestor = [], False
+    for number, line in enumerate(lines):
+        if is_mark := line.lstrip().startswith(_CONFLICT_MARKS) and ("<" in line or ">" in line or bool(marks)):
+            in_ancestor = line.startswith("|")
+            marks.append(number)
+        kept.append("\n" if is_mark or in_ancestor else line)
+    return kept, marks
+
+
+def _entries(lines: list[str], orphans: list[int]) -> list[Entry]:
     entries: list[Entry] = []
     current: Entry | None = None  # the item that a wrapped line or a comment would belong to
     heading, skip_to = "", _front_matter_end(lines)
@@ -125,26 +187,28 @@ def _entries(lines: list[str]) -> list[Entry]:
         if bare.startswith(_OPENERS) and bare.endswith("-->"):
             if current:
                 current.comment, current.comment_line = bare.partition("sprag")[2][1:-3], number
+            else:
+                orphans.append(number)
             current = None
             continue
         if (width := _marker_width(bare)) and not (current and indented and _depth(line) > _depth(current.marker) + 1):
             body = bare[width:].lstrip()
             current = Entry(number, line[: len(line.rstrip()) - len(body)], body, heading)
             entries.append(current)
+            if len(entries) > MAX_RULES:
+                break
         elif bare.startswith("<!--"):
             skip_to = number if "-->" in bare else _block_end(lines, number, "-->", unclosed)
         elif bare.startswith(("```", "~~~")) and bare[0] not in bare.lstrip(bare[0]):
             skip_to = _block_end(lines, number, bare[:3], unclosed)
             if current and indented:
-                current.body += " " + " ".join(each.strip() for each in lines[number:skip_to])
-                current.end = skip_to
+                current.extend(" ".join(each.strip() for each in lines[number:skip_to]), skip_to)
             else:
                 current = None
         elif bare[0] == "#" and bare.lstrip("#")[:1] in ("", " ", "\t"):
             heading, current = (bare.strip("# \t") if bare.startswith("##") else ""), None
         elif current and (indented or current.end == number) and bare.strip("-*_=+• \t"):
-            current.body += " " + bare
-            current.end = number + 1
+            current.extend(bare, number + 1)
         else:
             current = None
         if current and "sprag {" in bare and "<!--" in bare:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sprag.ratchet.rules.rulefile import searchable
 from sprag.transcript import tools
 
 TYPE_CHECKING = False
@@ -28,7 +29,7 @@ def split(trigger: str) -> tuple[str, str]:
 def is_valid(trigger: str) -> bool:
     tool, glob = split(trigger)
     closed = "(" not in trigger or trigger.rstrip().endswith(")")
-    named = tool.startswith("mcp__") or tool[:1].isupper()
+    named = tool.startswith(("mcp__", "*")) or tool[:1].isupper()
     return closed and named and bool(glob) and all(char.isalnum() or char in "_-*" for char in tool)
 
 
@@ -62,12 +63,6 @@ def clues(trigger: str) -> list[str]:
     tool, glob = split(trigger)
     words = glob.replace("*", " ").replace('""', " ").replace("./", " ").split() if tool in RUN_COMMANDS else []
     return [word for word in words if not (word[0] == "-" and word[1:].isalpha())]  # `-rf` may be `-f -r`
-
-
-def searchable(target: str) -> str:
-    """A target in which to look for lower-case clues, even one that quotes or escapes break up."""
-    bare = target.replace('"', "").replace("'", "").replace("\\\n", "").replace("\\", "").replace("`", "")
-    return (target if bare == target else f"{target} {bare}").lower()
 
 
 class Call:

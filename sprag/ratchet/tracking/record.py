@@ -14,7 +14,7 @@ from sprag.calls.parse import parse
 from sprag.host import project
 from sprag.ratchet import relapse
 from sprag.ratchet.repeats import candidates
-from sprag.ratchet.rules import RatchetRule, briefing, triggers
+from sprag.ratchet.rules import RatchetRule, briefing, conditions, triggers
 from sprag.ratchet.tracking import queries, verdict
 from sprag.ratchet.tracking.queries import SessionStart
 from sprag.ratchet.tracking.verdict import Baseline
@@ -86,6 +86,8 @@ def describe(rule: RatchetRule) -> dict[str, Any]:
         "level": rule.level,
         "on": rule.on,
         "unless": rule.unless,
+        **{name: getattr(rule.trigger, name) for name in conditions.CONDITIONS},
+        "own": rule.is_own,
         "date": rule.date or None,
         "file": rule.path,
         "tokens": briefing.tokens(rule),
