@@ -4,11 +4,12 @@ from sprag.host.hook import Hook
 
 with Hook("UserPromptSubmit") as hook:
     with hook.feature("ratchet"):
-        from sprag.ratchet.hooks import repeats, rules
+        from sprag.ratchet.hooks import learning, repeats, rules
 
         hook.run(rules.note_request)
         hook.run(rules.send_new_rules)
         hook.run(repeats.tell_subagent_news)
+        hook.run(learning.hint_at_enforcing)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing
 

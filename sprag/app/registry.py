@@ -23,6 +23,7 @@ COMMANDS = (
     "waste",
     "tune",
     "ratchet",
+    "learn",
     "harness",
     "route-scan",
     "handoff",
@@ -59,6 +60,8 @@ def load(name: str) -> Command:
         from sprag.tune import command
     elif name == "ratchet":
         from sprag.ratchet import commands as command
+    elif name == "learn":
+        from sprag.ratchet.commands import learn as command
     elif name == "harness":
         from sprag.harness import command
     elif name == "route-scan":

@@ -1,4 +1,7 @@
-"""Answers `/sprag …` with no model call. The command runs detached, so a slow one goes on after the answer."""
+"""Answers `/sprag …` with no model call. The command runs detached, so a slow one goes on after the answer.
+
+`/sprag learn` alone is passed on to the model, with its instructions.
+"""
 
 from __future__ import annotations
 
@@ -12,12 +15,15 @@ from sprag.messages import t
 
 ANSWER_WITHIN = 4.0
 MAX_ANSWER_CHARS = 12_000
+_NO_MODEL = {"-h", "--help", "--json", "--demo"}
 
 
 def answer_command(event: Event) -> Answer | None:
     if event.text("command_name") not in ("sprag:sprag", "sprag"):
         return None
     try:
+        if (words := split(event.text("command_args")))[:1] == ["learn"] and not _NO_MODEL.intersection(words):
+            return _pass_on_learn(words[1:])
         answer = "\n\n".join(filter(None, (_finished_meanwhile(event), _answer(event))))
     except Exception as error:  # silence would send the command to the model
         from sprag import text
@@ -47,6 +53,20 @@ def split(arguments: str) -> list[str]:
         flag + double.replace('\\"', '"') + single + curly + bare
         for flag, double, single, curly, bare in re.findall(word, arguments.replace("\0", ""))
     ]
+
+
+def _pass_on_learn(options: list[str]) -> Answer:
+    """If a first scan outlasts the hook, the command's file has the model run `sprag learn` itself."""
+    from sprag.app.cli import build_parser
+    from sprag.errors import SpragError
+    from sprag.ratchet.commands import learn
+    from sprag.terminal.context import Context
+
+    try:
+        notice, instructions = learn.prepare(build_parser("learn").parse_args(options), Context())
+    except SpragError as error:
+        return Answer(block=f"sprag: {error}")
+    return Answer(message=f"Sprag: {notice}", context=instructions)
 
 
 def _answer(event: Event) -> str:

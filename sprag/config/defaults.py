@@ -3,6 +3,7 @@
 NOTICES = (
     "candidates",
     "relapse",
+    "learn",
     "repository",
     "routes",
     "receipts",

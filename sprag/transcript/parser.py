@@ -237,6 +237,10 @@ class Parser:
                 listener.run_update(_name(run), _name(result.tool_use_id), status, report)
             elif getattr(outcome, "answers", None) and (answers := words.in_answers(outcome)):
                 listener.typed(_name(result.tool_use_id), answers)
+            if content[-1].type == "text" and not self.agent:  # typed while approving or interrupting the call
+                beside = _text_of([block for block in content if block.type == "text"])
+                if said := prompts.request_text(words.after_interruption(beside)):
+                    listener.typed(_id(record), said)
         elif not record.isMeta and not record.isCompactSummary:
             origin = record.origin
             from_person = not isinstance(origin, dict) or origin.get("kind") in ("human", None)
@@ -307,7 +311,7 @@ def _spoken(record_id: str, text: str, prompt_kind: str, listener: Listener) -> 
             listener.run_update(_name(run), _name(call), _name(status), report)
     elif text.startswith(prompts.INTERRUPT):
         listener.mark(record_id, "interrupt", "")
-        if prompt_kind and (rest := text.partition("]")[2].strip()):
+        if prompt_kind and (rest := words.after_interruption(text)):
             listener.typed(record_id, rest)
     elif text.startswith(prompts.LOCAL_OUTPUT):
         if not text.startswith(prompts.GOAL_SET):

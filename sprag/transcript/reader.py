@@ -24,6 +24,7 @@ _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
 _TOOL_LIST = b'{"type":"api-request-shape"'  # but for this one, which indexing reads
 _LONG_LINE, _HEAD_BYTES = 4000, 500
 _RESULT_COPY = b',"toolUseResult":{"'
+_TYPED_BESIDE = b'},{"type":"text"'  # the user's words, which need the record's id and time
 _PLAIN_RESULTS = (b'stdout"', b'type":"text"', b'filePath"', b'type":"create"', b'type":"update"', b'mode"')
 _NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
 
@@ -140,7 +141,8 @@ def _without_second_copy(line: bytes) -> bytes:
         return line[:start] + line[end + 1 :] if 0 < start < end else line
     if b'"type":"user","message":' in head and line.endswith(b"}\n"):
         start = line.find(_RESULT_COPY)
-        if start > 0 and line.startswith(_PLAIN_RESULTS, start + len(_RESULT_COPY)):
+        is_plain = start > 0 and line.startswith(_PLAIN_RESULTS, start + len(_RESULT_COPY))
+        if is_plain and line.find(_TYPED_BESIDE, max(0, start - _LONG_LINE), start) < 0:
             return line[:start] + b"}"
     return line
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from sprag.transcript import prompts
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -12,7 +14,7 @@ _PLAN, _PLAN_FEEDBACK = "Implement the following plan:", "\nUser feedback on thi
 _REJECTION, _REASON = "The user doesn't want to", "the user said:\n"
 _HOST_ADVICE = "\n\nNote: The user's next message may contain"
 _HOST_REFUSALS = ("[", "<", "The user", "User ", "Claude requested", "Permission", "Tool ", "Sprag", "Exit code")
-_NOT_TYPED = ("Stop hook feedback", '{"task_id"', "/sprag", "Another Claude session sent a message")
+_NOT_TYPED = ("Stop hook feedback", "Tool loaded.", '{"task_id"', "/sprag", "Another Claude session sent a message")
 _OPENING_TAG = r"\s*(?:\[image\]\s*)*<([A-Za-z][\w:.-]*)(?:\s[^<>]{0,500})?/?>"
 _MOST_BLOCKS = 50
 
@@ -23,6 +25,10 @@ def in_prompt(text: str) -> str:
     if text.startswith(_PLAN):
         return f"{_PLAN} […] {text.partition(_PLAN_FEEDBACK)[2]}".strip()
     return "" if text.startswith(_NOT_TYPED) else text
+
+
+def after_interruption(text: str) -> str:
+    return text.partition("]")[2].strip() if text.startswith(prompts.INTERRUPT) else text
 
 
 def in_rejection(error: str, denial: str = "") -> str:

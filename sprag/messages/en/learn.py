@@ -23,8 +23,8 @@ MESSAGES = {
     "failures": "Failures that recur and have no rule worded yet",
     "dismissed": "dismissed",
     "waiting": "waiting",
-    "session": "Session {number}, {day}",
-    "earlier_session": "Session {number}, {day}, before the last learn",
+    "session": "Session {day}",
+    "earlier_session": "Session {day}, before the last learn",
     "in_sessions": "in {n} sessions",
     "rejecting": "rejecting {call}",
 }

@@ -5,6 +5,7 @@ MESSAGES = {
     "which": "name the kind of notice: all, {kinds}.",
     "about_candidates": "a failure has come back and could become a rule",
     "about_relapse": "a failure came back in spite of its rule",
+    "about_learn": "`learn` has new history to read; an instruction for CLAUDE.md could be enforced",
     "about_routes": "work that a cheaper model could take; a suspended delegation rule",
     "about_receipts": "what a delegated run cost",
     "about_harness": "work was reported done without a check behind it",

@@ -22,8 +22,8 @@ MESSAGES = {
     "failures": "되풀이되지만 아직 규칙 문장이 없는 실패",
     "dismissed": "제외함",
     "waiting": "대기 중",
-    "session": "세션 {number}, {day}",
-    "earlier_session": "세션 {number}, {day}, 지난 learn 이전",
+    "session": "세션 {day}",
+    "earlier_session": "세션 {day}, 지난 learn 이전",
     "in_sessions": "세션 {n}개",
     "rejecting": "거부한 호출: {call}",
 }

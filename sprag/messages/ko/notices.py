@@ -5,6 +5,7 @@ MESSAGES = {
     "which": "알림 종류를 지정하세요: all, {kinds}.",
     "about_candidates": "같은 실패가 다시 일어나 규칙 후보가 생김",
     "about_relapse": "규칙이 있는데도 실패가 재발함",
+    "about_learn": "`learn`이 읽을 기록이 쌓임, CLAUDE.md에 넣는 지침을 강제할 수 있음",
     "about_routes": "더 싼 모델에 맡길 만한 작업, 중지된 위임 규칙",
     "about_receipts": "위임한 작업에 든 비용",
     "about_harness": "검증 없이 완료를 보고함",

@@ -13,6 +13,7 @@ from sprag.messages import t
 from sprag.ratchet import rules, state
 from sprag.ratchet.learning import evidence, proposals, queries
 from sprag.ratchet.learning.evidence import Message
+from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.repeats import candidates
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.rules import RatchetRule
@@ -78,21 +79,18 @@ class Digest:
 
     def _lines(self) -> list[str]:
         """Each begins with an id or a heading of Sprag's, so no quoted text can pass for the frame."""
-        sections = {
-            t("learn.rules"): [_rule_line(rule) for rule in self.rules],
-            t("learn.proposed"): [
-                f"{each.id} ({t('learn.dismissed' if each.dismissed else 'learn.waiting')}) {each.text}"
-                for each in self.proposed
-            ],
-            t("learn.failures"): [f"{name} `{draft.what}`: {draft.error}" for name, draft in self.failures],
-        }
+        sections = [
+            (t("learn.rules"), [_rule_line(rule) for rule in self.rules]),
+            (t("learn.proposed"), [_proposal_line(each) for each in self.proposed]),
+            (t("learn.failures"), [f"{name} `{draft.what}`: {draft.error}" for name, draft in self.failures]),
+        ]
         by_session: dict[tuple[bool, str], list[Message]] = {}
         for message in self.messages:
             by_session.setdefault((message.time > self.last_learned, message.latest.session), []).append(message)
-        for number, ((new, _), said) in enumerate(by_session.items(), 1):
-            heading = "learn.session" if new else "learn.earlier_session"
-            sections[t(heading, number=number, day=clock.local_day(said[0].time))] = list(map(_line, reversed(said)))
-        return [text.plain(line) for title, lines in sections.items() if lines for line in (f"# {title}", *lines)]
+        for (new, _), said in by_session.items():
+            heading = t("learn.session" if new else "learn.earlier_session", day=clock.local_day(said[0].time))
+            sections.append((heading, [_line(message) for message in reversed(said)]))
+        return [text.plain(line) for title, lines in sections if lines for line in (f"# {title}", *lines)]
 
 
 def rule_id(rule: RatchetRule) -> str:
@@ -114,3 +112,7 @@ def _line(message: Message) -> str:
 def _rule_line(rule: RatchetRule) -> str:
     facts = ", ".join(filter(None, [rule.date, rule.level, *rule.on]))
     return f"{rule_id(rule)} ({text.clip(facts, _RULE_CELLS)}) {text.clip(rule.text, _RULE_CELLS)}"
+
+
+def _proposal_line(proposal: Proposal) -> str:
+    return f"{proposal.id} ({t('learn.dismissed' if proposal.dismissed else 'learn.waiting')}) {proposal.text}"
