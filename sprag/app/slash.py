@@ -57,13 +57,14 @@ def split(arguments: str) -> list[str]:
 
 def _pass_on_learn(options: list[str]) -> Answer:
     """If a first scan outlasts the hook, the command's file has the model run `sprag learn` itself."""
-    from sprag.app.cli import build_parser
     from sprag.errors import SpragError
     from sprag.ratchet.commands import learn
     from sprag.terminal.context import Context
+    from sprag.terminal.parser import Parser
 
+    learn.configure(parser := Parser(prog=t("cli.prog", command="learn")))
     try:
-        notice, instructions = learn.prepare(build_parser("learn").parse_args(options), Context())
+        notice, instructions = learn.prepare(parser.parse_args(options), Context())
     except SpragError as error:
         return Answer(block=f"sprag: {error}")
     return Answer(message=f"Sprag: {notice}", context=instructions)
