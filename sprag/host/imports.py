@@ -6,6 +6,7 @@ In doubt a file counts as not imported: a rule sent twice costs tokens, and a ru
 import os
 import re
 from fnmatch import fnmatch
+from itertools import groupby
 
 from sprag import encoding
 from sprag.host import gate, paths
@@ -29,15 +30,26 @@ def imported_files(directory: str) -> set[str]:
         ancestors.append(parent)
     users = os.path.join(paths.config_dir(), "CLAUDE.md")
     projects = [os.path.join(ancestor, name) for ancestor in ancestors for name in _PROJECT_FILES]
-    if not any(os.path.exists(each) and each != users for each in projects):
-        projects = [os.path.join(ancestor, name) for ancestor in ancestors for name in _STAND_INS]
-    if not any(map(_named_in, (users, *projects))):
+    stand_ins = [os.path.join(ancestor, name) for ancestor in ancestors for name in _STAND_INS]
+    always = _unconditional_rules(folder)
+    if not any(map(_named_in, (users, *projects, *stand_ins, *always))):
         return set()
     sources, excluded = _switches(directory)
+    if not any(os.path.exists(each) and each != users and not _is_excluded(each, excluded) for each in projects):
+        projects = stand_ins
+    projects += always
     by_source = {each: "local" if each.endswith(".local.md") else "project" for each in projects if each != users}
     # A project's import from outside the session's folder loads only after an approval that Sprag cannot see.
     found = _follow([each for each in by_source if by_source[each] in sources], os.path.join(folder, ""), excluded)
     return found | _follow([users] if "user" in sources else [], "", excluded)
+
+
+def _unconditional_rules(folder: str) -> list[str]:
+    """The files in `.claude/rules` that have no front matter, and so no `paths:` to wait for."""
+    rules = os.path.join(folder, ".claude", "rules")
+    walked = os.walk(rules) if gate.passes(rules) else ()
+    found = (os.path.join(top, name) for top, _, names in walked for name in names if name.endswith(".md"))
+    return [path for path in found if _content(path, folder)[:3] not in ("", "---")]
 
 
 def _switches(directory: str) -> tuple[list[str], list[str]]:
@@ -45,7 +57,8 @@ def _switches(directory: str) -> tuple[list[str], list[str]]:
     from sprag.host import permissions, settings
 
     layers, sources = settings.in_force(directory), ["user", "project", "local"]
-    for flag, argument in permissions.host_options():
+    for flag, arguments in groupby(permissions.host_options(), key=lambda option: option[0]):
+        argument = next(arguments)[1]  # any further word is the prompt, or another flag
         if flag == "--setting-sources":
             sources = argument.replace(",", " ").split()
         elif flag == "--settings":
@@ -76,11 +89,15 @@ def _is_excluded(path: str, globs: list[str]) -> bool:
     return any(fnmatch(spelling, glob) for spelling in spellings for glob in loose)
 
 
-def _named_in(source: str) -> list[str]:
+def _content(source: str, folder: str = "") -> str:
     try:
-        content = encoding.read(gate.check(source), _MAX_BYTES) if os.path.isfile(source) else ""
+        return encoding.read(gate.check(source, folder), _MAX_BYTES) if os.path.isfile(source) else ""
     except OSError:
-        return []
+        return ""
+
+
+def _named_in(source: str) -> list[str]:
+    content = _content(source)
     if "@" not in content:
         return []
     names = re.findall(r"(?<!\S)@((?:\\ |[^\s\\#\0])+)", re.sub(_NOT_PROSE, " ", content))
