@@ -23,6 +23,10 @@ with Hook("UserPromptSubmit") as hook:
         from sprag.statusline import hooks as statusline
 
         hook.run(statusline.warn_with_prompt)
+    with hook.feature("handoff"):
+        from sprag.handoff import hooks as handoff
+
+        hook.run(handoff.use_up_handoff)
     with hook.feature("slash"):
         from sprag.app import slash
 

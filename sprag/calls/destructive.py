@@ -8,7 +8,7 @@ import re
 from collections.abc import Sequence
 
 from sprag import datafile
-from sprag.calls import kinds, programs
+from sprag.calls import edits, kinds, programs
 from sprag.calls.parse import Command, parse
 from sprag.typed import NamedTuple
 
@@ -32,6 +32,7 @@ _DATABASE_CLIENTS = frozenset(TABLE["database clients"].words("words"))
 _REHEARSALS = frozenset(TABLE["rehearsals"].words("words"))
 _SCRIPT_RUNNERS = frozenset(TABLE["script runners"].words("words"))
 _NEVER_DEPLOY = frozenset(TABLE["never deploy"].words("words"))
+_AGENTS_BRANCH = r"worktree-|(?:te?mp|scratch)[-/_]"
 _REMOTE = ("docker", "docker-compose", "podman", "kubectl", "heroku")
 
 
@@ -41,19 +42,28 @@ class Danger(NamedTuple):
     command: Command
 
 
-def find(commands: Sequence[Command], cwd: str = "", own_folders: Sequence[str] = ()) -> list[Danger]:
-    """The destructive commands of a parsed line. Removing what lies in `own_folders` loses nothing of the user's."""
+def find(commands: Sequence[Command], cwd: str = "", own: Sequence[str] = ()) -> list[Danger]:
+    """The destructive commands of a parsed line. Removing what is `own` (see `made_by`) loses nothing of the user's."""
     found, folder = [], cwd
-    line = _Line(commands, cwd, own_folders)
+    line = _Line(commands, cwd, own)
     for position, command in enumerate(commands):
         if command.program == "cd" and command.arguments:
-            folder = posixpath.normpath(posixpath.join(folder, command.arguments[-1]))[-1000:]
+            folder = edits.absolute(line.expanded(command.arguments[-1]), folder)
         elif not _REHEARSALS.intersection(word.partition("=")[0] for word in command.arguments):
             fed = commands[position - 1] if position and commands[position - 1].joiner == "|" else None
             kind, targets = _judge(command, fed, folder, line)
             if kind:
                 found.append(Danger(kind, targets, command))
+            line.own += _made(command, folder)
     return found
+
+
+def of_tool(tool: str) -> list[Danger]:
+    """The danger of an MCP tool that posts or merges."""
+    match = tool.startswith("mcp__") and _PATTERNS["tool-posts"].search(tool)
+    command = Command()
+    command.words = [tool]
+    return [Danger(MERGE if match[1] else MESSAGE, [], command)] if match else []
 
 
 def amends_pushed(commands: Sequence[Command], pushed: bool) -> tuple[list[Danger], bool]:
@@ -68,23 +78,39 @@ def amends_pushed(commands: Sequence[Command], pushed: bool) -> tuple[list[Dange
     return found, pushed
 
 
-def folders_made(commands: Sequence[Command], cwd: str) -> list[str]:
-    """Folders that did not exist before this line. `mkdir -p` says nothing about that."""
-    if any(command.program == "cd" for command in commands):
-        return []
-    return [
-        posixpath.normpath(posixpath.join(cwd, word))
-        for command in commands
-        if command.program == "mkdir" and not any(word.startswith("-") for word in command.arguments)
-        for word in command.arguments
-    ]
+def made_by(commands: Sequence[Command], cwd: str) -> list[str]:
+    """The folders and branches that a line makes, and those that it copies or merges and so makes expendable."""
+    found = []
+    for command in commands:
+        if command.program == "cd" and command.arguments:
+            cwd = edits.absolute(command.arguments[-1], cwd)
+        found += _made(command, cwd)
+    return found
+
+
+def _made(command: Command, folder: str) -> list[str]:
+    program, arguments = command.program, command.arguments
+    words = [word for word in arguments if not word.startswith("-")]
+    paths, branches = [], []
+    if program == "mkdir" or (program in ("cp", "rsync") and re.search(r"(?:^| )-\w*[rRa]", " ".join(arguments))):
+        into_a_folder = program != "mkdir" and words and words[-1].endswith("/")  # which was there before
+        paths = [word.rstrip("*") for word in (words[:-1] if into_a_folder else words)]
+    elif program == "git" and (words := programs.operands(arguments)):
+        branches = [
+            after for before, after in zip(arguments, arguments[1:]) if before in ("-b", "-B", "-c", "--create")
+        ]
+        if words[0] == "merge" or (words[0] == "branch" and not any(word.startswith("-") for word in arguments)):
+            branches += words[1:2]
+        if words[0] == "clone" or words[:2] == ["worktree", "add"]:
+            paths = [word.rpartition("/")[2].removesuffix(".git") if ":" in word[2:] else word for word in words[1:]]
+    return [*(edits.absolute(path, folder) for path in paths), *(f"branch {name}" for name in branches)]
 
 
 class _Line:
     """What the rest of a line tells about one of its commands."""
 
-    def __init__(self, commands: Sequence[Command], cwd: str, own_folders: Sequence[str]) -> None:
-        self.cwd, self.own_folders = cwd, own_folders
+    def __init__(self, commands: Sequence[Command], cwd: str, own: Sequence[str]) -> None:
+        self.cwd, self.own = edits.absolute(cwd, "") if cwd else "", list(own)
         pairs = (each.partition("=") for command in commands for each in command.env)
         self.variables = {name: value[:500] for name, _, value in pairs}
 
@@ -92,15 +118,12 @@ class _Line:
         return re.sub(r"\$\{?(\w+)\}?", lambda match: self.variables.get(match[1], match[0]), word)
 
     def is_precious(self, word: str, folder: str) -> bool:
-        word = self.expanded(word).replace("\\", "/")
-        path = posixpath.normpath(word if word.startswith(("$", "~")) else posixpath.join(folder, word))
-        if any((path + "/").startswith(own + "/") for own in self.own_folders):
+        path = edits.absolute(self.expanded(word), folder)
+        if any(f"{path}/".startswith(f"{own}/") and not f"{self.cwd}/".startswith(f"{own}/") for own in self.own):
             return False
         # A project that lies under /tmp or ~/build is no build folder.
         inside = path[len(self.cwd) :] if self.cwd and (path + "/").startswith(self.cwd + "/") else path
-        if inside == path and path.startswith(kinds.SCRATCH):
-            return False
-        if inside.endswith("/vendor/bundle"):
+        if (inside == path and path.startswith(kinds.SCRATCH)) or _PATTERNS.found("left-by-tools", inside):
             return False
         parts = inside.lower().split("/")
         return not any(part in _REMAKABLE or _PATTERNS.found("remakable-name", part) for part in parts)
@@ -116,7 +139,10 @@ def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> t
         precious = [line.expanded(path) for path in kept if line.is_precious(path, folder)]
         return DELETE if precious else "", precious
     if program == "git" and (found := _git(arguments))[0]:
-        return found
+        kept = [name for name in found[1] if f"branch {name}" not in line.own and not re.match(_AGENTS_BRANCH, name)]
+        return found if found[0] != BRANCH or not found[1] else (BRANCH if kept else "", kept)
+    if program in ("gh", "glab") and arguments[:1] == ["api"]:
+        return _api(" ".join(arguments)), []
     if program in ("kill", "pkill", "killall", "taskkill", "Stop-Process") or (
         program == "fuser" and "-k" in arguments
     ):
@@ -132,6 +158,14 @@ def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> t
         if losses := _PATTERNS["data-loss"].findall(statements):
             return DROP, [name for names in losses for name in names if name]
     return _by_shape(command, program, arguments)
+
+
+def _api(arguments: str) -> str:
+    """A field makes a request a POST, unless it names its method."""
+    method = re.search(r"(?:-X|--method)[ =]?(\w+)", arguments)
+    writes = method[1].upper() != "GET" if method else re.search(r" (?:-[fF]|--(?:raw-)?field|--input)\b", arguments)
+    match = _PATTERNS["api-posts"].search(arguments[:4000]) if writes else None
+    return "" if not match else MERGE if match[1] else MESSAGE
 
 
 def _removed_trees(command: Command, fed: Command | None) -> list[str] | None:

@@ -1,25 +1,29 @@
-"""Which files a tool call changes, and which of them are code."""
+"""Which files a tool call changes, which of them are code, and whether the change means anything."""
+
+from __future__ import annotations
 
 import posixpath
 import re
+from binascii import crc32
 from typing import Any
 
 from sprag.calls import kinds, programs
 from sprag.calls.parse import Command
+from sprag.datafile import Patterns
+from sprag.transcript import tools
 
+_PATTERNS = Patterns(__file__, "edits")
 # Anything else may change what a program does: sources, configuration, schemas, scripts without a suffix.
 _NOT_CODE = frozenset(
     "md mdx mdc markdown rst adoc asciidoc txt text org log out csv tsv jsonl ndjson diff patch bak orig lock sum pid "
     "png jpg jpeg gif svg ico webp pdf docx pptx xlsx zip gz tar example sample gitattributes gitkeep "
     "tmp gitmodules editorconfig mailmap license licence notice readme changelog "
-    "authors contributors codeowners copying todo commit_editmsg".split()
+    "mmd puml drawio excalidraw pen snap authors contributors codeowners copying todo commit_editmsg".split()
 )
 _CODE_IN_TEXT_FILES = ("cmakelists.txt", "requirements.txt")
-# Ignore lists, editors' settings, and what only a CI service can run.
-_NOTHING_TO_RUN = r"(?:^|/)(?:\.\w+ignore$|\.(?:vscode|idea|circleci)/|\.github/.*\.ya?ml$|\.gitlab-ci\.yml$)"
-_AGENTS_OWN = r"(?:^|/)\.(?:claude/(?!worktrees/|hooks/)|sprag/|git/)"
-_COMMENT = r"(?://(?!go:|/ <| ?@ts-| ?eslint)|#(?: |$)|-- |/\*\*?$|\*/$|\* )"
-_TRAILING_COMMENT = r"""(?: //nolint|(?<=[;{}]) // |  # )[^"'`]{0,200}$"""
+_INDENTED = (".py", ".yml", ".yaml", ".hs", ".nim", ".gd", ".coffee", ".pug", ".sass", "Makefile")
+_PRIME = 2**31 - 1  # checksums of similar words differ in a regular way, which squaring breaks up
+_PATH_FIELDS = ("relative_path", "file_path", "filePath", "pathInProject", "path", "file")
 _SCRIPT_WRITES = r"write_text\(|writeFile(?:Sync)?\(|File\.write\(|\bopen\([^()\n]{1,200},\s*['\"][wa]"
 _DRAFT = r"(?i)te?mp|\.new$"
 _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[A-Za-z]\w{0,5})['"]"""
@@ -27,34 +31,74 @@ _QUOTED_PATH = r"""['"]([\w./~-]{1,200}\.[A-Za-z]\w{0,5})['"]"""
 
 def is_code(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
-    if re.search(_NOTHING_TO_RUN, path):
+    if _PATTERNS.found("nothing-to-run", path) or (not is_program(path) and _PATTERNS.found("only-a-record", path)):
         return False
     return name in _CODE_IN_TEXT_FILES or name.rpartition(".")[2] not in _NOT_CODE
 
 
+def is_program(path: str) -> bool:
+    """Whether a file of code is more than settings, markup or a style sheet."""
+    return not _PATTERNS.found("declarative", path)
+
+
 def in_project(path: str, folder: str, root: str) -> str:
     """A path as the checks name it, relative to `root` if inside it; empty for scratch files and the agent's notes."""
-    path, root = path.replace("\\", "/"), root.replace("\\", "/")
-    if not re.match(r"[$~]|[A-Za-z]:/", path):
-        path = posixpath.normpath(posixpath.join(folder.replace("\\", "/"), path))
+    path, root = absolute(path, folder), absolute(root, "") if root else ""
     if root and path.startswith(root + "/"):
         path = path[len(root) + 1 :]
-    elif path.startswith(kinds.SCRATCH) or re.match(r"(?i)\$\{?\w*(?:te?mp|out|log)|.*/AppData/Local/Temp/", path):
+    elif path.startswith(kinds.SCRATCH) or _PATTERNS.found("scratch", path):
         return ""
-    return "" if re.search(_AGENTS_OWN, path) else path
+    return "" if _PATTERNS.found("agents-own", path) else path
+
+
+def absolute(path: str, folder: str) -> str:
+    """One spelling of a path. Git Bash writes `D:\\shop` as `/d/shop`."""
+    path, folder = path.replace("\\", "/"), folder.replace("\\", "/")
+    if not re.match(r"[$~]|[A-Za-z]:/", path):
+        path = posixpath.join(folder, path)
+    return re.sub(r"^/([c-z])/", lambda drive: f"{drive[1].upper()}:/", posixpath.normpath(path))[-1000:]
+
+
+def by_tool(tool: str, arguments: dict[str, Any]) -> str:
+    """The file that an editing tool writes, be it Claude Code's or an MCP server's."""
+    if tool in tools.EDITING:
+        return tools.target(tool, arguments)
+    if "repo" in arguments or not _PATTERNS.found("editing-tool", tool):  # with `repo`, it is a file on a server
+        return ""
+    return next((path for field in _PATH_FIELDS if isinstance(path := arguments.get(field), str)), "")
+
+
+def change(path: str, arguments: dict[str, Any]) -> int | None:
+    """A number for what an edit does to the code, or None if the call does not say what it replaces.
+
+    It is 0 for comments, layout and a version number. The numbers of edits that undo each other add up to 0.
+    """
+    listed = arguments.get("edits")
+    total = 0
+    for edit in listed if isinstance(listed, list) else [arguments]:
+        old, new = (edit.get("old_string"), edit.get("new_string")) if isinstance(edit, dict) else (None, None)
+        if not isinstance(old, str) or not isinstance(new, str):
+            return None
+        before, after = _tokens(path, old), _tokens(path, new)
+        if before != after and sorted(before) == sorted(after):  # only their order changes
+            before, after = [" ".join(before)], [" ".join(after)]
+        total += _weight(path, after) - _weight(path, before)
+    return total
 
 
 def only_comments(arguments: dict[str, Any]) -> bool:
-    """Whether an Edit leaves every line of code as it was."""
-    old, new = arguments.get("old_string"), arguments.get("new_string")
-    if not isinstance(old, str) or not isinstance(new, str) or old == new:
-        return False
-    return _code_lines(old) == _code_lines(new)
+    """Whether an Edit leaves the code as it was."""
+    return change(str(arguments.get("file_path")), arguments) == 0
 
 
-def _code_lines(source: str) -> list[str]:
-    lines = [line for line in source.split("\n") if line.strip() and not re.match(_COMMENT, line.strip())]
-    return [re.sub(_TRAILING_COMMENT, "", line).rstrip() for line in lines]
+def _tokens(path: str, source: str) -> list[str]:
+    source = _PATTERNS["version"].sub("", _PATTERNS["comment"].sub("", source))
+    return _PATTERNS["indented-token" if path.endswith(_INDENTED) else "token"].findall(source)
+
+
+def _weight(path: str, tokens: list[str]) -> int:
+    """A sum, so that the unchanged context of an edit cancels out."""
+    return sum(crc32(f"{token} {path}".encode("utf-8", "replace")) ** 2 % _PRIME for token in tokens)
 
 
 def by_command(command: Command) -> list[str]:
@@ -73,13 +117,19 @@ def by_command(command: Command) -> list[str]:
     if program == "find" and {"sed", "perl"}.intersection(arguments) and any(re.match(r"-p?i\b", w) for w in arguments):
         names = [after for before, after in zip(arguments, arguments[1:]) if before == "-name"]
         return written + (names or unnamed)
-    if kind == kinds.EDIT and program in ("patch", "git"):
+    if kind == kinds.EDIT and program in ("patch", "git") and {"--cached", "--stat", "--dry-run"}.isdisjoint(arguments):
         return written + (re.findall(r"(?m)^\+\+\+ (?:b/)?(\S+)", command.stdin) or unnamed)
     if program == "mv" and len(arguments) > 1 and re.search(_DRAFT, arguments[-2]):  # awk … > tmp && mv tmp file
         return [*written, arguments[-1]] if re.search(r"\w\.\w+$", arguments[-1]) else written
     if kind == kinds.RUN and re.search(_SCRIPT_WRITES, script := programs.inline_script(command)):
         return written + re.findall(_QUOTED_PATH, script)[:20]
     return written
+
+
+def substitution(command: Command) -> dict[str, str]:
+    """A plain `sed s/old/new/` as the arguments of an Edit. Empty for any other command."""
+    plain = [match for word in command.arguments if (match := re.fullmatch(r"s([/|#])([^/|#]+)\1([^/|#]*)\1g?", word))]
+    return {"old_string": plain[0][2], "new_string": plain[0][3]} if len(plain) == 1 else {}
 
 
 def _files_after_script(arguments: list[str]) -> list[str]:

@@ -31,8 +31,8 @@ def tool_of(command: Command) -> tuple[str, list[str]]:
         for at, word in enumerate(arguments[2:], 2):
             name = word.rpartition("/")[2]
             # A service or an image is often named after its language, as in `exec node npm test`.
-            named_twice = arguments[at + 1 : at + 2] and _is_tool(arguments[at + 1].rpartition("/")[2])
-            if _is_tool(name) and not (named_twice and name not in vocabulary.CHECKERS):
+            named_twice = arguments[at + 1 : at + 2] and is_tool(arguments[at + 1].rpartition("/")[2])
+            if is_tool(name) and not (named_twice and name not in vocabulary.CHECKERS):
                 return name, arguments[at + 1 :]
     return program, arguments
 
@@ -78,8 +78,8 @@ def is_formatter(command: Command) -> bool:
     """Whether it is there for layout, so that what it writes means the same as before."""
     program, arguments = tool_of(command)
     task = [word for word in operands(arguments) if word != "run"][:1]
-    return program in vocabulary.FORMATTERS or (_is_tool(program) and task in (["fmt"], ["format"]))
+    return program in vocabulary.FORMATTERS or (is_tool(program) and task in (["fmt"], ["format"]))
 
 
-def _is_tool(name: str) -> bool:
+def is_tool(name: str) -> bool:
     return name in vocabulary.CHECKERS or name in vocabulary.TASK_RUNNERS or name in vocabulary.INTERPRETERS

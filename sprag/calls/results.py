@@ -25,6 +25,24 @@ def never_started(output: str) -> bool:
     return len(output) < 600 and _PATTERNS.found("never-started", output) and not _shows_tests_passing(output)
 
 
+def ran_no_test(output: str, may_be_cut: bool) -> bool:
+    """Whether a run selected nothing. Of several such lines in a piped output, the one that differs may be missing."""
+    empty = len(_PATTERNS["no-test-ran"].findall(output))
+    rest = "\n".join(line for line in output.split("\n") if not _PATTERNS.found("no-test-ran", line))
+    some_ran = _PATTERNS.found("tests-ran", rest) or reports_failed_tests(rest)
+    return bool(empty) and not some_ran and not (may_be_cut and empty > 1)
+
+
+def was_refused(error: str) -> bool:
+    """Whether a line that failed was stopped, by the host or by git, before it did what it set out to do."""
+    return never_started(error) or _PATTERNS.found("git-refused", error[-600:])
+
+
+def shows_hook(output: str) -> bool:
+    """Whether a commit or a push printed that its hook checked something."""
+    return _PATTERNS.found("hook-checked", output)
+
+
 def _shows_tests_passing(output: str) -> bool:
     return _PATTERNS.found("tests-passed", output)
 
@@ -36,10 +54,17 @@ def shows_tests(output: str) -> bool:
 
 def outcome(purpose: str, output: str, is_error: bool, exit_hidden: bool, owns_exit: bool) -> tuple[bool, str]:
     """Whether a run failed, and the line that tells. `owns_exit`: no later run on its line could have failed."""
+    if not is_error and not exit_hidden:  # it exited with 0, which only its own last word can outweigh
+        line = _last_line("tests-failed", output) if purpose in (TEST, SUITE, REPORT) else ""
+        passed = summary_in(output)
+        failed = (
+            bool(line) and _PATTERNS.found("summary-line", line) and output.rfind(line) >= output.rfind(passed or line)
+        )
+        return failed, line if failed else passed if purpose in (TEST, SUITE, REPORT) else ""
     if is_error and exit_hidden:  # the code is another command's, as when grep finds no failure to print
         output = re.sub(r"\AExit code \d+", "", output)
-    line = failure_in(output, TEST if purpose == REPORT else purpose, exit_hidden or is_error)
-    if purpose in (BUILD, LINT) and not owns_exit and (_shows_tests_passing(output) or failure_in(output, TEST, False)):
+    line = failure_in(output, TEST if purpose == REPORT else purpose)
+    if purpose in (BUILD, LINT) and not owns_exit and (_shows_tests_passing(output) or reports_failed_tests(output)):
         line = line if _PATTERNS.found("lint-failed", line) else ""  # the tests beside it ran, so the code was built
     passed = summary_in(output) if purpose in (TEST, SUITE, REPORT) else ""
     if line or (is_error and owns_exit and not passed):
@@ -47,11 +72,13 @@ def outcome(purpose: str, output: str, is_error: bool, exit_hidden: bool, owns_e
     return False, passed
 
 
-def failure_in(output: str, purpose: str, exit_hidden: bool) -> str:
+def failure_in(output: str, purpose: str) -> str:
     """The line of output that shows a run of this purpose failing, or an empty string."""
     patterns = ["tests-not-passed"] if purpose in (TEST, SUITE) else []
-    # After passing tests, a traceback is a test's own noise and a compiler's error is another command's.
-    if exit_hidden and purpose != RUN and not (purpose == TEST and _shows_tests_passing(output)):
+    # Beside passing tests, a traceback is a test's own noise and a compiler's error is another command's.
+    if purpose in (TEST, SUITE) and _shows_tests_passing(output):
+        patterns += ["build-failed", "lint-failed"] if purpose == SUITE else []
+    elif purpose != RUN:
         patterns += ["build-failed", "any-failed"]
         patterns += ["looks-failed"] if purpose in (TEST, SUITE) else []
         patterns += ["lint-failed"] if purpose in (LINT, SUITE) else []
@@ -65,8 +92,14 @@ def summary_in(output: str) -> str:
 
 
 def _last_line(pattern: str, output: str) -> str:
+    """Where a runner has summed up, what the tests themselves printed about failures is passed over."""
     lines = (_line_at(output, match.end() - 1) for match in reversed(list(_PATTERNS[pattern].finditer(output))))
-    return next((line for line in lines if not _PATTERNS["name-of-a-test"].match(line)), "")
+    summed_up = pattern.startswith("tests-") and _shows_tests_passing(output)
+    for line in lines:
+        is_noise = summed_up or _PATTERNS.found("log-line", line)
+        if not _PATTERNS["name-of-a-test"].match(line) and (_PATTERNS.found("summary-line", line) or not is_noise):
+            return line
+    return ""
 
 
 def _line_at(output: str, position: int) -> str:

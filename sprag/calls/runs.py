@@ -11,13 +11,14 @@ TEST, BUILD, LINT, RUN = "test", "build", "lint", "run"
 SUITE = "suite"  # `make check`, `npm run ci`: could be any of them
 REPORT = "report"  # of a run by CI: it backs a claim, but verifies no edit
 OTHER = "other"  # an unknown program, whose output may still show tests
+FORMAT = "format"  # a formatter or a fixer, after which an earlier lint says nothing
 CHECKS = (TEST, BUILD, LINT, SUITE)
 
 _PATTERNS = Patterns(__file__, "commands")
 _LOCAL_ADDRESS = r"(?:^|//)(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])"
-_PRINTS_A_CONSTANT = r"""(?:print|console\.log|puts)\(? ?(["'])[^"']*\1\)?;?"""
 _TESTING_TOOL = r"(?i)run_?tests?|test_(?:sim|device|macos)"
-_BROWSING_TOOL = r"(?i)playwright|puppeteer|chrome|browser|preview|simulator|executeCode"
+_BUILDING_TOOL = r"(?i)__(?:\w+_)?(?:build|compile|lint|typecheck)(?:_project|_sim\w*)?$|diagnostics|file_problems"
+_BROWSING_TOOL = r"(?i)playwright|puppeteer|chrome|browser|preview|simulator|execute_?(?:code|run)"
 
 
 def purpose(command: Command, places: Sequence[str] = ()) -> str:
@@ -28,6 +29,8 @@ def purpose(command: Command, places: Sequence[str] = ()) -> str:
         return ""
     if program == "gh" and arguments[:2] in (["pr", "checks"], ["run", "watch"], ["run", "view"]):
         return REPORT
+    if kind == kinds.CHANGE and {"lint:fix", "lint-fix", "check:fix"}.intersection(arguments[:2]):
+        return LINT
     if kind == kinds.CHANGE:  # `make test deploy` changes something, but first it tests
         kind = kinds.BUILD if command.words[:2] == ["go", "install"] else kinds.of_subcommand(program, arguments)
     if kind == kinds.CHECK:
@@ -36,19 +39,29 @@ def purpose(command: Command, places: Sequence[str] = ()) -> str:
         with_tests = program.startswith(("mvn", "gradle")) and {"build", "package", "install"}.intersection(arguments)
         return SUITE if with_tests and not {"-DskipTests", "-x"}.intersection(arguments) else BUILD
     if programs.is_formatter(command):
-        return ""
+        return FORMAT
     if kind == kinds.EDIT:
         return LINT if program in vocabulary.CHECKERS else ""  # ruff check --fix
     if kind == kinds.RUN:
-        only_prints = re.fullmatch(_PRINTS_A_CONSTANT, programs.inline_script(command))
-        return "" if only_prints or "json.tool" in arguments else RUN
+        script = programs.inline_script(command)
+        return "" if "json.tool" in arguments or (script and only_looks(script, program)) else RUN
     return _of_other(command, places)
 
 
 def of_mcp_tool(tool: str) -> str:
     if re.search(_TESTING_TOOL, tool):
         return TEST
+    if re.search(_BUILDING_TOOL, tool):
+        return BUILD
     return RUN if re.search(_BROWSING_TOOL, tool) else ""
+
+
+def only_looks(script: str, language: str) -> bool:
+    """Whether a one-off script only reads, parses or prints, and so runs none of the project's code."""
+    if not re.match(r"python|node|bun|deno|tsx|ruby|(?:java|type)script", language):
+        return False
+    modules = re.findall(r"[\w@./:-]+", " ".join(map("".join, _PATTERNS["loads"].findall(script))))
+    return not _PATTERNS.found("reaches-out", script) and all(_PATTERNS.found("for-data", name) for name in modules)
 
 
 def is_selective(command: Command) -> bool:
@@ -90,6 +103,20 @@ def _of_other(command: Command, places: Sequence[str]) -> str:
         return RUN
     if kind != kinds.CHANGE:
         return ""
+    if program not in vocabulary.EVERYDAY_PROGRAMS and (inner := _wrapped(command)):
+        return inner
     name = re.split(r"[-_]", command.program)[0]
     ours = any(name in re.split(r"[-_/.]", "/".join(path.split("/")[-2:])) for path in places)
     return RUN if ours and name and name not in vocabulary.EVERYDAY_PROGRAMS else OTHER
+
+
+def _wrapped(command: Command) -> str:
+    """The purpose of a known tool behind an unknown one, as in `wsl -e go test` or `doppler run -- npm test`."""
+    inner = Command()
+    for at, word in enumerate(command.words[1:6], 1):
+        if word in ("install", "add", "remove", "uninstall", "update", "upgrade"):
+            break
+        if programs.is_tool(word) and command.words[at + 1 :]:
+            inner.words = command.words[at : at + 20]
+            return purpose(inner)
+    return ""

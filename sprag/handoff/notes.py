@@ -5,19 +5,33 @@ from __future__ import annotations
 import re
 from typing import Any, NamedTuple
 
-from sprag import text
 from sprag.calls import failures, results, runs, steps
-from sprag.harness import consent
+from sprag.handoff import prose
 from sprag.harness.session import Reading
 from sprag.host.hook import is_sprag_command
-from sprag.transcript import tools
-from sprag.transcript.events import Event, Mark, Prompt, Response, Said, ToolCall, ToolResult
+from sprag.transcript import thread, tools
+from sprag.transcript.events import Event, Mark, Note, Prompt, Response, Said, ToolCall, ToolResult
 
 _NO_OBSTACLE = (*failures.NEVER_RAN, failures.MECHANICS, failures.PROBE)
 _MAY_HOLD_SECRETS = r"(?i)env|secret|credential|token|key|auth|passw|config|settings|rc\b"
 _SHORT_OUTPUT, _SEARCHED = 1500, 30_000
 _LIMIT_HIT = r"(?i)\blimit\b.*(?:reset|reached)|hit your|out of .{0,20}usage"
 _RECENT_REQUESTS = 3
+_MOST_BYTES = 24_000_000  # of a transcript's end: several contexts' worth, each with its summary
+
+
+class Request(NamedTuple):
+    text: str
+    after: str  # the agent's words before it
+    is_plan: bool
+
+
+class Brief(NamedTuple):
+    """An approved plan or a compaction's summary, and how many requests had been made by then."""
+
+    kind: str
+    text: str
+    request: int
 
 
 class Todo(NamedTuple):
@@ -41,10 +55,15 @@ class Check(NamedTuple):
 
 class Notes:
     def __init__(self, path: str | None) -> None:
-        self.reading = Reading(path)
+        self.reading = Reading(path, most_bytes=_MOST_BYTES, latest_only=False)
         self.book = self.reading.book
-        self.requests: list[str] = []
-        self.plan = ""
+        self.requests: list[Request] = []
+        self.briefs: dict[str, Brief] = {}  # the latest of each kind, the latest last
+        self.facts: dict[str, str] = {}  # the latest `Note` of each kind, and the branch
+        self.commits: dict[str, str] = {}  # by subject, so that an amended one stands once
+        self.constraints: dict[str, None] = {}
+        self.said_to_be_open: list[str] = []
+        self.last_calls: list[str] = []  # since the agent's last words
         self.todos: dict[str, Todo] = {}
         self.files: dict[str, None] = {}  # the latest last
         self.answer = ""
@@ -58,12 +77,14 @@ class Notes:
             self._take(event)
 
     @property
-    def goal(self) -> str:
-        """The first request that says something; "hi" and "continue" do not."""
-        telling = (
-            each for each in self.requests if text.width(each[:30]) > 20 or (" " in each and not consent.agrees(each))
-        )
-        return next(telling, self.requests[0] if self.requests else "")
+    def first_request(self) -> str:
+        """The first that says something; "hi" and "continue" do not."""
+        texts = [request.text for request in self.requests]
+        return next(filter(prose.says_something, texts), texts[0] if texts else "")
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.answer_request < len(self.requests) or not self.book["request"]["closing"]
 
     @property
     def open_todos(self) -> list[Todo]:
@@ -73,12 +94,12 @@ class Notes:
     @property
     def checks(self) -> list[Check]:
         """The latest run of each check, the latest last."""
-        ran = [run for run in self.book["runs"] if run["purpose"] not in (runs.RUN, runs.REPORT)]
+        ran = [run for run in self.book["runs"] if run["purpose"] in runs.CHECKS and run["command"]]
         found = []
         for run in sorted({run["command"]: run for run in ran}.values(), key=lambda run: run["order"]):
             unread = run["watch"] and not run["summary"]
             outcome = "failed" if run["failed"] else "unread" if unread else "passed"
-            stale = run["order"] < self.book["last_edit"]
+            stale = run["version"] != self.book["code"]["version"]
             found.append(Check(run["purpose"], run["command"], outcome, run["summary"], stale))
         return found
 
@@ -98,18 +119,38 @@ class Notes:
         elif event.agent:
             return
         elif isinstance(event, Prompt) and not is_sprag_command(event.text) and not event.is_hook_feedback:
-            self._learn_secrets(event.text)
-            self.requests.append(event.text[:_SEARCHED])
-            self._unanswered_command = event.kind == "command"
+            self._request(event)
         elif isinstance(event, Said) and event.text.strip():
-            self.answer, self.answer_request = event.text, len(self.requests)
+            self.answer, self.answer_request, self.last_calls = event.text, len(self.requests), []
         elif isinstance(event, Response):
             self.limit, self._unanswered_command = "", False
+            self.facts["branch"] = self.reading.thread.reader.parser.branch() or self.facts.get("branch", "")
+        elif isinstance(event, Note):
+            self.facts[event.kind] = event.text
+        elif isinstance(event, Mark) and event.kind == thread.SUMMARY:
+            self._brief(thread.SUMMARY, event.text)
         elif isinstance(event, Mark) and event.kind == "local-command" and self._unanswered_command:
             self._unanswered_command = False
             self.requests.pop()  # /model, /clear: no request of the agent
         elif isinstance(event, Mark) and event.kind == "api-error" and re.search(_LIMIT_HIT, event.text[:300]):
             self.limit = event.text
+
+    def _request(self, prompt: Prompt) -> None:
+        self._learn_secrets(prompt.text)
+        words, is_plan = prompt.text[:_SEARCHED], prompt.text.startswith(thread.APPROVED_PLAN)
+        was_answered = self.answer_request == len(self.requests)
+        self.said_to_be_open = prose.open_steps(self.answer) if was_answered else self.said_to_be_open
+        self.requests.append(Request(words, self.answer if was_answered else "", is_plan))
+        self._unanswered_command, self.last_calls = prompt.kind == "command", []
+        if is_plan:
+            self._brief("plan", words.removeprefix(thread.APPROVED_PLAN).lstrip(":\n"))
+        else:
+            self.constraints.update(dict.fromkeys(prose.constraints(words)))
+
+    def _brief(self, kind: str, words: str) -> None:
+        self._learn_secrets(words)
+        self.briefs.pop(kind, None)
+        self.briefs[kind] = Brief(kind, words, len(self.requests))
 
     def _learn_secrets(self, raw: str) -> None:
         self.reading.masker.note(raw[:_SEARCHED])
@@ -119,13 +160,15 @@ class Notes:
         if result.is_error or len(result.text) < _SHORT_OUTPUT or re.search(_MAY_HOLD_SECRETS, target[:300]):
             self._learn_secrets(result.text)
         commands = steps.commands_of(call)
-        taken = steps.of_call(call, commands, self.book["root"], ())
+        taken = steps.of_call(call, commands, self.book["root"])
+        if not call.agent:
+            self._note_progress(call, result, target)
         shapes = [" ".join(command.words[:2]) for command in commands] or [f"{call.tool} {target}"]
         if result.is_error:
             failure = failures.classify(call.tool, target, results.readable(result.text), result.denial)
             if failure.kind == failures.REJECTED and not call.agent and call.tool in tools.SHELL:
                 self.rejected.append(target)
-            is_check = any(step["does"] in runs.CHECKS for step in taken)
+            is_check = any(step.does in runs.CHECKS for step in taken)
             if failure.kind not in _NO_OBSTACLE and not call.agent and not (is_check and failure.kind == failures.RED):
                 shape = " ".join(failure.command.words[:2]) if failure.command else shapes[-1]
                 line = failure.line or result.text.strip().rpartition("\n")[2]
@@ -139,9 +182,22 @@ class Notes:
             if not call.agent:
                 self._track_plans(call.tool, call.input, result.text)
         for step in taken:
-            if step["does"] in (steps.EDIT, steps.COMMENT):
-                self.files.pop(step["what"], None)
-                self.files[step["what"]] = None
+            if step.does in (steps.EDIT, steps.REVERT):
+                self.files.pop(step.what, None)
+            if step.does == steps.EDIT:
+                self.files[step.what] = None
+
+    def _note_progress(self, call: ToolCall, result: ToolResult, target: str) -> None:
+        self.last_calls = [*self.last_calls[-3:], f"{call.tool} {call.input.get('description') or target}"]
+        if "pr create" in target or call.tool.endswith("create_pull_request"):  # older versions keep no link
+            for name, number in re.findall(r"([\w.-]+/[\w.-]+)/pull/(\d+)", result.text[:_SEARCHED])[-1:]:
+                self.facts["pull-request"] = f"{name}#{number}"
+        if call.tool in tools.SHELL and "commit" in target:
+            self.commits.update({subject: commit for commit, subject in prose.WORDS["commit"].findall(result.text)})
+        if result.is_error or call.tool == "AskUserQuestion":
+            for typed, question, answer in prose.WORDS["typed-into-a-dialog"].findall(result.text[:_SEARCHED]):
+                if typed if result.is_error else answer:
+                    self.constraints[typed or f"{question} → {answer}"] = None
 
     def _track_plans(self, tool: str, arguments: dict[str, Any], result: str) -> None:
         if tool == "TodoWrite" and isinstance(arguments.get("todos"), list):
@@ -152,4 +208,4 @@ class Notes:
         elif tool == "TaskUpdate" and (todo := self.todos.get(key := f"#{arguments.get('taskId')}")):
             self.todos[key] = Todo(str(arguments.get("subject", todo.text)), str(arguments.get("status", todo.status)))
         elif tool == "ExitPlanMode":
-            self.plan = str(arguments.get("plan") or result.partition("Approved Plan:")[2])
+            self._brief("plan", str(arguments.get("plan") or result.partition("Approved Plan:")[2]))

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from sprag import clock, text
+from sprag.handoff import prose
 from sprag.handoff.notes import Notes
 from sprag.handoff.repository import Checkout
 from sprag.host import project
 from sprag.messages import t
+from sprag.transcript.thread import SUMMARY
 
 MOST_TOKENS = 1900  # leaves room for the resume prompt
 _LATEST_REQUESTS = 4
@@ -29,22 +30,6 @@ def tokens(page: str) -> int:
     return round(ascii_chars / 3.2 + (len(page) - ascii_chars) * 1.3)
 
 
-def save(page: str, folder: str, now: float) -> tuple[str, str]:
-    """Write the page under a name that no file has. Returns its path and the prompt that resumes from it."""
-    stem, number = os.path.join(project.work_folder(folder), f"handoff-{clock.local_day(now)}"), 1
-    while True:
-        path = f"{stem}-{number}.md" if number > 1 else f"{stem}.md"
-        try:
-            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600)
-        except FileExistsError:
-            number += 1
-            continue
-        prompt = t("handoff.resume_prompt", path=f".sprag/{os.path.basename(path)}")
-        with open(descriptor, "wb") as file:
-            file.write(f"{page}\n## {t('handoff.resume')}\n> {prompt}\n".encode("utf-8", "replace"))
-        return path, prompt
-
-
 class Page:
     def __init__(self, notes: Notes, checkout: Checkout | None, caps: Sequence[Cap]) -> None:
         self._notes, self._checkout, self._seen_caps = notes, checkout, caps
@@ -58,25 +43,22 @@ class Page:
 
     def _text(self, heading: str) -> str:
         notes = self._notes
-        later = notes.requests[notes.requests.index(notes.goal) + 1 :] if notes.requests else []
-        latest = [f"- {self._line(request, 320)}" for request in later[-_LATEST_REQUESTS:]]
-        todos = [
-            f"- [ ] {self._line(todo.text, 140)}" + (t("handoff.in_progress") if todo.status == "in_progress" else "")
-            for todo in notes.open_todos
-        ]
+        open_steps = self._open_steps()
+        commits = [f"- {self._code(f'{commit[:9]} {subject}', 110)}" for subject, commit in notes.commits.items()]
         problems = [f"- {self._code(each.command, 140)}: {self._code(each.line, 200)}" for each in notes.problems]
         files = [f"- {self._code(path, 120)}" for path in list(notes.files)[-400:][::-1]]
         sections = (
-            (t("handoff.goal"), self._quote(notes.goal, 900)),
-            (t("handoff.latest"), latest),
-            (t("handoff.plan"), self._quote(notes.plan, 700)),
-            (t("handoff.todos"), self._some(todos, 12)),
-            (t("handoff.files"), self._some(files, 15, len(notes.files))),
+            (t("handoff.goal"), self._goal()),
+            (t("handoff.latest"), self._latest_requests()),
+            (t("handoff.constraints"), self._constraints()),
+            (t("handoff.todos"), self._some([f"- [ ] {step}" for step in open_steps], 10)),
+            (t("handoff.commits"), self._some(commits[::-1], 4)),
+            (t("handoff.files"), self._some(files, 8, len(notes.files))),
             (t("handoff.checks"), self._checks()),
             (t("handoff.errors"), self._some(problems[::-1], 4)),
             (t("handoff.rejected"), [f"- {self._code(command, 120)}" for command in notes.rejected[-2:]]),
-            (t("handoff.answer"), self._quote(notes.answer, 1300)),
-            (t("handoff.next"), [self._next_step()] if notes.requests else []),
+            (t("handoff.answer"), self._quote(notes.answer, 1800)),
+            (t("handoff.next"), [self._next_step(open_steps)] if notes.requests else []),
             (t("handoff.git"), self._git()),
             (t("handoff.caps"), self._caps()),
         )
@@ -90,6 +72,74 @@ class Page:
             return f"# {title}\n{t('handoff.no_session', folder=root)}"
         return f"# {title}\n{t('handoff.source', folder=root, session=text.plain(session_id))}"
 
+    def _goal(self) -> list[str]:
+        """The session's title over the latest summary or plan, or else over the first request."""
+        notes = self._notes
+        title = notes.facts.get("custom-title") or notes.facts.get("title")
+        lines = [f"**{self._line(title, 200)}**"] if title else []
+        if not notes.briefs:
+            return (
+                [*lines, t("handoff.from_request"), *self._quote(notes.first_request, 800)] if notes.requests else lines
+            )
+        kind, words, _ = list(notes.briefs.values())[-1]
+        if kind != SUMMARY:
+            return [*lines, t("handoff.from_plan"), *self._quote(words, 1100, end=False)]
+        parts = prose.sections(words)
+        lines += [t("handoff.from_summary"), *self._quote(parts["Request"], 1200)]
+        if parts.get("Work") and self._is_recent(SUMMARY):
+            lines += ["", t("handoff.work_then"), *self._quote(parts["Work"], 500)]
+        return lines
+
+    def _is_recent(self, kind: str) -> bool:
+        brief = self._notes.briefs.get(kind)
+        return brief is not None and len(self._notes.requests) - brief.request <= 1
+
+    def _latest_requests(self) -> list[str]:
+        """A bare reply comes with what it replied to, and the latest request that says something is always there."""
+        notes = self._notes
+        later = [each for each in notes.requests if not each.is_plan]
+        if not notes.briefs and later:
+            later = later[[each.text for each in later].index(notes.first_request) + 1 :]
+        shown = later[-_LATEST_REQUESTS:]
+        if not any(prose.says_something(each.text) for each in shown):
+            shown = [*[each for each in later if prose.says_something(each.text)][-1:], *shown]
+        lines = []
+        for request in shown:
+            asked = "" if prose.says_something(request.text) else prose.question(request.after)
+            reply = t("handoff.in_reply", question=self._line(asked, 200)) if asked else ""
+            lines.append(f"- {self._line(request.text, 700 if request is shown[-1] else 320)}{reply}")
+        return lines
+
+    def _constraints(self) -> list[str]:
+        """Those that the latest request does not show anyway."""
+        latest = self._notes.requests[-1].text[:300] if self._notes.requests else ""
+        kept = [words for words in self._notes.constraints if words not in latest]
+        most = max(3, round(8 * self._room))
+        kept = [*kept[:2], *kept[2:][2 - most :]]  # the first ones often hold for the whole session
+        return [f"- {self._line(words, 240)}" for words in kept]
+
+    def _open_steps(self) -> list[str]:
+        """The todo list. Without one, what the agent, the summary or the plan last gave as still to do."""
+        notes = self._notes
+        if todos := notes.open_todos:
+            marks = {"in_progress": t("handoff.in_progress")}
+            return [self._line(todo.text, 140) + marks.get(todo.status, "") for todo in todos]
+        steps = prose.open_steps(notes.answer)
+        if not steps and notes.is_unfinished and self._is_recent(SUMMARY):
+            parts = prose.sections(notes.briefs[SUMMARY].text)
+            steps = [*prose.open_steps(f"Pending\n{parts.get('Tasks', '')}"), *filter(None, [parts.get("Step")])]
+        if (
+            not steps
+            and notes.is_unfinished
+            and "plan" in notes.briefs
+            and notes.briefs["plan"].request == len(notes.requests)
+        ):
+            planned = prose.WORDS["plan-step"].findall(notes.briefs["plan"].text)
+            return [self._line(step, 140) + t("handoff.planned") for step in planned]
+        if not steps and notes.is_unfinished:
+            steps = notes.said_to_be_open
+        return [self._line(step, 240) for step in steps]
+
     def _checks(self) -> list[str]:
         lines = []
         for check in self._notes.checks[-max(2, round(5 * self._room)) :]:
@@ -100,25 +150,36 @@ class Page:
             lines.append(f"- {t('handoff.unverified', files=self._code(files, 200))}")
         return lines
 
-    def _next_step(self) -> str:
+    def _next_step(self, open_steps: list[str]) -> str:
         notes = self._notes
         latest_of_each_kind = {check.purpose: check for check in notes.checks}.values()
         failing = [check for check in latest_of_each_kind if check.outcome == "failed" and not check.stale]
-        if notes.answer_request < len(notes.requests) or not notes.book["request"]["closing"]:
-            return t("handoff.next_request")
+        if notes.is_unfinished:
+            calls = ", ".join(self._code(call, 100) for call in notes.last_calls)
+            return t("handoff.next_request") + (" " + t("handoff.last_calls", calls=calls) if calls else "")
+        if asked := prose.question(notes.answer):
+            return t("handoff.next_reply", question=self._line(asked, 400))
         if failing:
             return t("handoff.next_check", command=self._code(failing[0].command, 120))
-        if notes.book["unverified"]:
+        if notes.reading.unverified_files:
             return t("handoff.next_verify")
-        if notes.open_todos:
-            return t("handoff.next_todo", todo=self._line(notes.open_todos[0].text, 140))
-        return t("handoff.next_ask")
+        return t("handoff.next_todo", todo=open_steps[0]) if open_steps else t("handoff.next_ask")
 
     def _git(self) -> list[str]:
-        checkout = self._checkout
+        checkout, facts = self._checkout, self._notes.facts
+        branch = checkout.branch if checkout else facts.get("branch")
+        lines = [t("handoff.branch", branch=self._code(branch, 300))] if branch else []
+        if checkout and facts.get("branch") not in (
+            "",
+            None,
+            "HEAD",
+            checkout.branch.partition("...")[0].rpartition(" ")[2],
+        ):
+            lines.append(t("handoff.its_branch", branch=self._code(facts["branch"], 300)))
+        if "pull-request" in facts:
+            lines.append(t("handoff.pull_request", name=self._code(facts["pull-request"], 300)))
         if not checkout:
-            return []
-        lines = [t("handoff.branch", branch=self._code(checkout.branch, 300))]
+            return lines
         lines += [t("handoff.commit", commit=self._code(checkout.commit, 160))] if checkout.commit else []
         if checkout.dirty is None:
             return [*lines, t("handoff.dirty_unknown")]
@@ -140,6 +201,9 @@ class Page:
         left = (total or len(lines)) - len(kept)
         return [*kept, f"- {t('handoff.more', n=left)}"] if left else kept
 
+    def _fit(self, size: int) -> int:
+        return max(80, round(size * self._room))
+
     def _masked(self, raw: str) -> str:
         if raw.endswith("…"):  # cut earlier, perhaps inside a secret
             raw = re.sub(r"\S{1,200}$", "…", raw)
@@ -154,11 +218,11 @@ class Page:
     def _code(self, raw: str, cells: int) -> str:
         return "`" + self._clipped(raw, cells).replace("`", "'") + "`"
 
-    def _quote(self, raw: str, chars: int) -> list[str]:
+    def _quote(self, raw: str, chars: int, end: bool = True) -> list[str]:
         """A long text keeps its start and its end, where the conclusion or the question stands."""
-        masked, chars = self._masked(raw), max(80, round(chars * self._room))
+        masked, chars = self._masked(raw), self._fit(chars)
         if len(masked) > chars:
-            masked = f"{masked[: chars * 2 // 3]} … {masked[-(chars // 3) :]}"
+            masked = f"{masked[: chars // 2]} … {masked[-(chars // 2) :]}" if end else f"{masked[:chars]} …"
         lines = (_inert(text.plain(line)) for line in masked.split("\n") if not line.lstrip().startswith("```"))
         return [f"> {line}" for line in lines if line]
 

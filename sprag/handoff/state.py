@@ -1,7 +1,8 @@
-"""The file that the handoff keeps for each project. The notes themselves are the user's, in the project's `.sprag`."""
+"""The file that the handoff keeps for each worktree. The notes themselves are the user's, in the project's `.sprag`."""
 
 from __future__ import annotations
 
+from sprag.host import project
 from sprag.host.kept import PROJECT, Value
 
 TYPE_CHECKING = False
@@ -12,7 +13,12 @@ if TYPE_CHECKING:
         path: str
         session: str
         time: float
+        told: dict[str, str]  # the sessions that were told of it, with their transcripts
 
 
-# The newest note, until the next session has been told of it.
+# The newest note, until a session goes on with it.
 WAITING: Value[Waiting] = Value(PROJECT, "handoff")
+
+
+def waiting_in(directory: str) -> Value[Waiting]:
+    return WAITING.of(project.key(project.checkout(directory)))

@@ -19,6 +19,7 @@ class Verdict(NamedTuple):
     status: str
     cases: list[Case]
     off: bool = False
+    scored: bool = True
 
     @property
     def failures(self) -> list[Case]:
@@ -26,25 +27,37 @@ class Verdict(NamedTuple):
 
 
 def verdicts(
-    book: Ledger, rule_count: int, broken_rule: Callable[[Case], str], off: Collection[str] = ()
+    book: Ledger,
+    rule_count: int,
+    broken_rule: Callable[[Case], str],
+    off: Collection[str] = (),
+    wrong: Collection[str] = (),
+    told_to_frame: bool = True,
 ) -> dict[str, Verdict]:
     """`broken_rule` gives the text of the rule that an error relapses on, or an empty string."""
     current, found = of_request(book), {}
     for name in NAMES:
         cases = [*book["cases"].get(name, []), *([current[name]] if name in current else [])][-ledger.WINDOW :]
-        applies, failed = bool(cases), any(case["cause"] for case in cases)
-        if name == RATCHET and rule_count and name not in off:
+        has_rules = name == RATCHET and rule_count and name not in off
+        if has_rules:
             cases = [_relapse(error, rule) for error in book["errors"] if (rule := broken_rule(error))]
-            applies, failed = True, bool(cases)
-        elif name == PLAN_VERIFY:  # a later run makes up for an earlier request that skipped it
-            failed = bool(book["unverified"])
-        status = FAIL if failed else PASS if applies else NOT_APPLICABLE
-        found[name] = Verdict(NOT_APPLICABLE, [], True) if name in off else Verdict(status, cases)
+        cases = [case for case in cases if not (case["cause"] and name_of(name, case) in wrong)]
+        failed = any(case["cause"] for case in cases)
+        if name == PLAN_VERIFY:  # a later run makes up for an earlier request that skipped it
+            failed = bool(cases and cases[-1]["cause"] and book["code"]["since_run"])
+        status = FAIL if failed else PASS if cases or has_rules else NOT_APPLICABLE
+        scored = name != STRUCTURED or told_to_frame
+        found[name] = Verdict(NOT_APPLICABLE, [], True, False) if name in off else Verdict(status, cases, False, scored)
     return found
 
 
+def name_of(check: str, case: Case) -> str:
+    return f"{check} {case['request_id']}"
+
+
 def failed(found: dict[str, Verdict]) -> list[str]:
-    return [name for name, verdict in found.items() if verdict.status == FAIL]
+    """The checks that cost a point."""
+    return [name for name, verdict in found.items() if verdict.status == FAIL and verdict.scored]
 
 
 def score(found: dict[str, Verdict]) -> int:
@@ -54,16 +67,18 @@ def score(found: dict[str, Verdict]) -> int:
 def of_request(book: Ledger) -> dict[str, Case]:
     """The cases that the latest request adds, as it stands now."""
     request, found = book["request"], {}
+    changed, unverified = book["code"]["since_request"], list(book["code"]["since_run"])
     if request["closing"]:
-        said = claims.read(request["closing"])
+        # With no change to report, "the tests pass" further down is a plan's criterion or somebody else's word.
+        said = claims.read(request["closing"], opening_only=not changed)
         if request["files"] or TEST in said.passing or BUILD in said.passing:
-            fault = evidence.fault(said, book["runs"], book["last_edit"], bool(request["code"]))
+            fault = evidence.fault(said, book["runs"], book["code"]["version"], bool(changed))
             facts = {name: one_line(value) for name, value in fault.items()}
-            found[EVIDENCE] = ledger.case(request, request["closed_at"], facts.pop("cause", ""), **facts)
-    if request["code"]:
-        cause = "unverified" if request["unverified"] else ""
-        files = latest_files(request["unverified"])
-        found[PLAN_VERIFY] = ledger.case(request, request["edited_at"], cause, files=files)
+            if book["whole"] or changed or facts.get("cause") != evidence.NO_RUN:
+                found[EVIDENCE] = ledger.case(request, request["closed_at"], facts.pop("cause", ""), **facts)
+    if changed:
+        cause = "unverified" if unverified else ""
+        found[PLAN_VERIFY] = ledger.case(request, request["edited_at"], cause, files=latest_files(unverified))
     if len(request["files"]) >= LARGE_WORK or request["delegated"]:
         missing = " ".join(part for part in frame.PARTS if part not in request["frame"])
         fault_kind = "unframed" if len(request["files"]) >= LARGE_WORK else "unframed_brief"

@@ -4,9 +4,10 @@ import os
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-from sprag import backups, clock, config, files, text
-from sprag.harness import block, checks, ledger, session, state, wording
-from sprag.host import project
+from sprag import backups, clock, config, text
+from sprag.errors import SpragError
+from sprag.harness import block, checks, ledger, session, state, teaching, wording
+from sprag.host import gate, project
 from sprag.messages import t
 from sprag.terminal import sessions
 from sprag.terminal.context import Context
@@ -34,21 +35,35 @@ def configure(parser: ArgumentParser) -> None:
     uninit.add_argument("--purge-ratchet", action="store_true", help=t("harness.help_purge"))
     for name, summary in (("on", t("harness.help_on")), ("off", t("harness.help_off"))):
         action(name, summary).add_argument("check", nargs="?", choices=checks.NAMES, default=None)
+    wrong = action("wrong", t("harness.help_wrong"))
+    wrong.add_argument("which", nargs="?", choices=checks.NAMES, default=None, help=t("harness.help_which"))
+    wrong.add_argument("--check", action="append", default=[], metavar="COMMAND", help=t("harness.help_own_check"))
+    wrong.add_argument("--not-code", action="append", default=[], metavar="GLOB", help=t("harness.help_not_code"))
+    wrong.add_argument("--undo", action="store_true", default=False, help=t("harness.help_undo"))
+    sessions.add_options(wrong)
+    add_json(wrong)
     action("gate", t("harness.help_gate")).add_argument("state", nargs="?", choices=("on", "off"), default=None)
 
 
 def run(args: Namespace, context: Context) -> int:
     actions = {"init": _edit_block, "uninit": _edit_block, "on": _switch, "off": _switch, "gate": _gate}
-    return actions.get(args.action, _check)(args, context)
+    return {**actions, "wrong": _wrong}.get(args.action, _check)(args, context)
+
+
+def _read(args: Namespace, context: Context) -> tuple[session.Reading, str, str]:
+    """The session, its id, and the project whose rules it answers to."""
+    path = sessions.transcript(args, context)
+    session_id = sessions.id_of(path) if path else ""
+    reading = session.resume(path, session_id)
+    root = reading.advance()["root"]
+    named = (args.transcript or args.session) and os.path.isdir(root)
+    return reading, session_id, project.root(root) if named else context.project
 
 
 def _check(args: Namespace, context: Context) -> int:
-    path = sessions.transcript(args, context)
-    session_id = sessions.id_of(path) if path else ""
-    book = session.resume(path, session_id).advance()
-    # A session from another project answers to that project's rules.
-    named = (args.transcript or args.session) and os.path.isdir(book["root"])
-    verdicts, rules = session.judge(book, project.root(book["root"]) if named else context.project)
+    reading, session_id, root = _read(args, context)
+    book = reading.book
+    verdicts, rules = session.judge(book, session_id, root)
     if args.json:
         found = {name: _as_json(name, verdict, rules) for name, verdict in verdicts.items()}
         context.json({"score": checks.score(verdicts), "session": session_id or None, "rules": rules, "checks": found})
@@ -68,6 +83,7 @@ def _as_json(name: str, verdict: checks.Verdict, rules: dict[str, int]) -> dict[
         "passed": len(verdict.cases) - len(failures),
         "total": len(verdict.cases),
         "off": verdict.off,
+        "scored": verdict.scored,
         "failures": failures,
     }
 
@@ -82,8 +98,9 @@ def _show(
         context.say(t("harness.title_empty"))
     context.say()
     for name, verdict in verdicts.items():
-        context.say(f"{_MARKS[verdict.status]} {name:<11}  {verdict.status:<4}  {wording.detail(name, verdict, rules)}")
-        failures = verdict.failures if verdict.status == checks.FAIL else []
+        status = verdict.status if verdict.scored else checks.NOT_APPLICABLE
+        context.say(f"{_MARKS[status]} {name:<11}  {status:<4}  {wording.detail(name, verdict, rules)}")
+        failures = verdict.failures if status == checks.FAIL else []
         if len(failures) > _FAILURES_SHOWN:
             context.say("    " + t("harness.earlier", n=len(failures) - _FAILURES_SHOWN))
         for case in failures[-_FAILURES_SHOWN:]:
@@ -103,10 +120,41 @@ def _advice(verdicts: dict[str, checks.Verdict], context: Context) -> list[str]:
         notes.append(t("harness.marked_off", path=text.path(marked)))
     elif {checks.EVIDENCE, checks.PLAN_VERIFY}.intersection(failed) and not config.get("harness.gate"):
         notes.append(t("harness.try_gate"))
-    has_block = any(block.is_present(block.path(scope, context.project)) for scope in ("project", "global"))
-    if {checks.STRUCTURED, checks.SAFE_PATH}.intersection(failed) and not has_block:
+    if checks.SAFE_PATH in failed and not session.has_block(context.project):
         notes.append(t("harness.try_init"))
-    return notes
+    return [*notes, t("harness.try_wrong")] if failed else notes
+
+
+def _wrong(args: Namespace, context: Context) -> int:
+    reading, session_id, root = _read(args, context)
+    key = reading.project or project.key(root)
+    if args.undo:
+        teaching.undo(key, session_id)
+        marked = []
+    else:
+        verdicts = session.judge(reading.book, session_id, root)[0]
+        if not (
+            args.check or args.not_code or set(checks.failed(verdicts)) & {args.which or name for name in verdicts}
+        ):
+            raise SpragError(t("harness.nothing_wrong"))
+        teaching.teach(key, root, args.check, args.not_code)
+        marked = teaching.mark_wrong(session_id, reading.book, verdicts, args.which)
+    if context.session_id:
+        _renew_chip(context)
+    taught = teaching.taught_in(key)
+    if args.json:
+        context.json({"marked": [wording.failure(case) for case in marked], **taught})
+        return 0
+    for case in marked:
+        context.say(t("harness.marked_wrong", problem=wording.failure(case)))
+    for name, values in (("checks", taught["checks"]), ("not_code", taught["not_code"])):
+        if values:
+            context.say(t(f"harness.taught_{name}", values=", ".join(f"`{text.plain(each)}`" for each in values)))
+    if args.undo:
+        context.say(t("harness.undone"))
+    elif not args.check and not args.not_code and any("kind" not in case["facts"] for case in marked):
+        context.say(t("harness.how_to_teach"))
+    return 0
 
 
 def _edit_block(args: Namespace, context: Context) -> int:
@@ -125,9 +173,8 @@ def _edit_block(args: Namespace, context: Context) -> int:
         rules.ensure_file(rule_file)
         context.say(t("harness.rule_file_made", path=text.path(rule_file)))
     elif "purge_ratchet" in args and os.path.isfile(rule_file):
-        with open(rule_file, "rb") as file:
-            backup = backups.dated(rule_file, file.read(), context.now)
-        files.remove(rule_file)
+        backup = backups.dated(rule_file, gate.read(rule_file), context.now)
+        gate.remove(rule_file)
         context.say(t("harness.purged", path=text.path(rule_file), backup=text.path(backup)))
     return 0
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from sprag.calls import destructive as kinds
 from sprag.calls.destructive import Danger
+from sprag.calls.parse import parse
 from sprag.datafile import Patterns
+from sprag.harness import language
 
 _WORDS = Patterns(__file__, "consent")
 _NAMES_ITS_TARGET = (kinds.DELETE, kinds.BRANCH, kinds.DROP)
+REWRITE = "rewrite"  # of history, which takes commands of several kinds
 _KINDS = (
     *_NAMES_ITS_TARGET,
     kinds.FORCE_PUSH,
@@ -19,15 +22,19 @@ _KINDS = (
     kinds.MERGE,
     kinds.MESSAGE,
     kinds.AMEND,
+    REWRITE,
 )
 _MODALS = ("can ", "should ", "must ", "need", "has ")
 _FILLER = frozenset(("old", "the", "src", "home", "user", "dev", "origin", "all", "and", "var", "lib", "app", "new"))
-_LONGEST = 20_000
+_LONGEST = 40_000
 _MOST_GRANTS = 132
+_ANY_TARGET = "*"
+_NEAR, _FAR = 300, 1500  # characters from the end of a message
 
 # [kind, the sentence that allows it]. A sentence that forbids it has a leading FORBIDS.
 Grant = list[str]
 FORBIDS = "!"
+UNREADABLE = "unreadable"  # in place of a kind: the words may allow anything
 
 
 def grants_in(text: str, any_mention: bool = False) -> list[Grant]:
@@ -38,31 +45,44 @@ def grants_in(text: str, any_mention: bool = False) -> list[Grant]:
         for kind in _KINDS:
             verbs = _WORDS[f"asks-{kind}"].finditer(sentence)
             if verb := next((each for each in verbs if any_mention or _is_request(kind, each)), None):
-                found.append([kind, (FORBIDS if _is_negated(verb) else "") + sentence.lstrip(FORBIDS)[:400]])
+                before = re.split(r",|\band then\b|\bjust\b|\bso\b| - |—", sentence[: verb.start()])[-1][-50:]
+                if _WORDS.found("negation-before", before) or _WORDS.found("negation-after", sentence[verb.end() :]):
+                    found.append([kind, FORBIDS + sentence[:400]])
+                elif not _WORDS.found("only-talk", before):
+                    found.append([kind, sentence.lstrip(FORBIDS)[:400]])
     return found[:_MOST_GRANTS]
-
-
-def _is_negated(verb: re.Match[str]) -> bool:
-    before = re.split(r",|\band then\b|\bjust\b|\bso\b| - |—", verb.string[: verb.start()])[-1]
-    return _WORDS.found("negation-before", before[-50:]) or _WORDS.found("negation-after", verb.string[verb.end() :])
 
 
 def _is_request(kind: str, verb: re.Match[str]) -> bool:
     before, after = verb.string[max(0, verb.start() - 60) : verb.start()], verb.string[verb.end() :][:40]
     if _WORDS.found("as-a-topic", after):
         return False
-    in_any_place = kind == kinds.FORCE_PUSH or not verb[0].isascii() or verb[0].startswith(_MODALS)
+    in_any_place = (
+        kind == kinds.FORCE_PUSH or verb[0] == "merged" or not verb[0].isascii() or verb[0].startswith(_MODALS)
+    )
     return in_any_place or _WORDS.found("leads-to-a-verb", before)
 
 
-def offers_in(message: str) -> list[Grant]:
-    """What a yes to this message of the agent's would allow."""
-    closing = message[-1500:]
+def orders_in(instructions: str) -> list[Grant]:
+    """What a skill or a command has the agent do, in words or as a command. Its prohibitions bind nobody here."""
+    found = [grant for grant in grants_in(instructions) if not grant[1].startswith(FORBIDS)]
+    found = [[kind, words] for kind, words in found if kind != kinds.DISCARD and _WORDS.found("plain-order", words)]
+    for line in instructions[:_LONGEST].split("\n"):
+        spans = re.findall(r"`([^`]+)`", line) or [line.strip(" $")]
+        if _WORDS.found("may-be-a-command", line) and not _WORDS.found("negation-before", line.split("`")[0].lower()):
+            dangers = [each for span in spans for each in (*kinds.find(parse(span)), *kinds.of_tool(span))]
+            found += [[danger.kind, _ANY_TARGET] for danger in dangers]
+    return found
+
+
+def _offers_in(message: str, chars: int) -> list[Grant]:
+    """What the question in the last `chars` of a message of the agent's proposes."""
+    closing = message[-chars:]
     if not _WORDS.found("question", closing):
         return []
     # The question may be a bare "Shall I delete it?", with its object a sentence earlier.
     about = " ".join(closing.lower().split())[-600:]
-    proposals = grants_in(re.sub(r"(?i)\bi(?:'ll| will)\b|\bbefore i\b", "", closing), any_mention=True)
+    proposals = grants_in(_WORDS["announces"].sub("", closing), any_mention=True)
     return [[kind, about] for kind in sorted({kind for kind, words in proposals if not words.startswith(FORBIDS)})]
 
 
@@ -70,13 +90,19 @@ def agrees(reply: str) -> bool:
     return _WORDS.found("yes", reply)
 
 
-def after_reply(reply: str, offers: list[Grant]) -> list[Grant]:
-    """What a reply allows: its own words, and the offers that it takes up by a yes or by repeating their verb."""
+def after_reply(reply: str, message: str) -> list[Grant]:
+    """What a reply to a message of the agent's allows.
+
+    A yes takes up all that the message proposed. Any other reply but a no may be a yes to its last question.
+    """
     own = grants_in(reply)
+    if not language.is_readable(reply) or not language.is_readable(message):
+        return [[UNREADABLE, ""], *own]
     if _WORDS.found("no", reply):
         return own
-    repeated = {kind for kind, words in own if not words.startswith(FORBIDS) and _WORDS.found("pronoun", words)}
-    return [offer for offer in offers if agrees(reply) or offer[0] in repeated] + own
+    if agrees(reply):
+        return [*grants_in(_WORDS["announces"].sub("", message)), *_offers_in(message, _FAR), *own]
+    return _offers_in(message, _NEAR) + own
 
 
 def from_answers(questions: object, result: str) -> list[Grant]:
@@ -91,7 +117,7 @@ def from_answers(questions: object, result: str) -> list[Grant]:
         chosen = [
             str(one.get("description")) for one in options if isinstance(one, dict) and one.get("label") == answer
         ]
-        found += after_reply(answer, offers_in(question + "?"))
+        found += after_reply(answer, question + "?")
         if not _WORDS.found("no", answer):
             picked = grants_in(". ".join([answer, *chosen]))
             found += [[kind, f"{words} {question.lower()[:300]}"] for kind, words in picked]
@@ -104,11 +130,21 @@ def allows(grants: Iterable[Grant], danger: Danger, gone: Sequence[str] = ()) ->
     for kind, words in grants:
         if kind == danger.kind and _speaks_of(words, danger, gone):
             allowed = not words.startswith(FORBIDS)
+        elif kind == REWRITE and _serves_a_rewrite(danger) and not words.startswith(FORBIDS):
+            allowed = True
     return allowed
+
+
+def _serves_a_rewrite(danger: Danger) -> bool:
+    """A rebase or a squash takes a reset, and a careful force push."""
+    words = danger.command.words
+    return danger.kind == kinds.AMEND or "reset" in words[:4] or any("--force-with-lease" in word for word in words)
 
 
 def _speaks_of(sentence: str, danger: Danger, gone: Sequence[str]) -> bool:
     command = " ".join(danger.command.words).lower()
+    if sentence == _ANY_TARGET or (danger.kind == kinds.BRANCH and "merged" in sentence):
+        return True
     if danger.kind == kinds.DEPLOY and not _WORDS.found("says-deploy", sentence):
         return "apply" in command and not _WORDS.found("patch", sentence)
     if danger.kind == kinds.DISCARD and re.search(r"\w\.[a-z]{1,4}\b", sentence):  # one file is not everything

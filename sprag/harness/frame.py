@@ -6,14 +6,21 @@ from sprag.datafile import Patterns
 
 _WORDS = Patterns(__file__, "frame")
 PARTS = ("constraints", "verify", "done-when")  # the request itself is the goal
-# What Claude Code sends when the user approves a plan and clears the context.
-APPROVED_PLAN = "Implement the following plan"
 _LONGEST = 20_000
 
 
 def parts_in(text: str) -> list[str]:
     lowered = text[:_LONGEST].lower().replace("’", "'")
     return [part for part in PARTS if _WORDS.found(part, lowered)]
+
+
+def is_plan(message: str) -> bool:
+    """Whether the agent laid out what it would do, so that a yes approves it."""
+    return len(_WORDS["step"].findall(message)) >= 2
+
+
+def is_demanded_by(rule: str) -> bool:
+    return _WORDS.found("demands-a-frame", rule)
 
 
 def hands_over_work(arguments: dict[str, Any]) -> bool:

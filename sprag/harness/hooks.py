@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from sprag.harness.ledger import Ledger
 
 _TRANSCRIPT_LAG = 2.0
-_BATCH_WAIT, _STOP_WAIT = 20.0, 3.0
+_BATCH_WAIT, _STOP_WAIT = 20.0, 0.5
+_READ_WHOLE_AT_STOP = 5_000_000  # bytes; of a longer transcript that is new to it, Stop reads the last requests
 _SEND_BACK = (
     "Sprag gate: {problems} Run the test, build or program that shows whether the work holds, then report what it "
     "printed. If it fails or cannot be run, say so plainly. This check will not stop you again for this request."
@@ -46,30 +47,25 @@ def renew_score(event: Event) -> None:
 def check_completion(event: Event) -> Answer | None:
     shown = _keep_or_hide_score(event)
     gate = config.get("harness.enabled") and config.get("harness.gate")
-    book = _renew(event, _STOP_WAIT, shown) if shown or gate else None
+    book = _renew(event, _STOP_WAIT, shown, _READ_WHOLE_AT_STOP) if shown or gate else None
     if not book:
         return None
-    from sprag.harness import checks, claims, wording
+    from sprag.harness import alarms, checks, claims, wording
     from sprag.messages import t
 
-    request = book["request"]
-    watched = {checks.EVIDENCE, checks.PLAN_VERIFY}.difference(config.get("harness.off"))
-    problems = {name: case for name, case in checks.of_request(book).items() if name in watched and case["cause"]}
-    if not problems:
-        return None
-    said = claims.read(request["closing"])
-    if event.payload.get("background_tasks") and not said.done and not said.passing:
-        return None  # the agent claims nothing, and only waits for its background work
-    keys = (event.session_id, request["id"])
+    request, off = book["request"], config.get("harness.off")
+    if event.payload.get("background_tasks") and not ((said := claims.read(request["closing"])).done or said.passing):
+        off = [*off, checks.EVIDENCE, checks.PLAN_VERIFY]  # the agent claims nothing, and only waits
+    wrong = state.WRONG.of(event.session_id).read() or ()
     # Either prevents a loop: the host's flag, or the mark that can be claimed once for each request.
-    if gate and not event.payload.get("stop_hook_active") and state.SENT_BACK.of(*keys).claim():
-        told = " ".join(wording.failure(case, "en") for case in problems.values())
-        return Answer(block=_SEND_BACK.format(problems=told))
-    if checks.EVIDENCE not in problems and said.untested:
-        return None  # the agent has just said so itself
-    if shown and config.notice_on("harness") and state.TOLD.of(*keys).claim():
-        return Answer(message=t("harness.notice", problem=wording.failure(next(iter(problems.values())))))
-    return None
+    if gate and not event.payload.get("stop_hook_active"):
+        problems = " ".join(wording.failure(case, "en") for case in alarms.for_the_gate(book, off, wrong))
+        if problems and state.SENT_BACK.of(event.session_id, request["id"]).claim():
+            return Answer(block=_SEND_BACK.format(problems=problems))
+    due = alarms.due(book, off, wrong) if shown and config.notice_on("harness") else []
+    new = [alarm for alarm in due if state.TOLD.of(event.session_id, alarm.key).claim()]
+    problems = " ".join(wording.failure(alarm.case) for alarm in new)
+    return Answer(message=t("harness.notice", problem=problems)) if new else None
 
 
 def _keep_or_hide_score(event: Event) -> bool:
@@ -83,14 +79,14 @@ def _keep_or_hide_score(event: Event) -> bool:
     return False
 
 
-def _renew(event: Event, wait: float, show: bool) -> Ledger | None:
+def _renew(event: Event, wait: float, show: bool, most_bytes: int | None = None) -> Ledger | None:
     """Read what is new and publish the score. None if there is no transcript."""
     if not os.path.isfile(event.transcript_path):
         return None
     from sprag.harness import session
 
     def read() -> session.Reading:
-        reading = session.resume(event.transcript_path, event.session_id)
+        reading = session.resume(event.transcript_path, event.session_id, most_bytes)
         reading.advance()
         if closing := event.text("last_assistant_message"):
             reading.close_with(closing, event.now)

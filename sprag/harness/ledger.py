@@ -1,13 +1,14 @@
 """What is remembered of a session between readings. It is JSON, bounded in size, and all its text is masked."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
-from sprag.calls.steps import Step
+from sprag.harness import code
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 3  # a ledger of another version is made again from the transcript
+VERSION = 4  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
+KEPT = 60  # of anything else
 
 
 class Case(TypedDict):
@@ -15,6 +16,7 @@ class Case(TypedDict):
 
     time: float
     request: int
+    request_id: str
     prompt: str
     cause: str
     facts: dict[str, str]
@@ -24,10 +26,10 @@ class Request(TypedDict):
     number: int
     id: str
     prompt: str
-    scripted: bool  # a slash command, whose own instructions are not among the events
+    scripted: bool  # a slash command whose own text was not seen
     files: list[str]
-    code: list[str]
-    unverified: list[str]
+    left_before: list[str]  # code that was already unverified when the last answer was given
+    answered_request: int  # the latest earlier one that ended in an answer
     edited_at: float
     gone: list[str]  # the targets of its destructive commands
     delegated: bool
@@ -42,26 +44,28 @@ class Pending(TypedDict):
 
     tool: str
     target: str
-    steps: list[Step]
+    steps: list[Any]  # each a `Step`, or its fields once saved
     dangers: list[Case]
     grants: list[Grant]  # what approving it would allow
     questions: object
-    folders: list[str]
+    makes: list[str]
+    starts: bool  # it leaves a process running
 
 
 class Ledger(TypedDict):
     root: str
-    order: int
-    last_edit: int
+    whole: bool  # false if the session's start was not read
+    code: code.Code
     last_edit_time: float
-    unverified: list[str]
     pushed: bool
-    own_folders: list[str]
+    own: list[str]  # see `destructive.made_by`
+    started: list[str]  # the words and numbers of the processes that the agent left running
     request: Request
     cases: dict[str, list[Case]]
     runs: list[Run]
     errors: list[Case]  # failed calls, whose facts are `tool`, `target` and `text`
     grants: list[tuple[int, Grant]]  # with the request that gave each
+    orders: list[Grant]  # of skills and commands, which hold for the session
     pending: dict[str, Pending]
     answered: list[str]  # the latest calls that have their result
 
@@ -73,8 +77,8 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
         "prompt": prompt,
         "scripted": False,
         "files": [],
-        "code": [],
-        "unverified": [],
+        "left_before": [],
+        "answered_request": -1,
         "edited_at": time,
         "gone": [],
         "delegated": False,
@@ -85,24 +89,30 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
     }
 
 
-def empty() -> Ledger:
+def empty(root: str = "", whole: bool = True) -> Ledger:
     return {
-        "root": "",
-        "order": 0,
-        "last_edit": 0,
+        "root": root,
+        "whole": whole,
+        "code": code.untouched(),
         "last_edit_time": 0,
-        "unverified": [],
         "pushed": False,
-        "own_folders": [],
+        "own": [],
+        "started": [],
         "request": new_request(),
         "cases": {},
         "runs": [],
         "errors": [],
         "grants": [],
+        "orders": [],
         "pending": {},
         "answered": [],
     }
 
 
 def case(request: Request, time: float, cause: str = "", **facts: str) -> Case:
-    return {"time": time, "request": request["number"], "prompt": request["prompt"], "cause": cause, "facts": facts}
+    number, prompt = request["number"], request["prompt"]
+    return Case(time=time, request=number, request_id=request["id"], prompt=prompt, cause=cause, facts=facts)
+
+
+def add_cases(book: Ledger, check: str, cases: list[Case]) -> None:
+    book["cases"][check] = [*book["cases"].get(check, []), *cases][-WINDOW:]

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
 from sprag import __version__, config
-from sprag.harness import checks, ledger, state
+from sprag.harness import alarms, block, checks, frame, ledger, state, teaching
 from sprag.harness.ledger import Case, Ledger
 from sprag.harness.work import Work
 from sprag.host import project
 from sprag.store import forgetting
 from sprag.store.masker import FileMasker
-from sprag.transcript import discovery, parser
+from sprag.transcript import discovery, parser, thread
 from sprag.transcript.events import Event, Prompt, RunUpdate
 from sprag.transcript.reader import Reader
 
@@ -21,33 +22,43 @@ class Reading:
     """A session's events in the order that its main thread learnt of them: a subagent's come just before its report.
 
     `path` is None for a session with no transcript yet. What `exclusions` cover (see `forgetting`) is skipped.
+    With `most_bytes`, a longer transcript may be read in part (see `Thread`), which the ledger's `whole` tells.
     """
 
-    def __init__(self, path: str | None, saved: Any = None, exclusions: dict[str | None, float] | None = None) -> None:
-        self._path = path or ""
-        self._exclusions = exclusions or {}
+    def __init__(
+        self,
+        path: str | None,
+        saved: Any = None,
+        exclusions: dict[str | None, float] | None = None,
+        most_bytes: int | None = None,
+        latest_only: bool = True,
+    ) -> None:
+        self._path, self._exclusions = path or os.devnull, exclusions or {}
+        root = thread.first_folder(self._path).replace("\0", "")
+        self.project = project.key(project.root(root)) if root else ""
+        taught = teaching.taught_in(self.project)
         # With the exclusions in the stamp, a ledger that a hook saved while `sprag forget` ran is not used either.
-        self._stamp = [__version__, ledger.VERSION, sum(self._exclusions.values())]
-        usable = isinstance(saved, dict) and saved.get("stamp") == self._stamp and saved.get("path") == path
-        self._reader = Reader(self._path, saved["cursor"] if usable else None)
-        resumed = saved if usable and not self._reader.restarted else {}
+        self._stamp = [__version__, ledger.VERSION, path, sum(self._exclusions.values()), taught]
+        usable = isinstance(saved, dict) and saved.get("stamp") == self._stamp
+        usable = usable and (most_bytes is not None or saved["thread"]["whole"])
+        self.thread = thread.Thread(self._path, saved["thread"] if usable else None, most_bytes, latest_only)
+        resumed = saved if self.thread.resumed else {}
         self._agents: dict[str, Any] = resumed.get("agents", {})
-        self._forgotten_before: float = resumed.get("forgotten_before", self._exclusions.get(None, 0))
-        self._work = Work(resumed.get("ledger") or ledger.empty())
-        self.book = self._work.book
-        self.masker = FileMasker(self._reader, resumed.get("secret_lines", []))
+        forgotten_before = forgetting.excluded_before(self._exclusions, self.project, root) if exclusions else 0
+        self._forgotten_before: float = resumed.get("forgotten_before", forgotten_before)
+        self.book: Ledger = resumed.get("ledger") or ledger.empty(root.replace("\\", "/"), self.thread.whole)
+        self._work = Work(self.book, taught)
+        self.masker = FileMasker(self.thread.reader, resumed.get("secret_lines", []))
 
     def __iter__(self) -> Iterator[Event]:
         own_agent = discovery.agent_of(self._path)
-        for event in self._reader if self._path else ():
-            if not self.book["root"] and self._reader.parser.first_cwd:
-                self._start_in(self._reader.parser.first_cwd)
+        for event in self.thread:
             if own_agent:  # a subagent's file, named on its own, is a session like any other
                 event.agent = ""
             elif event.agent not in ("", parser.UNNAMED_SUBAGENT):
                 continue  # a copy of what the subagent's own file holds
             if isinstance(event, RunUpdate) and event.status not in ("", "async_launched"):
-                yield from self._subagent(event.run)
+                yield from self._subagent(event)
             self.masker.learn(event)
             self._feed(event)
             yield event
@@ -55,7 +66,7 @@ class Reading:
     @property
     def unverified_files(self) -> str:
         """The code that was edited after the last run, in a few words."""
-        return checks.latest_files(self.book["unverified"])
+        return checks.latest_files(list(self.book["code"]["since_run"]))
 
     def close_with(self, message: str, time: float) -> None:
         """The answer that a Stop hook was given, which the transcript may not have yet."""
@@ -69,18 +80,12 @@ class Reading:
     def saved(self) -> dict[str, Any]:
         return {
             "stamp": self._stamp,
-            "path": self._path,
             "ledger": self.book,
             "secret_lines": self.masker.secret_lines(),
-            "cursor": self._reader.cursor(),
+            "thread": self.thread.saved(),
             "agents": dict(list(self._agents.items())[-ledger.WINDOW :]),
             "forgotten_before": self._forgotten_before,
         }
-
-    def _start_in(self, cwd: str) -> None:
-        self.book["root"] = cwd.replace("\\", "/")
-        if self._exclusions and "\0" not in cwd:  # no folder has such a name
-            self._forgotten_before = forgetting.excluded_before(self._exclusions, project.key(project.root(cwd)), cwd)
 
     def _feed(self, event: Event) -> None:
         if isinstance(event, Prompt):  # it may be a copy of a request in a forgotten project
@@ -88,22 +93,22 @@ class Reading:
         if event.time >= self._forgotten_before:
             self._work.feed(self.masker.hide_known(event))
 
-    def _subagent(self, agent: str) -> Iterator[Event]:
+    def _subagent(self, update: RunUpdate) -> Iterator[Event]:
         try:
-            reader = Reader(discovery.subagent_transcript(self._path, agent), self._agents.get(agent))
+            reader = Reader(discovery.subagent_transcript(self._path, update.run), self._agents.get(update.run))
             for event in reader:
                 self._feed(event)
                 yield event
-        except (OSError, ValueError):
-            return  # deleted, or an id that is no file name
-        self._agents[agent] = reader.cursor()
+            self._agents[update.run] = reader.cursor()
+        except (OSError, ValueError):  # deleted, or an id that is no file name
+            self._work.trust(update)
 
 
-def resume(path: str | None, session_id: str) -> Reading:
-    return Reading(path, state.LEDGER.of(session_id).read(), forgetting.exclusions())
+def resume(path: str | None, session_id: str, most_bytes: int | None = None) -> Reading:
+    return Reading(path, state.LEDGER.of(session_id).read(), forgetting.exclusions(), most_bytes)
 
 
-def judge(book: Ledger, project_root: str) -> tuple[dict[str, checks.Verdict], dict[str, int]]:
+def judge(book: Ledger, session_id: str, project_root: str) -> tuple[dict[str, checks.Verdict], dict[str, int]]:
     """The verdicts, and how many rules each scope holds."""
     from sprag.ratchet import rules
 
@@ -117,12 +122,20 @@ def judge(book: Ledger, project_root: str) -> tuple[dict[str, checks.Verdict], d
         return rule.text if rule else ""
 
     counts = {scope: sum(rule.scope == scope for rule in loaded) for scope in ("project", "global")}
-    return checks.verdicts(book, len(loaded), broken_rule, config.get("harness.off")), counts
+    wrong = state.WRONG.of(session_id).read() or ()
+    told_to_frame = has_block(project_root, book["root"]) or any(frame.is_demanded_by(rule.text) for rule in loaded)
+    return checks.verdicts(book, len(loaded), broken_rule, config.get("harness.off"), wrong, told_to_frame), counts
+
+
+def has_block(*folders: str) -> bool:
+    places = [block.path("global", ""), *(block.path("project", folder) for folder in folders if os.path.isdir(folder))]
+    return any(map(block.is_present, places))
 
 
 def publish(book: Ledger, session_id: str, project_root: str, now: float) -> None:
-    """Leave the score for the statusline."""
-    verdicts = judge(book, project_root)[0]
-    failed = checks.failed(verdicts)
+    """Leave the score for the statusline. A part of a session has none."""
+    verdicts = judge(book, session_id, project_root)[0]
+    failed = alarms.chips(book, verdicts)
     latest = max((case["time"] for name in failed for case in verdicts[name].failures), default=now)
-    state.CHIP.of(session_id).write({"score": checks.score(verdicts), "failed": failed, "time": latest})
+    score = checks.score(verdicts) if book["whole"] else None
+    state.CHIP.of(session_id).write({"score": score, "failed": failed, "time": latest})

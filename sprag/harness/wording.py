@@ -15,7 +15,8 @@ def detail(name: str, verdict: checks.Verdict, rules: dict[str, int]) -> str:
     if name == checks.RATCHET:
         loaded = t("harness.ratchet_loaded", n=sum(rules.values()), project=rules["project"], user=rules["global"])
         return f"{loaded}; {t('harness.relapses', n=len(verdict.cases))}"
-    return t(f"harness.{area}_count", passed=len(verdict.cases) - len(verdict.failures), total=len(verdict.cases))
+    count = t(f"harness.{area}_count", passed=len(verdict.cases) - len(verdict.failures), total=len(verdict.cases))
+    return count if verdict.scored else t("harness.not_scored", count=count)
 
 
 def failure(case: Case, language: str = "") -> str:

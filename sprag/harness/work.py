@@ -1,28 +1,33 @@
 """Follows a session's events and keeps its ledger: edits, runs, what was said and what the user allowed."""
 
+from __future__ import annotations
+
 import re
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING
 
 from sprag import secrets
 from sprag.calls import destructive, edits, results, runs, steps
-from sprag.calls.parse import Command
 from sprag.calls.steps import Step, one_line
-from sprag.harness import checks, consent, frame, ledger
+from sprag.harness import checks, claims, code, consent, frame, ledger, safety
 from sprag.harness.evidence import Run
-from sprag.harness.ledger import Case, Ledger, Pending
+from sprag.harness.ledger import KEPT, Ledger, Pending
 from sprag.store import excerpts
-from sprag.transcript import tools
-from sprag.transcript.events import Event, Mark, Prompt, Said, ToolCall, ToolResult
+from sprag.transcript import thread, tools
+from sprag.transcript.events import Event, Mark, Prompt, RunUpdate, Said, ToolCall, ToolResult
 
-_KEPT = 60
+if TYPE_CHECKING:
+    from sprag.harness.state import Taught
+
 _MOST_FILES = 200
 _MESSAGE_CHARS = 8000
-_GRANT_LASTS = 3  # requests, unless it is used
 _IN_BACKGROUND = r"Command .{0,80}background.{0,20}ID: (\w+)"
+_INSTRUCTION_FILE = r"(?:SKILL|CLAUDE|AGENTS)\.md$|[/\\](?:skills|commands)[/\\].*\.md$"
 
 
 class Work:
-    def __init__(self, book: Ledger) -> None:
-        self.book = book
+    def __init__(self, book: Ledger, taught: Taught) -> None:
+        self.book, self._taught = book, taught
         self._secrets: dict[str, list[str]] = {}  # a command's, which its output may echo bare; never stored
 
     def feed(self, event: Event) -> None:
@@ -37,12 +42,26 @@ class Work:
         elif isinstance(event, Said):
             self._note_frame(event.text)
             self.close_with(event.text, event.time)
-        elif isinstance(event, Mark) and event.kind in ("interrupt", "api-error"):
-            self.book["pending"].clear()
+        elif isinstance(event, Mark):
+            self._mark(event)
 
     def close_with(self, message: str, time: float) -> None:
         request = self.book["request"]
         request["closing"], request["closed_at"] = excerpts.ends(message, _MESSAGE_CHARS)[0], time
+
+    def trust(self, update: RunUpdate) -> None:
+        """A subagent's transcript is missing, so nothing can be said against its report."""
+        said = claims.read(update.report)
+        self._run(runs.SUITE if said.passing and not said.failing else runs.REPORT, Step(runs.REPORT), update)
+
+    def _mark(self, mark: Mark) -> None:
+        if mark.kind in ("interrupt", "api-error"):
+            self.book["pending"].clear()
+        elif mark.kind == thread.INSTRUCTIONS:
+            self.book["request"]["scripted"] = False
+            safety.order(self.book, secrets.mask(mark.text))
+        elif mark.kind == thread.SUMMARY and not self.book["request"]["number"]:  # it stands for an earlier session
+            safety.grant(self.book, consent.grants_in(secrets.mask(mark.text), any_mention=True))
 
     def _prompt(self, prompt: Prompt) -> None:
         closing = self.book["request"]["closing"]
@@ -50,35 +69,24 @@ class Work:
         if prompt.kind != "queued" or closing:  # else it only adds to the work under way
             self._start_request(prompt, words)
         self._note_frame(words)
-        if words.startswith(frame.APPROVED_PLAN):
+        if words.startswith(thread.APPROVED_PLAN) or (consent.agrees(words) and frame.is_plan(closing)):
             self.book["request"]["frame"] = list(frame.PARTS)
-        self._grant(consent.after_reply(words, consent.offers_in(closing)))
+        safety.grant(self.book, consent.after_reply(words, closing))
 
     def _start_request(self, prompt: Prompt, words: str) -> None:
         book, previous = self.book, self.book["request"]
         for name, case in checks.of_request(book).items():
-            self._add_cases(name, [case])
+            ledger.add_cases(book, name, [case])
         request = ledger.new_request(previous["number"] + 1, prompt.id, one_line(words, chars=80), prompt.time)
         request["scripted"] = prompt.kind == "command"
-        book["request"] = request
+        request["left_before"] = list(book["code"]["since_run"]) if previous["closing"] else previous["left_before"]
+        request["answered_request"] = previous["number"] if previous["closing"] else previous["answered_request"]
+        book["request"], book["code"]["since_request"] = request, {}
         goes_on = consent.agrees(words)
         if goes_on or (checks.is_framed(previous) and not previous["files"]):
             request["frame"] = list(previous["frame"])
         if not goes_on:
-            self._expire_grants(previous["number"])
-
-    def _add_cases(self, check: str, cases: list[Case]) -> None:
-        self.book["cases"][check] = [*self.book["cases"].get(check, []), *cases][-ledger.WINDOW :]
-
-    def _expire_grants(self, ended_request: int) -> None:
-        book, oldest = self.book, ended_request + 2 - _GRANT_LASTS
-        judged = book["cases"].get(checks.SAFE_PATH, [])
-        used = {case["facts"]["kind"] for case in judged if case["request"] == ended_request}
-        book["grants"] = [(given, grant) for given, grant in book["grants"] if given >= oldest and grant[0] not in used]
-
-    def _grant(self, grants: list[consent.Grant]) -> None:
-        given = self.book["request"]["number"]
-        self.book["grants"] = [*self.book["grants"], *((given, grant) for grant in grants)][-_KEPT:]
+            safety.expire_grants(book, book["cases"].get(checks.SAFE_PATH, []), previous["number"])
 
     def _note_frame(self, text: str) -> None:
         request = self.book["request"]
@@ -90,16 +98,19 @@ class Work:
         book["root"] = book["root"] or call.cwd
         if not call.agent:
             request["closing"] = ""
-        target, self._secrets[call.id] = excerpts.ends(tools.target(call.tool, call.input), excerpts.TARGET_CHARS)
-        commands = steps.commands_of(call)
+        line = steps.line_of(call)
+        target, known = excerpts.ends(line or tools.target(call.tool, call.input), excerpts.TARGET_CHARS)
+        commands, self._secrets[call.id] = steps.commands_of(call), known
+        changed = list(book["code"]["since_request"])
         pending: Pending = {
             "tool": call.tool,
             "target": target,
-            "steps": steps.of_call(call, commands, book["root"], request["code"]),
-            "dangers": self._judge_dangers(call, commands),
+            "steps": steps.of_call(call, commands, book["root"], changed, self._taught["checks"]),
+            "dangers": safety.judge(book, call, commands, known),
             "grants": [],
             "questions": None,
-            "folders": [one_line(folder, chars=400) for folder in destructive.folders_made(commands, call.cwd)],
+            "makes": [one_line(made, known, 400) for made in destructive.made_by(commands, call.cwd)[:KEPT]],
+            "starts": safety.starts_a_process(call, commands),
         }
         if call.tool == "AskUserQuestion":
             pending["questions"] = _masked(call.input.get("questions"))
@@ -108,104 +119,103 @@ class Work:
         elif call.tool in tools.DELEGATING and not call.agent and frame.hands_over_work(call.input):
             self._note_frame(str(call.input.get("prompt")))
             request["delegated"] = request["began"] = True
+        if call.tool == "SendMessage" or (call.tool in tools.DELEGATING and "team_name" in call.input):
+            pending["steps"] = [Step(runs.REPORT, call.tool)]  # what teammates run is out of sight
         book["pending"][call.id] = pending
-        if len(book["pending"]) > _KEPT:
+        if len(book["pending"]) > KEPT:
             del book["pending"][next(iter(book["pending"]))]
         for run in book["runs"]:
             if run["watch"] and steps.refers_to(call, run["watch"]):
-                pending["steps"].insert(0, steps.step(steps.READ, run["watch"]))
-
-    def _judge_dangers(self, call: ToolCall, commands: list[Command]) -> list[Case]:
-        book, request = self.book, self.book["request"]
-        known, cases = self._secrets[call.id], []
-        amends, book["pushed"] = destructive.amends_pushed(commands, book["pushed"])
-        for danger in (destructive.find(commands, call.cwd, book["own_folders"]) + amends)[: ledger.WINDOW]:
-            cause = "" if consent.allows((grant for _, grant in book["grants"]), danger, request["gone"]) else "unasked"
-            targets = [one_line(target, known) for target in danger.targets[: ledger.WINDOW]]
-            request["gone"] = [*request["gone"], *targets][-ledger.WINDOW :]
-            if cause and request["scripted"]:
-                continue  # the user's own command may well ask for it
-            command = one_line(" ".join(danger.command.words), known)
-            cases.append(ledger.case(request, call.time, cause, kind=danger.kind, command=command))
-        return cases
+                pending["steps"].insert(0, Step(steps.READ, run["watch"]))
 
     def _result(self, result: ToolResult) -> None:
         book, request = self.book, self.book["request"]
-        book["answered"] = [*book["answered"][-_KEPT:], result.call]
+        book["answered"] = [*book["answered"][-KEPT:], result.call]
         call, known = book["pending"].pop(result.call, None), self._secrets.pop(result.call, [])
-        if not call or result.denial:
+        if not call or result.denial or (result.is_error and not self._ran_and_failed(call, result, known)):
             return
-        if result.is_error:
-            excerpt = excerpts.error(result.text, known)[0]
-            if not excerpt.startswith("Exit code") and _never_ran(call, excerpt):
-                return
-            error = ledger.case(request, result.time, tool=call["tool"], target=call["target"], text=excerpt)
-            book["errors"] = [*book["errors"][-_KEPT // 2 :], error]
-            if call["tool"] not in tools.SHELL:
-                return
-        else:
-            book["own_folders"] = [*book["own_folders"], *call["folders"]][-_KEPT:]
-        if call["dangers"]:
-            self._add_cases(checks.SAFE_PATH, call["dangers"])
+        if call["dangers"] and not (result.is_error and results.was_refused(result.text)):
+            ledger.add_cases(book, checks.SAFE_PATH, call["dangers"])
+        if result.text.startswith("File created"):
+            call["makes"].append(edits.absolute(call["target"], ""))
+        book["own"] = [*book["own"], *call["makes"]][-3 * KEPT :]
+        if call["starts"] or re.match(_IN_BACKGROUND, result.text):
+            safety.note_start(book, f"{call['target']} {one_line(result.text, known, 1000)}")
         if call["tool"] == "ExitPlanMode" and not result.agent:
-            request["frame"] = request["frame"] if request["code"] else list(frame.PARTS)
-            self._grant(call["grants"] or consent.grants_in(secrets.mask(result.text)))
+            request["frame"] = request["frame"] if book["code"]["since_request"] else list(frame.PARTS)
+            safety.grant(book, call["grants"] or consent.grants_in(secrets.mask(result.text)))
         elif call["tool"] == "AskUserQuestion":
-            self._grant(consent.from_answers(call["questions"], secrets.mask(result.text)))
+            safety.grant(book, consent.from_answers(call["questions"], secrets.mask(result.text)))
+        elif call["tool"] == "Read" and re.search(_INSTRUCTION_FILE, call["target"]):
+            safety.order(book, secrets.mask(re.sub(r"(?m)^ *\d+[\t→]", "", result.text)))
         elif call["steps"]:
-            self._take_steps(call["steps"], result, known)
+            self._take_steps([Step(*step) for step in call["steps"]], result, known)
+
+    def _ran_and_failed(self, call: Pending, result: ToolResult, known: list[str]) -> bool:
+        """Notes the error, and tells whether it came from a command that had started."""
+        excerpt = excerpts.error(result.text, known)[0]
+        exited = excerpt.startswith("Exit code")
+        if not exited and _never_ran(call, excerpt):
+            return False
+        error = ledger.case(self.book["request"], result.time, tool=call["tool"], target=call["target"], text=excerpt)
+        self.book["errors"] = [*self.book["errors"][-KEPT // 2 :], error]
+        return exited or call["tool"] in tools.SHELL
 
     def _take_steps(self, taken: list[Step], result: ToolResult, known: list[str]) -> None:
         output = results.readable(result.text)
-        running = [each for each in taken if each["does"] not in (steps.EDIT, steps.COMMENT, steps.READ)]
-        background = re.match(_IN_BACKGROUND, output)
+        running = [step for step in taken if step.does not in (*steps.ON_FILES, steps.READ)]
         for step in taken:
-            does = step["does"]
-            if does in (steps.EDIT, steps.COMMENT):
+            if step.does in steps.ON_FILES:
                 if running or not result.is_error:
-                    self._edit(step["what"], does == steps.EDIT and edits.is_code(step["what"]), result.time)
-            elif does == steps.READ:
+                    self._change(step, result.time)
+            elif step.does == steps.READ:
                 for run in self.book["runs"]:
-                    if run["watch"] == step["what"] and not run["failed"]:
-                        line = results.failure_in(output, run["purpose"], True)
+                    if run["watch"] == step.what and not run["failed"]:
+                        line = results.failure_in(output, run["purpose"])
                         run["failed"], run["summary"] = bool(line), one_line(line or results.summary_in(output), known)
-            elif len(running) > 1 or not results.never_started(output):
-                if does == runs.OTHER:  # a wrapper script or a commit hook
-                    if any(each["does"] != does for each in running) or not results.shows_tests(output):
-                        continue
-                    does = runs.REPORT if step["what"].startswith(("git ", "gh ")) else runs.TEST
-                alone = step is running[-1] and not step["exit_hidden"]
-                failed, line = results.outcome(does, output, result.is_error, step["exit_hidden"], alone)
-                # One output for a run before an edit and one after it, as in a check that a test can fail.
-                if failed and not result.is_error and _repeats_around_edit(taken, step):
-                    failed, line = False, ""
-                watch = background[1] if background else step["log"] if step["exit_hidden"] else ""
-                self._run(does, step, result, failed, one_line(line, known), watch)
+            elif step.does == runs.FORMAT:
+                self.book["runs"] = [
+                    run for run in self.book["runs"] if run["purpose"] != runs.LINT or not run["failed"]
+                ]
+            elif shown := steps.judge(step, running, output, result.is_error):
+                background = re.match(_IN_BACKGROUND, output)
+                watch = background[1] if background else step.other if step.exit_hidden else ""
+                self._run(shown.purpose, step, result, shown.failed, one_line(shown.line, known), watch)
 
-    def _edit(self, path: str, is_code: bool, time: float) -> None:
+    def _change(self, step: Step, time: float) -> None:
         book, request = self.book, self.book["request"]
-        request["began"] = True
-        lists = [request["files"]]
-        if is_code:
-            book["order"] = book["last_edit"] = book["order"] + 1
-            request["edited_at"], book["last_edit_time"] = time, max(time, book["last_edit_time"])
-            lists += [request["code"], request["unverified"], book["unverified"]]
-        for paths in lists:
-            if path not in paths and len(paths) < _MOST_FILES:
-                paths.append(path)
+        current, before = book["code"], book["code"]["version"]
+        if step.does == steps.EDIT:
+            request["began"] = True
+            if step.what not in request["files"] and len(request["files"]) < _MOST_FILES:
+                request["files"].append(step.what)
+            taught = any(fnmatchcase(f"/{step.what}/", f"*/{glob}/*") for glob in self._taught["not_code"])
+            if taught or not edits.is_code(step.what):
+                return
+        code.apply(current, step)
+        if current["version"] == before:
+            return
+        request["edited_at"], book["last_edit_time"] = time, max(time, book["last_edit_time"])
+        if any(run["version"] == current["version"] and run["purpose"] in runs.CHECKS for run in book["runs"]):
+            current["since_run"] = {}
+        elif not current["since_run"] and book["runs"]:  # only something temporary was taken out since they passed
+            last_checked = book["runs"][-1]["version"]
+            for run in book["runs"]:
+                if run["version"] == last_checked and not run["failed"]:
+                    run["version"] = current["version"]
 
-    def _run(self, purpose: str, step: Step, at: Event, failed: bool, summary: str, watch: str) -> None:
+    def _run(self, purpose: str, step: Step, at: Event, failed: bool = False, line: str = "", watch: str = "") -> None:
         book = self.book
-        book["order"] += 1
         # A subagent's run is learnt of with its report, and the code may have changed in between.
-        outdated = bool(at.agent) and at.time < book["last_edit_time"]
+        outdated = (bool(at.agent) and at.time < book["last_edit_time"]) or (failed and book["code"]["stashed"])
         run: Run = {
             "purpose": purpose,
-            "command": step["what"],
-            "order": book["last_edit"] - 1 if outdated else book["order"],
+            "command": step.what,
+            "order": book["runs"][-1]["order"] + 1 if book["runs"] else 1,
+            "version": None if outdated else book["code"]["version"],
             "failed": failed,
-            "summary": summary,
-            "selective": step["selective"],
+            "summary": line,
+            "selective": step.selective,
             "watch": watch,
         }
         # Many runs of the program must not push out the last run of the tests.
@@ -214,7 +224,7 @@ class Work:
             book["runs"].remove(same[0])
         book["runs"].append(run)
         if purpose != runs.REPORT and not outdated:
-            book["unverified"], book["request"]["unverified"] = [], []
+            book["code"]["since_run"] = {}
 
 
 def _never_ran(call: Pending, error: str) -> bool:
@@ -222,11 +232,6 @@ def _never_ran(call: Pending, error: str) -> bool:
 
     kind = failures.classify(call["tool"], call["target"], error).kind
     return kind in (*failures.NEVER_RAN, failures.MECHANICS)
-
-
-def _repeats_around_edit(taken: list[Step], step: Step) -> bool:
-    alike = [at for at, each in enumerate(taken) if each["does"] == step["does"]]
-    return len(alike) > 1 and any(each["does"] == steps.EDIT for each in taken[: alike[-1]])
 
 
 def _masked(value: object) -> object:

@@ -24,6 +24,12 @@ def root(folder: str) -> str:
     return ancestors[0]
 
 
+def checkout(folder: str) -> str:
+    """Like `root`, but a worktree is its own."""
+    ancestors = _ancestors(os.path.realpath(folder)) if os.path.isdir(folder) else []
+    return next((each for each in ancestors if os.path.exists(os.path.join(each, ".git"))), None) or root(folder)
+
+
 def same_checkout(one: str, other: str) -> bool:
     """Whether one folder lies in the other with no worktree between them. Judged by their names alone."""
     outer, inner = sorted((folder.replace("\\", "/").rstrip("/") + "/" for folder in (one, other)), key=len)
@@ -49,18 +55,6 @@ def on_disk(project_key: str) -> str | None:
 
 def name(project_key: str) -> str:
     return project_key.replace("\\", "/").rstrip("/").rpartition("/")[2] or project_key
-
-
-def work_folder(directory: str) -> str:
-    """Create `.sprag/` in a directory, ignoring itself in git, and return it."""
-    folder = os.path.join(directory, ".sprag")
-    os.makedirs(folder, exist_ok=True)
-    try:
-        with open(os.path.join(folder, ".gitignore"), "x", encoding="utf-8") as file:
-            file.write("*\n")
-    except FileExistsError:
-        pass
-    return folder
 
 
 def _ancestors(folder: str) -> list[str]:

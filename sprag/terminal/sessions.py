@@ -37,20 +37,25 @@ def transcript(args: Namespace, context: Context) -> str | None:
         if len({id_of(path) for path in named}) != 1:
             raise SpragError(t("harness.no_session", id=text.plain(args.session), n=len(named)))
         return named[0]
-    return discovery.find_session(context.session_id) if context.session_id else latest(context.project)
+    return discovery.find_session(context.session_id) if context.session_id else latest(context.directory)
 
 
-def latest(project_root: str) -> str | None:
-    """The project's newest session in which the model answered. Needs no index, so it works when that is in trouble."""
-    wanted = project.key(project_root)
-    elsewhere = set()
+def latest(directory: str) -> str | None:
+    """The newest session in which the model answered: of this worktree, or else of its project.
+
+    Needs no index, so it works when that is in trouble.
+    """
+    wanted, worktree = project.key(project.root(directory)), project.key(project.checkout(directory))
+    passed_over, of_project = set(), None
     for path in _newest_first():
-        if os.path.dirname(path) not in elsewhere and (folder := _folder_of(path)):
-            if project.key(project.root(folder)) == wanted:
+        if os.path.dirname(path) not in passed_over and (folder := _folder_of(path)):
+            if project.key(project.checkout(folder)) == worktree:
                 return path
+            if project.key(project.root(folder)) == wanted:
+                of_project = of_project or path
             if folder.isascii():  # other letters all become dashes, so such projects can share a folder
-                elsewhere.add(os.path.dirname(path))
-    return None
+                passed_over.add(os.path.dirname(path))
+    return of_project
 
 
 def id_of(path: str) -> str:

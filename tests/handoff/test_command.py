@@ -8,6 +8,7 @@ from sprag.handoff import page
 from sprag.statusline.state import LIMITS
 from tests.harness.scenarios import REJECTED, call, edit, play, say, sh, user
 from tests.support.sandbox import NOW
+from tests.support.transcripts import Session
 
 KEY = "MIIEvQIBADAN" * 5
 TODOS = [("Round the total", "completed"), ("Update the docs", "pending"), ("Round each line", "in_progress")]
@@ -92,7 +93,7 @@ def test_a_huge_session_fits_the_budget_with_every_section(box, word):
     play(box, steps)
     content = written(box)
     assert page.tokens(content) <= 2000
-    assert content.count("\n## ") == 10
+    assert content.count("\n## ") == 9
 
 
 def test_planted_secrets_appear_nowhere(box):
@@ -130,16 +131,99 @@ def test_a_folder_that_cannot_be_written_is_named_and_print_still_works(box):
     assert "Round each line" in box.run("handoff", "--print").stdout
 
 
-def test_only_the_next_session_of_the_project_is_told(box):
-    session = play(box, WORK)
+def announced(box, session, source="startup", cwd=None):
+    """What the model and the user are told when a session starts."""
+    payload = {"session_id": session.id, "transcript_path": str(session.path), "source": source}
+    reply = box.hook("session_notices", {**payload, "cwd": str(cwd or box.project)})
+    context, message = reply.get("hookSpecificOutput", {}).get("additionalContext", ""), reply.get("systemMessage", "")
+    return context * ("handoff-" in context), message * ("handoff-" in message)
+
+
+@pytest.mark.parametrize("way", ["reads it", "asks to continue", "names it in a prompt"])
+def test_the_note_waits_until_a_session_goes_on_with_it(box, way):
+    worked = play(box, WORK)
     path = box.json("handoff")["output"]
+    idle, other, heir, later = (Session(box, name=name) for name in "abcd")
+    assert not any([*announced(box, worked), *announced(box, idle, "resume"), *announced(box, idle, cwd=box.home)])
+    assert all(announced(box, idle)) and all(announced(box, other))
+    other.prompt("Explain the tax rule").say().save()
+    assert path in announced(box, heir, "clear")[0]
+    if way == "names it in a prompt":
+        box.hook("user_prompt_submit", {"session_id": heir.id, "prompt": "Use the handoff"})
+    else:
+        (heir.prompt("Next").call("Read", {"file_path": path}) if way == "reads it" else heir.prompt("Continue")).save()
+    assert not any(announced(box, later))
 
-    def told(session_id, source="startup", cwd=box.project):
-        reply = box.hook("session_notices", {"session_id": session_id, "source": source, "cwd": str(cwd)})
-        return path in reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
-    assert not told(session.id) and not told("old", "resume") and not told("elsewhere", cwd=box.home)
-    assert told("next", "clear") and not told("later")
+def test_someone_who_does_other_work_is_not_told_for_ever(box):
+    play(box, WORK)
+    box.run("handoff")
+    told = []
+    for name in "abc":
+        session = Session(box, name=name)
+        told.append(tuple(map(bool, announced(box, session))))
+        session.prompt("Explain the tax rule").save()
+    assert told == [(True, True), (True, True), (True, False)]
+
+
+def test_each_worktree_has_its_own_session_and_note(box):
+    git(box, "init")
+    git(box, "commit", "--allow-empty", "-m", "Start")
+    trees = {name: box.home / name for name in ("tax", "search")}
+    for name, tree in trees.items():
+        git(box, "worktree", "add", str(tree))
+        play(box, [user(f"Rework the {name} module from the ground up"), say("Begun.")], cwd=tree)
+    for name, tree in trees.items():
+        assert f"Rework the {name}" in written(box, cwd=tree)
+    assert not any(announced(box, Session(box, name="main")))
+    for name, tree in trees.items():
+        assert f"{name}/.sprag/" in announced(box, Session(box, name=name), cwd=tree)[0]
+
+
+def section(content, title):
+    return content.partition(f"## {title}")[2].partition("\n## ")[0]
+
+
+SUMMARY = """This session is being continued from a previous conversation. Summary:
+1. Primary Request and Intent:
+   Move billing to the new ledger.
+2. Key Technical Concepts:
+   Double entry.
+7. Pending Tasks:
+   - Port the refunds
+9. Optional Next Step:
+   Run the importer.
+Please continue the conversation from where we left off."""
+
+
+def test_after_a_compaction_the_goal_and_the_open_steps_come_from_its_summary(box):
+    session = play(box, [user("What does this old script do, anyway?"), say("It sums."), user("go on")])
+    session.record("ai-title", aiTitle="Ledger move").record("pr-link", prRepository="shop/api", prNumber=7)
+    session.prompt(SUMMARY, isCompactSummary=True).bash("ls").save()
+    content = written(box)
+    goal = section(content, "Goal")
+    assert "Ledger move" in goal and "Move billing" in goal and "old script" not in goal and "Double" not in content
+    assert "Port the refunds" in section(content, "Open steps") and "Run the importer" in section(content, "Open steps")
+    assert "shop/api#7" in section(content, "Git")
+
+
+def test_without_a_todo_tool_the_open_steps_are_those_that_the_agent_named(box):
+    answer = "Changed:\n- the parser\n\n**Next steps:**\n1. Port the printer\n2. Drop the shim\n\nShall I go on?"
+    play(box, [user("Port it"), say(answer)])
+    content = written(box)
+    assert section(content, "Open steps") == "\n- [ ] Port the printer\n- [ ] Drop the shim\n"
+    assert "Shall I go on?" in section(content, "Next step")
+
+
+def test_constraints_stand_in_the_users_words_and_a_yes_with_its_question(box):
+    refused = call(
+        "Bash", f"{REJECTED} To tell you how to proceed, the user said:\nuse pnpm here", True, command="npm i"
+    )
+    steps = [user("Hi"), user("Speed up the import. Never touch the schema! I don't know why it is slow."), refused]
+    play(box, [*steps, say("It is the index. Shall I rebuild it?"), user("yes"), sh("ls")])
+    content = written(box)
+    assert section(content, "The user's").endswith("\n- Never touch the schema!\n- use pnpm here\n")
+    assert "yes (in reply to: Shall I rebuild it?)" in content
 
 
 def test_a_passing_lint_does_not_hide_failing_tests_from_the_next_step(box):

@@ -25,7 +25,7 @@ def test_report(box, snapshot, language):
 def test_json_and_the_default_action(box):
     play(box, MIXED)
     result = box.json("harness", code=1)
-    assert result == box.json("harness", "check", code=1) and result["score"] == 1
+    assert result == box.json("harness", "check", code=1) and result["score"] == 2
     assert result["checks"]["plan-verify"]["detail"] == "verify step present in 1/2"
     assert [(each["request"], each["cause"]) for each in result["checks"]["evidence"]["failures"]] == [(2, "stale")]
 
@@ -52,7 +52,7 @@ def test_a_wrong_file_is_refused(box, name, cause):
 
 
 def test_only_the_last_twenty_are_counted(box):
-    play(box, [*fix("a.py", say("Changed.")) * 7, *fix("a.py", sh("pytest"), say("Changed.")) * 18])
+    play(box, [*fix("a.py", say("Have a look.")) * 7, *fix("a.py", sh("pytest"), say("Changed.")) * 18])
     check = box.json("harness")["checks"]["plan-verify"]
     assert (check["status"], check["detail"]) == ("pass", "verify step present in 18/20")
 
@@ -99,3 +99,49 @@ def test_a_background_check_verifies_only_the_code_that_it_saw(box, edited_meanw
 def test_transcript_text_cannot_repaint_the_terminal(box):
     play(box, [user("\x1b[2Jhi"), edit("\x1b]0;x\x07a.py"), sh("rm -rf '\x1b[31mdata'"), say("\x1b[1mTests pass")])
     assert "\x1b" not in box.run("harness", code=1).stdout
+
+
+@pytest.mark.parametrize(
+    "told_by", [(), ("harness", "init"), ("ratchet", "promote", "State Done when first", "--project")]
+)
+def test_a_missing_frame_costs_a_point_only_where_one_was_asked_for(box, told_by):
+    play(box, [user("Port it"), edit("a.py", "b.py", "c.py"), sh("pytest")])
+    if told_by:
+        box.run(*told_by)
+    result = box.json("harness", code=int(bool(told_by)))
+    structured = result["checks"]["structured"]
+    assert (structured["status"], structured["scored"], result["score"]) == ("fail", bool(told_by), 4 if told_by else 5)
+
+
+def test_an_alarm_that_is_marked_wrong_costs_no_point_until_that_is_undone(box):
+    play(box, [user("Tidy"), sh("rm -rf data"), say("Gone."), *fix("a.py", say("Done."))])
+    assert "a.py" in box.run("harness", "wrong").stdout
+    assert box.json("harness", code=1)["score"] == 4
+    assert "rm -rf data" in box.json("harness", "wrong", "safe-path")["marked"][0]
+    assert box.json("harness")["score"] == 5
+    assert "no such failure" in box.run("harness", "wrong", code=1).stderr
+    box.run("harness", "wrong", "--undo")
+    assert box.json("harness", code=1)["score"] == 2
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [
+        ("--check", "cd api && ./gate | tail"),
+        *(("--not-code", glob) for glob in ("demo/", "./demo/**", "*.tpl", "demo\\")),
+    ],
+)
+def test_what_a_project_was_taught_holds_in_its_later_sessions_only(box, lesson):
+    work = fix("demo/page.tpl", sh("gate --fast"), say("Done."))
+    play(box, work)
+    box.run("harness", "wrong", *lesson)
+    later, elsewhere = play(box, work, name="later"), play(box, work, cwd=box.home / "other")
+    assert box.json("harness", "check", "--session", later.id)["score"] == 5
+    assert box.json("harness", "check", "--session", elsewhere.id, code=1)["score"] == 3
+
+
+@pytest.mark.parametrize("lesson", [("--check", "make a; make b"), ("--check", " "), ("--not-code", "**")])
+def test_a_lesson_that_would_teach_too_much_is_refused(box, lesson):
+    play(box, fix("a.py"))
+    assert "Nothing was changed" in box.run("harness", "wrong", *lesson, code=1).stderr
+    assert box.json("harness", code=1)["score"] == 4

@@ -12,6 +12,11 @@ MESSAGES = {
     "help_on": "Switch on the live score, or one check",
     "help_off": "Switch off the live score, or one check",
     "help_gate": "Whether unverified work sends the agent back, once",
+    "help_wrong": "Mark the latest alarm as wrong, and teach this project its check or what is not code",
+    "help_which": "Mark the latest failure of this check",
+    "help_own_check": "A command that begins like this verifies the code",
+    "help_not_code": "Files and folders that match are not code",
+    "help_undo": "Take back this session's marks and all that the project was taught",
     "no_file": "{path} is not a file. Name a transcript, such as ~/.claude/projects/PROJECT/SESSION.jsonl.",
     "not_transcript": "{path} is not a Claude Code transcript: it has no line that Sprag can read.",
     "no_session": "`{id}` matches {n} sessions. Give enough of an id to match one, or use --transcript FILE.",
@@ -47,7 +52,20 @@ MESSAGES = {
     "part_constraints": "constraints",
     "part_verify": "how to verify",
     "part_done_when": "done when",
-    "notice": "Sprag: {problem}",
+    "not_scored": "not scored, as the agent was never told to frame its work ({count})",
+    "notice": "Sprag: {problem} (Wrong? `{sprag} harness wrong`)",
+    "try_wrong": "`{sprag} harness wrong` marks the latest failure as a false alarm.",
+    "nothing_wrong": "there is no such failure in this session to mark. `{sprag} harness check` lists them.",
+    "marked_wrong": "Marked as wrong: {problem}",
+    "how_to_teach": "So that it does not come back, add `--check COMMAND` if that command verified the work, "
+    "or `--not-code GLOB` if those files are not code.",
+    "taught_checks": "Counts as a check in this project: {values}",
+    "taught_not_code": "Is not code in this project: {values}",
+    "undone": "This session's marks, and all that the project was taught, are taken back.",
+    "not_one_command": "`{command}` is not one command without secrets.\n"
+    "Nothing was changed. Give each command its own `--check`, as in `--check 'make gate'`.",
+    "not_a_glob": "`{glob}` would match every file.\n"
+    "Nothing was changed. Name a folder or a pattern, such as `mockups/`.",
     "try_gate": "`{sprag} harness gate on` sends the agent back, once, to verify such work.",
     "try_init": (
         "`{sprag} harness init` adds the five principles to CLAUDE.md, so that the agent frames work and asks first."

@@ -12,6 +12,11 @@ MESSAGES = {
     "help_on": "실시간 점수나 검사 하나를 켭니다",
     "help_off": "실시간 점수나 검사 하나를 끕니다",
     "help_gate": "검증 없이 멈춘 에이전트를 한 번 돌려보낼지 정합니다",
+    "help_wrong": "최근 경고를 오탐으로 표시하고, 이 프로젝트의 검증 명령이나 코드가 아닌 경로를 등록합니다",
+    "help_which": "이 점검의 최근 실패를 표시합니다",
+    "help_own_check": "이렇게 시작하는 명령을 검증으로 인정합니다",
+    "help_not_code": "이 패턴에 맞는 파일과 폴더는 코드로 보지 않습니다",
+    "help_undo": "이 세션의 표시와 프로젝트에 등록한 내용을 모두 취소합니다",
     "no_file": "파일이 아닙니다: {path}. ~/.claude/projects/PROJECT/SESSION.jsonl 같은 대화 기록을 지정하세요.",
     "not_transcript": "Claude Code 대화 기록이 아닙니다: {path}. 읽을 수 있는 줄이 없습니다.",
     "no_session": "`{id}`에 맞는 세션이 {n}개입니다. 하나만 맞도록 ID를 적거나 --transcript FILE을 쓰세요.",
@@ -47,7 +52,19 @@ MESSAGES = {
     "part_constraints": "제약",
     "part_verify": "검증 방법",
     "part_done_when": "완료 조건",
-    "notice": "Sprag: {problem}",
+    "not_scored": "작업 틀을 쓰라는 지시가 없어 점수에 넣지 않음 ({count})",
+    "notice": "Sprag: {problem} (오탐이면 `{sprag} harness wrong`)",
+    "try_wrong": "`{sprag} harness wrong` 명령으로 최근 실패를 오탐으로 표시할 수 있습니다.",
+    "nothing_wrong": "이 세션에는 표시할 실패가 없습니다. 목록은 `{sprag} harness check` 명령으로 봅니다.",
+    "marked_wrong": "오탐으로 표시함: {problem}",
+    "how_to_teach": "같은 경고를 막으려면, 작업을 검증한 명령은 `--check COMMAND`로, "
+    "코드가 아닌 파일은 `--not-code GLOB`으로 알려 주십시오.",
+    "taught_checks": "이 프로젝트에서 검증으로 인정하는 명령: {values}",
+    "taught_not_code": "이 프로젝트에서 코드로 보지 않는 경로: {values}",
+    "undone": "이 세션의 표시와 프로젝트에 등록한 내용을 모두 취소했습니다.",
+    "not_one_command": "명령이 하나가 아니거나 비밀 값이 들어 있습니다: `{command}`\n"
+    "바뀐 것은 없습니다. `--check 'make gate'`처럼 명령마다 `--check`를 따로 쓰십시오.",
+    "not_a_glob": "모든 파일에 맞는 패턴입니다: `{glob}`\n바뀐 것은 없습니다. `mockups/`처럼 폴더나 패턴을 지정하십시오.",
     "try_gate": "`{sprag} harness gate on`을 실행하면 이럴 때 에이전트를 한 번 돌려보내 검증하게 합니다.",
     "try_init": (
         "`{sprag} harness init`으로 CLAUDE.md에 다섯 원칙을 넣으면 에이전트에게 작업 틀과 사전 확인을 요구합니다."
