@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.support import LAUNCHER
+from tests.support.transcripts import Session
 
 REAL_PYTHON = os.path.realpath(sys.executable)
 
@@ -78,3 +79,33 @@ def test_a_remembered_python_that_no_longer_starts_is_replaced(box, programs, ca
 
 def test_a_named_program_that_is_no_python_is_refused_by_name(box):
     assert "SPRAG_PYTHON" in box.run("report", code=1, env={"SPRAG_PYTHON": shutil.which("true")}).stderr
+
+
+@pytest.mark.parametrize(
+    "named", ["{home}/.claude,{home}/work", "~/.claude , ~/work,", "~/.claude,~/absent,~/work,~/.claude", ",~/work"]
+)
+def test_several_configuration_folders_are_read_and_the_first_keeps_the_state(box, programs, named):
+    (programs / "python3").symlink_to(REAL_PYTHON)
+    Session(box, 1).prompt("one").say().save()
+    (box.home / "work").mkdir()
+    (box.config / "projects").rename(box.home / "work" / "projects")
+    Session(box, 2).prompt("two").say().save()
+    assert box.json("report", "--all", env={"CLAUDE_CONFIG_DIR": named.format(home=box.home)})["session_count"] == 2
+    assert {"python", "history.db"} <= set(os.listdir(box.state))
+    assert (sorted(os.listdir(box.home)), os.listdir(box.project)) == ([".claude", "bin", "shop", "work"], [".git"])
+
+
+@pytest.mark.parametrize(
+    ("variable", "named", "state"),
+    [
+        ("CLAUDE_CONFIG_DIR", "~/Doe, Jo", "Doe, Jo/sprag"),
+        ("CLAUDE_CONFIG_DIR", "~", "sprag"),
+        ("SPRAG_HOME", "~/s", "s"),
+    ],
+)
+def test_the_launcher_and_python_agree_on_a_tilde_and_on_a_comma_in_a_name(box, programs, variable, named, state):
+    (programs / "python3").symlink_to(REAL_PYTHON)
+    (box.home / "Doe, Jo").mkdir()
+    box.run("scan", env={variable: named})
+    assert {"python", "history.db"} <= set(os.listdir(box.home / state))
+    assert os.listdir(box.project) == [".git"]

@@ -72,15 +72,11 @@ def _pass_on_learn(options: list[str]) -> Answer:
 
 def _answer(event: Event) -> str:
     import subprocess
-    import tempfile
 
-    from sprag.host import background, paths
+    from sprag.host import background
 
     arguments = event.text("command_args").strip()
-    try:
-        descriptor, output = tempfile.mkstemp(".txt", "answer-", paths.make_state(state.ANSWERS.name))
-    except OSError:  # a read-only home must not silence `doctor`
-        descriptor, output = tempfile.mkstemp(".txt", "sprag-answer-")
+    descriptor, output = _answer_file()
     files.try_lock(descriptor)  # the command inherits the lock and holds it until it exits
     environment = {messages.SURFACE_VARIABLE: "claude", "CLAUDE_CODE_SESSION_ID": event.session_id}
     folder = event.cwd if os.path.isdir(event.cwd) else os.getcwd()
@@ -92,7 +88,29 @@ def _answer(event: Event) -> str:
         awaited = state.AWAITED_ANSWERS.of(event.session_id)
         awaited.write([*(awaited.read() or []), output])
         return f"{_read(output)}\n{t('cli.slash_still_running')}".strip()
-    return _collect(output)
+    return _collect(output) or (t("cli.slash_no_answer", code=process.returncode) if process.returncode else "")
+
+
+def _answer_file() -> tuple[int, str]:
+    """In SPRAG_HOME if an answer fits there: a full or read-only disk must not silence the command that reports it."""
+    import tempfile
+
+    from sprag.host import paths
+
+    try:
+        folder = paths.make_state(state.ANSWERS.name)
+        _require_room(folder)
+    except OSError:
+        folder = tempfile.gettempdir()
+        _require_room(folder)
+    return tempfile.mkstemp(".txt", "sprag-answer-", folder)
+
+
+def _require_room(folder: str) -> None:
+    import tempfile
+
+    with tempfile.TemporaryFile(dir=folder) as file:
+        file.write(bytes(4 * MAX_ANSWER_CHARS))
 
 
 def _finished_meanwhile(event: Event) -> str:
@@ -122,6 +140,10 @@ def _is_running(output: str) -> bool:
 
 def _collect(output: str) -> str:
     answer = _read(output)
+    try:
+        _require_room(os.path.dirname(output))
+    except OSError as error:  # the command itself has filled the disk, and may have had more to say
+        answer = f"{answer}\n{t('cli.slash_lost', cause=error.strerror)}".strip()
     files.remove(output)
     if len(answer) > MAX_ANSWER_CHARS:
         return answer[:MAX_ANSWER_CHARS].rpartition("\n")[0] + "\n" + t("cli.slash_cut")

@@ -1,4 +1,4 @@
-"""The marked block of five principles in CLAUDE.md. Every byte outside the markers stays as it was."""
+"""The marked block of five principles in CLAUDE.md or AGENTS.md. Every byte outside the markers stays as it was."""
 
 from __future__ import annotations
 
@@ -42,9 +42,20 @@ def path(scope: str, project_root: str) -> str:
     """The file that has the block, or else the one that should get it."""
     if scope == "global":
         return os.path.join(paths.config_dir(), "CLAUDE.md")
-    places = _project_files(project_root)[:2]
-    marked = (place for place in places if BEGIN in _read_if_possible(place))
-    return next(marked, None) or next(filter(os.path.exists, places), places[0])
+    places, agents_files = _project_files(project_root)[:2], _agents_files(project_root)
+    if marked := next((place for place in places + agents_files if BEGIN in _read_if_possible(place)), None):
+        return marked
+    if _loads_agents_files(project_root):
+        places = agents_files
+    return next(filter(os.path.exists, places), places[0])
+
+
+def hides_agents_file(project_root: str) -> bool:
+    """Whether release 0.1.0 made a CLAUDE.md here, which switched AGENTS.md off."""
+    location = _project_files(project_root)[0]
+    content = _read_if_possible(location).strip()
+    is_bare = content.startswith(BEGIN) and content.endswith(END) and not os.path.islink(location)
+    return is_bare and any(map(os.path.exists, _agents_files(project_root)))
 
 
 def is_present(location: str) -> bool:
@@ -53,7 +64,9 @@ def is_present(location: str) -> bool:
 
 def switched_off_by(project_root: str, directory: str) -> str:
     """The CLAUDE.md whose off marker hides the score, or an empty string."""
-    places = dict.fromkeys([*_project_files(project_root), *_project_files(directory), path("global", "")])
+    places = dict.fromkeys(
+        [*_project_files(project_root), *_project_files(directory), *_agents_files(project_root), path("global", "")]
+    )
     return next((place for place in places if re.search(_OFF, _read_if_possible(place))), "")
 
 
@@ -95,6 +108,23 @@ def remove(location: str, now: float) -> Change:
 
 def _project_files(folder: str) -> list[str]:
     return [os.path.join(folder, *name.split("/")) for name in ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")]
+
+
+def _agents_files(folder: str) -> list[str]:
+    return [os.path.join(folder, "AGENTS.md"), os.path.join(folder, ".claude", "AGENTS.md")]
+
+
+def _loads_agents_files(project_root: str) -> bool:
+    """Any CLAUDE.md at or above a project switches them all off. An import would not bring back those in subfolders."""
+    from pathlib import Path
+
+    from sprag.host import git
+
+    folders = [project_root, *map(str, Path(project_root).parents)]
+    if any(os.path.exists(place) and place != path("global", "") for each in folders for place in _project_files(each)):
+        return False
+    above = (place for folder in folders for place in _agents_files(folder))
+    return any(map(os.path.exists, above)) or bool(git.ask(project_root, "ls-files", "--", ":(glob)**/AGENTS.md"))
 
 
 def _read_if_possible(location: str) -> bytes:

@@ -29,7 +29,10 @@ def detach(
     command: list[str], environment: dict[str, str], cwd: str, output: int = subprocess.DEVNULL
 ) -> subprocess.Popen[bytes]:
     # The child must not inherit the hook's streams, or the host waits for it.
-    no_console = 0x00000008 | 0x00000200 if sys.platform == "win32" else 0  # DETACHED_PROCESS, NEW_PROCESS_GROUP
+    flags = 0
+    if sys.platform == "win32":
+        # Its children share its hidden console. With none, as under DETACHED_PROCESS, each would open a window.
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
     return subprocess.Popen(
         command,
         cwd=cwd,
@@ -38,5 +41,5 @@ def detach(
         stdout=output,
         stderr=output,
         start_new_session=True,
-        creationflags=no_console,
+        creationflags=flags,
     )

@@ -9,7 +9,17 @@ _MANAGED_FOLDERS = {"darwin": "/Library/Application Support/ClaudeCode", "win32"
 
 
 def config_dir() -> str:
-    return os.path.abspath(os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join("~", ".claude")))
+    return config_dirs()[0]
+
+
+def config_dirs() -> list[str]:
+    """Usage tools take a list, `a,b`, in CLAUDE_CONFIG_DIR. All are read for transcripts; the rest is in the first."""
+    named = os.path.expanduser(os.environ.get("CLAUDE_CONFIG_DIR", ""))
+    first, *others = (name.strip(" ") for name in named.split(","))
+    if others and os.path.isdir(named) and (os.path.isdir(os.path.join(named, "projects")) or not os.path.isdir(first)):
+        first, others = named, []  # one folder, with a comma in its name
+    names = (first or os.path.join("~", ".claude"), *filter(None, others))
+    return list(dict.fromkeys(os.path.abspath(os.path.expanduser(name)) for name in names))
 
 
 def managed_dir() -> str:
@@ -17,13 +27,26 @@ def managed_dir() -> str:
     return _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
 
 
+def managed_settings() -> list[str]:
+    """The administrator's settings files, the strongest first."""
+    drop_ins = os.path.join(managed_dir(), "managed-settings.d")
+    names = os.listdir(drop_ins) if os.path.isdir(drop_ins) and os.access(drop_ins, os.R_OK) else []
+    read = sorted((name for name in names if name.endswith(".json") and not name.startswith(".")), reverse=True)
+    return [*(os.path.join(drop_ins, name) for name in read), os.path.join(managed_dir(), "managed-settings.json")]
+
+
+def transcripts_dirs() -> list[str]:
+    return [os.path.join(folder, "projects") for folder in config_dirs()]
+
+
 def transcripts_dir() -> str:
-    return os.path.join(config_dir(), "projects")
+    """Where transcripts are looked for, to name in a message."""
+    return ", ".join(transcripts_dirs())
 
 
 def state(*parts: str) -> str:
     """A path under SPRAG_HOME, which is outside the plugin's data folder because uninstalling deletes that."""
-    home = os.environ.get("SPRAG_HOME")
+    home = os.path.expanduser(os.environ.get("SPRAG_HOME", ""))
     return os.path.join(os.path.abspath(home) if home else os.path.join(config_dir(), "sprag"), *parts)
 
 

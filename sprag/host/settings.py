@@ -43,9 +43,8 @@ def local_path(directory: str) -> str:
 
 def all_paths(directory: str) -> list[str]:
     """The files that apply to a session started in that folder, the strongest first."""
-    managed = os.path.join(paths.managed_dir(), "managed-settings.json")
     local = map(local_path, (directory, project.root(directory)))
-    return list(dict.fromkeys((managed, *local, project_path(directory), user_path())))
+    return list(dict.fromkeys((*paths.managed_settings(), *local, project_path(directory), user_path())))
 
 
 def read(path: str) -> dict[str, Any]:
@@ -80,7 +79,7 @@ def is_switched_on(layers: list[tuple[str, dict[str, Any]]], name: str) -> bool:
 def problems(directory: str) -> dict[str, str]:
     """For each settings file that exists, why the host drops it; an empty string if no reason is known."""
     found = {}
-    for path in filter(os.path.exists, all_paths(directory)):
+    for path in filter(gate.passes, filter(os.path.exists, all_paths(directory))):
         try:
             key = fatal_key(read(path))
             found[path] = Unusable(path, "install.bad_value", name=key).cause if key else ""
@@ -104,6 +103,18 @@ def plugin_switches(layers: list[tuple[str, dict[str, Any]]]) -> list[bool]:
         if isinstance(plugins := content.get("enabledPlugins"), dict):
             switches.update({name: on for name, on in plugins.items() if name.startswith("sprag@")})
     return list(switches.values())
+
+
+def hooks_switched_off(layers: list[tuple[str, dict[str, Any]]]) -> tuple[str, str] | None:
+    """The key that keeps the plugin's hooks from running, and the file that sets it."""
+    managed = [layer for layer in layers if layer[0] in paths.managed_settings()]
+    # The second key counts only in an administrator's files, and spares the plugins that they switch on.
+    counted = {"disableAllHooks": layers, "allowManagedHooksOnly": [] if any(plugin_switches(managed)) else managed}
+    for key, its_layers in counted.items():
+        path, value = next(((path, content[key]) for path, content in its_layers if key in content), ("", False))
+        if value is True:
+            return key, path
+    return None
 
 
 def plugin_disabled(layers: list[tuple[str, dict[str, Any]]]) -> bool:

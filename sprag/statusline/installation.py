@@ -25,6 +25,7 @@ KEY = "statusLine"
 REFRESH_SECONDS = 5
 _SCRIPT_NAME = "sprag-statusline.sh"
 _OUR_COMMAND = r"sh (?:[^\s'\"]*/sprag-statusline\.sh|'(?:[^']|'\"'\"')*/sprag-statusline\.sh')(?: --?[\w=,-]+)*"
+_WORD = r""""([^"]*)"|'([^']*)'|([^\s"']+)"""
 _BARE_SPRAG = r"[^|;&$`]*\b(?:sprag|claude-token-saver)(?:@\S+)?['\"]? (?:--[\w=-]+ )*(?:--)?statusline\b[^|;&$`]*"
 
 
@@ -58,7 +59,8 @@ def install(stack: bool | None) -> Outcome:
         owner, record = _owner(current), _record()
         was_above = record.get("above", "")
         if owner in ("absent", "foreign"):
-            record = {"previous": jsontext.source_of(settings.as_object(text), KEY)}
+            inner = record.get("inner", "") if was_above == _command_of(current) else was_above
+            record = {"previous": jsontext.source_of(settings.as_object(text), KEY), "inner": inner}
             if not jsontext.members(settings.as_object(text)):
                 record["blank"] = text
         previous = _command_of(json.loads(record.get("previous") or "null"))
@@ -67,7 +69,7 @@ def install(stack: bool | None) -> Outcome:
             record["above"] = previous if wanted else ""
         paths.make_state(SHIMS.name)
         files.write_atomic(_own_file("installed.json"), json.dumps(record).encode(), mode=0o600)
-        shims.write(script_path(), shims.statusline_script(record["above"]))
+        shims.write(script_path(), _script(record))
         action = "stacked" if record["above"] else "replaced" if previous else "added"
         if owner == "embedded":
             action = owner
@@ -123,7 +125,7 @@ def renew_shims() -> None:
     """Bring the shims that exist up to this version's text and place."""
     if os.path.exists(script_path()) and not shims.is_superseded():
         if record := _record():
-            shims.write(script_path(), shims.statusline_script(record.get("above", "")))
+            shims.write(script_path(), _script(record))
         if shims.is_ours(shims.command_path()):
             shims.write(shims.command_path(), shims.command_script())
 
@@ -135,13 +137,13 @@ def state(directory: str) -> State:
     except settings.Unusable:
         owner = "unreadable"
     strongest = next(((path, found[KEY]) for path, found in settings.in_force(directory) if KEY in found), None)
-    hidden = strongest and strongest[0] != settings.user_path() and _owner(strongest[1]) == "foreign"
+    hidden = strongest and strongest[0] != settings.user_path() and _SCRIPT_NAME not in _command_of(strongest[1])
     above = _record().get("above", "")
     command = _freshness(shims.command_path(), shims.command_script())
     return State(
         statusline=owner,
         stacked=bool(above) and owner in ("installed", "embedded"),
-        script=_freshness(script_path(), shims.statusline_script(above)),
+        script=_freshness(script_path(), _script(_record())),
         hidden_by=strongest[0] if strongest and hidden else "",
         command="taken" if command == "missing" and shims.other_command() else command,
         command_on_path=shims.command_on_path(),
@@ -156,7 +158,15 @@ def _owner(entry: object) -> str:
     command = _command_of(entry)
     if _SCRIPT_NAME in command:
         return "installed" if re.fullmatch(_OUR_COMMAND, command) else "embedded"
+    # Another tool's script that runs the line which it found at its own install.
+    named = (os.path.expandvars(os.path.expanduser("".join(word))) for word in re.findall(_WORD, command))
+    if any(os.path.isabs(path) and shims.mentions(path, _SCRIPT_NAME) for path in named):
+        return "embedded"
     return "absent" if entry is None else "foreign"
+
+
+def _script(record: dict[str, Any]) -> str:
+    return shims.statusline_script(record.get("above", ""), record.get("inner", ""))
 
 
 def _command_of(entry: object) -> str:
@@ -165,7 +175,10 @@ def _command_of(entry: object) -> str:
 
 
 def _record() -> dict[str, Any]:
-    """`previous` is the earlier setting's text, `above` the command to run first, `blank` a file that held nothing."""
+    """`previous` is the earlier setting's text, `above` the command to run first, `blank` a file that held nothing.
+
+    `inner` was `above` until another command took the setting.
+    """
     record = files.read_json(_own_file("installed.json"))
     return record if isinstance(record, dict) else {}
 

@@ -25,8 +25,15 @@ run() { export SPRAG_PYTHON="$python"; exec "$python" -I -S -X utf8 "$main" "$@"
 _ALONE = """present || exit 0
 run statusline "$@"
 """
-_STACKED = """payload=$(cat)
-above=$(printf '%s\\n' "$payload" | sh -c {command})
+# The command above may be another tool's that has wrapped this script. Called from within, it runs only what stood
+# above it before that, so no line is lost, none is drawn twice, and the two cannot call each other for ever.
+_STACKED = """case $SPRAG_NESTED in
+    '') ;;
+    1) export SPRAG_NESTED=2; exec sh -c {inner} ;;
+    *) exit 0 ;;
+esac
+payload=$(cat)
+above=$(printf '%s\\n' "$payload" | SPRAG_NESTED=1 sh -c {command})
 [ -z "$above" ] || printf '%s\\n' "$above"
 if present; then printf '%s\\n' "$payload" | run statusline "$@"; fi
 exit 0
@@ -36,9 +43,9 @@ run "$@"
 """
 
 
-def statusline_script(command_above: str) -> str:
+def statusline_script(command_above: str, inner: str) -> str:
     """Silent once Sprag is gone, while the user's own line above it goes on working."""
-    return _script(_STACKED.format(command=quote(command_above)) if command_above else _ALONE)
+    return _script(_STACKED.format(command=quote(command_above), inner=quote(inner)) if command_above else _ALONE)
 
 
 def command_script() -> str:
@@ -51,6 +58,10 @@ def command_path() -> str:
 
 def is_ours(path: str) -> bool:
     return not os.path.islink(path) and MARK.encode() in _content(path)[:200]
+
+
+def mentions(path: str, name: str) -> bool:
+    return os.path.isfile(path) and name.encode() in _content(path)
 
 
 def is_current(path: str, script: str) -> bool:

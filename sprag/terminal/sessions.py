@@ -63,11 +63,11 @@ def id_of(path: str) -> str:
 
 
 def _newest_first() -> list[str]:
-    top = paths.transcripts_dir()
+    tops = paths.transcripts_dirs()
     return [
         path
         for path, _, _ in sorted(discovery.everything(), key=lambda found: found[2], reverse=True)
-        if os.path.dirname(os.path.dirname(path)) == top and not discovery.agent_of(path)
+        if os.path.dirname(os.path.dirname(path)) in tops and not discovery.agent_of(path)
     ]
 
 

@@ -21,7 +21,8 @@ def everything() -> list[Found]:
 
 
 def walk() -> Iterator[Found]:
-    return _walk(paths.transcripts_dir(), 0)
+    for top in paths.transcripts_dirs():
+        yield from _walk(top, 0)
 
 
 def of_session(transcript_path: str) -> list[Found]:
@@ -33,7 +34,7 @@ def of_session(transcript_path: str) -> list[Found]:
 
 def find_session(session_id: str) -> str | None:
     """The main transcript of a session, if it still exists."""
-    folders = (entry.path for entry in _entries(paths.transcripts_dir()))
+    folders = (entry.path for top in paths.transcripts_dirs() for entry in _entries(top))
     candidates = (os.path.join(folder, os.path.basename(session_id) + ".jsonl") for folder in folders)
     return next((path for path in candidates if os.path.isfile(path)), None)
 

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from sprag.app import slash
+from sprag.host import background
 from sprag.host.hook import Event
 from sprag.store import index
+from tests.support.mounts import Mounts
 from tests.support.sandbox import wait_until_idle
 from tests.support.transcripts import Session
 
@@ -49,3 +51,17 @@ def test_slow_work_goes_on_and_its_answer_comes_with_the_next_prompt_once(box, m
     wait_until_idle(box.home)
     assert "1 request" in box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s")["systemMessage"]
     assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
+
+
+@pytest.mark.parametrize("spare_kilobytes", [0, 64])
+def test_a_command_that_meets_a_full_disk_says_so(box, spare_kilobytes):
+    Session(box).prompt("hello").say().save()
+    with Mounts(box) as mounts:
+        mounts.fill(box.config, spare_kilobytes)
+        said = answer(box, "scan")
+    assert "space" in said or "disk" in said
+
+
+def test_a_command_that_dies_without_a_word_is_not_called_done(box, monkeypatch):
+    monkeypatch.setattr(background, "sprag_command", lambda *arguments: ["sh", "-c", "exit 7"])
+    assert "exit code 7" in slash.answer_command(Event({"cwd": str(box.project), "command_name": "sprag"})).block

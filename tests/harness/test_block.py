@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -98,3 +100,36 @@ def test_a_link_to_agents_md_stays_a_link(box, file):
     file.symlink_to("AGENTS.md")
     box.run("harness", "init")
     assert file.is_symlink() and block.BEGIN in (box.project / "AGENTS.md").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("present", "chosen"),
+    [
+        ("AGENTS.md", "AGENTS.md"),
+        (".claude/AGENTS.md", ".claude/AGENTS.md"),
+        ("web/AGENTS.md", "AGENTS.md"),
+        ("AGENTS.md ../.claude/CLAUDE.md", "AGENTS.md"),
+        ("AGENTS.md CLAUDE.md", "CLAUDE.md"),
+        ("AGENTS.md CLAUDE.local.md", "CLAUDE.md"),
+        ("AGENTS.md ../CLAUDE.md", "CLAUDE.md"),
+    ],
+)
+def test_the_block_goes_where_it_loads_and_switches_nothing_off(box, present, chosen):
+    for name in present.split():
+        (box.project / name).parent.mkdir(exist_ok=True)
+        (box.project / name).write_bytes(b"# Shop\n")
+    subprocess.run("git init -q && git add .", shell=True, cwd=box.project, check=True)
+    box.run("harness", "init", "--project")
+    assert block.is_present(str(box.project / chosen))
+    assert (box.project / "CLAUDE.md").exists() == (chosen == "CLAUDE.md")
+    box.run("harness", "uninit", "--project")
+    assert not block.is_present(str(box.project / chosen))
+
+
+def test_doctor_names_a_bare_block_that_hides_agents_md_and_its_remedy_works(box, file):
+    box.run("harness", "init")
+    (box.project / "AGENTS.md").write_bytes(b"# Shop\n")
+    assert "keeps AGENTS.md from loading" in box.run("doctor", code=1).stdout
+    box.run("harness", "uninit")
+    box.run("harness", "init")
+    assert not file.exists() and block.is_present(str(box.project / "AGENTS.md"))

@@ -190,3 +190,23 @@ def test_a_value_that_makes_the_host_drop_the_file_is_named(box):
     save(box, {"cleanupPeriodDays": 0, "autoCompactWindow": 900_000})
     assert "a value for cleanupPeriodDays" in box.run("install").stdout
     assert box.json("compact-window")["source"] == "default"
+
+
+@pytest.mark.parametrize("wrapped", ["{command}", 'sh -c "$(cat ~/found)"'], ids=["in its script", "in another file"])
+def test_a_tool_that_has_wrapped_the_line_is_drawn_once_after_any_further_install(box, wrapped):
+    save(box, {"statusLine": OWN})
+    box.run("install")
+    ours = saved(box)["statusLine"]["command"]
+    (box.home / "found").write_text(ours, encoding="utf-8")
+    finite = '[ "$DEPTH" != xxx ] || exit 0; export DEPTH="x$DEPTH"'
+    (box.home / "meter.sh").write_text(f"{finite}\necho meter\n{wrapped.format(command=ours)}\n", encoding="utf-8")
+    for _ in range(2):
+        save(box, {"statusLine": {"type": "command", "command": "sh ~/meter.sh"}})
+        box.run("install")
+        assert lines(box) == ["meter", "mine: Opus 5.6", "sprag"]
+
+
+def test_a_command_that_cannot_be_written_fails_the_install(box):
+    (box.home / ".local").touch()
+    assert "cannot write" in box.run("install", code=1).stdout
+    assert lines(box) == ["sprag"]

@@ -13,7 +13,9 @@ from collections.abc import Iterator
 from sprag import __version__, files, packages
 from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
 from sprag.config import validity
-from sprag.host import background, paths, settings
+from sprag.errors import LinkRefused
+from sprag.harness import block
+from sprag.host import background, gate, paths, project, settings
 from sprag.messages import t
 from sprag.packages import build
 from sprag.statusline import installation
@@ -56,8 +58,10 @@ def environment(directory: str) -> Iterator[Finding]:
 
 def plugin(directory: str) -> Iterator[Finding]:
     layers = settings.in_force(directory)
-    if next((content["disableAllHooks"] for _, content in layers if "disableAllHooks" in content), False) is True:
-        yield Finding(PROBLEM, t("doctor.hooks_off"), t("doctor.hooks_on"))
+    if switch := settings.hooks_switched_off(layers):
+        key, path = switch
+        remedy = t("doctor.ask_administrator" if path in paths.managed_settings() else "doctor.hooks_on")
+        yield Finding(PROBLEM, t("doctor.hooks_off", name=key, path=path), remedy)
     elif settings.plugin_disabled(layers):
         yield Finding(PROBLEM, t("doctor.plugin_disabled"), t("doctor.enable_plugin"))
     elif settings.plugin_switches(layers) or os.environ.get("CLAUDE_PLUGIN_ROOT"):
@@ -106,6 +110,14 @@ def configuration(directory: str) -> Iterator[Finding]:
         yield Finding(PROBLEM, problem.partition("\n")[0], t("doctor.fix_config"))
     elif not broken:
         yield Finding(OK, t("doctor.settings_valid"))
+    for path in settings.all_paths(directory):
+        try:
+            gate.check(path)
+        except LinkRefused as error:
+            yield Finding(NOTE, t("doctor.settings_linked", cause=error.strerror))
+            break
+    if block.hides_agents_file(project.root(directory)):
+        yield Finding(PROBLEM, t("doctor.agents_file_hidden"), t("doctor.move_block"))
 
 
 def _milliseconds(hook: str, payload: object, scratch: str) -> float:

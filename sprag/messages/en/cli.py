@@ -31,6 +31,8 @@ MESSAGES = {
     "slash_still_running": "This takes longer, and goes on in the background. "
     "The answer will come with your next prompt.",
     "slash_finished": "Your earlier `{sprag}` has finished:\n{answer}",
+    "slash_no_answer": "The command failed with exit code {code}, and gave no reason. Try it in a shell.",
+    "slash_lost": "The command may have failed: its answer could not be written in full ({cause}).",
     "slash_cut": "… The rest is cut. Run the command in a shell to see it all.",
     "slash_failed": "Sprag could not run the command ({cause}). `sprag doctor` in a shell names the remedy.",
     "upkeep_fetching": "Sprag is downloading its pinned packages in the background, once. `{sprag}` works meanwhile.",

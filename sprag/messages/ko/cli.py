@@ -30,6 +30,8 @@ MESSAGES = {
     "slash_done": "끝났습니다.",
     "slash_still_running": "시간이 더 걸려 백그라운드에서 계속합니다. 결과는 다음 프롬프트와 함께 보여 드립니다.",
     "slash_finished": "앞서 실행한 `{sprag}` 명령이 끝났습니다.\n{answer}",
+    "slash_no_answer": "명령이 이유를 남기지 않고 실패했습니다(종료 코드 {code}). 셸에서 실행해 보세요.",
+    "slash_lost": "명령이 실패했을 수 있습니다. 결과를 끝까지 저장하지 못했습니다({cause}).",
     "slash_cut": "… 나머지는 잘랐습니다. 전부 보려면 셸에서 실행하세요.",
     "slash_failed": "명령을 실행하지 못했습니다({cause}). 셸에서 `sprag doctor`로 해결 방법을 확인하세요.",
     "upkeep_fetching": "Sprag가 패키지를 백그라운드에서 한 번 내려받습니다. 그동안에도 `{sprag}`를 쓸 수 있습니다.",

@@ -27,19 +27,20 @@ def run(args: Namespace, context: Context) -> int:
         context.say(t("install.hidden", path=text.path(hidden_by)))
     if cause := settings.problems(context.directory).get(settings.user_path()):
         context.say(t("install.dropped", cause=cause))
-    context.say(_add_command())
+    code = 0
+    try:
+        context.say(_add_command())
+    except OSError as error:
+        context.say(t("install.command_failed", path=text.path(shims.command_path()), reason=error.strerror))
+        code = 1
     context.say(t("install.next"))
     background.start("scan", "--quiet")
-    return 0
+    return code
 
 
 def _add_command() -> str:
     path = shims.command_path()
-    try:
-        taken = installation.add_command()
-    except OSError as error:
-        return t("install.command_failed", path=text.path(path), reason=error.strerror)
-    if taken:
+    if taken := installation.add_command():
         return t("install.command_taken", path=text.path(taken))
     if shims.command_on_path():
         return t("install.command", path=text.path(path))

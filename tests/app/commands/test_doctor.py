@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from sprag import packages
+from sprag.app.doctor import installation
+from sprag.host import paths
 from tests.support import FIXTURES
 from tests.support.transcripts import Session
 
@@ -73,3 +75,32 @@ def test_its_output_is_safe_to_paste(box):
     (box.state / "faults.log").unlink()
     assert "1× Stop harness, KeyError, a.py:1 f" in output
     assert [word for word in (str(box.home), "shop", "private", "123456789012") if word in output] == []
+
+
+def test_hooks_switched_off_at_the_root_are_seen_from_a_subfolder(box):
+    for folder in (".claude", "web"):
+        (box.project / folder).mkdir()
+    (box.project / ".claude" / "settings.local.json").write_text('{"disableAllHooks": true}', encoding="utf-8")
+    said = box.run("doctor", cwd=box.project / "web", code=1).stdout
+    assert "`disableAllHooks` is set in <project>/.claude/settings.local.json" in said
+
+
+@pytest.mark.parametrize(
+    ("main", "drop_in", "named"),
+    [
+        ({"allowManagedHooksOnly": True}, {}, "managed-settings.json"),
+        ({}, {"disableAllHooks": True}, "10-hooks.json"),
+        ({"allowManagedHooksOnly": True}, {"allowManagedHooksOnly": False}, None),
+        ({"allowManagedHooksOnly": True}, {"enabledPlugins": {"sprag@sprag": True}}, None),
+    ],
+)
+def test_an_administrators_settings_are_named(box, monkeypatch, main, drop_in, named):
+    managed = box.home / "managed"
+    (managed / "managed-settings.d").mkdir(parents=True)
+    (managed / "managed-settings.json").write_text(json.dumps(main), encoding="utf-8")
+    (managed / "managed-settings.d" / "10-hooks.json").write_text(json.dumps(drop_in), encoding="utf-8")
+    (box.config / "settings.json").write_text('{"allowManagedHooksOnly": true}', encoding="utf-8")  # has no effect
+    monkeypatch.setattr(paths, "managed_dir", lambda: str(managed))
+    [finding] = installation.plugin(str(box.project))
+    assert (finding.status == "problem") == bool(named)
+    assert not named or (named in finding.detail and "administrator" in finding.remedy)
