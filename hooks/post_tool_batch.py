@@ -8,6 +8,7 @@ with Hook("PostToolBatch") as hook:
 
         hook.run(rules.end_reminders)
         hook.run(rules.send_new_rules)
+        hook.run(repeats.notice_unreported_failures)
         hook.run(repeats.tell_subagent_news)
     with hook.feature("routing"):
         from sprag.routing import hooks as routing

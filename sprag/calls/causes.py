@@ -20,7 +20,7 @@ class Cause:
     def __init__(self, name: str, told_by: str, phrases: str, advice: str, example: str, local: bool = False) -> None:
         self.name, self.told_by, self.local = name, told_by, local
         self.phrases = phrases.split("|")  # plain text in lower case
-        self.advice = advice
+        self.advice = advice  # empty where the cause alone does not tell the remedy
         self.example = example  # a line that the tests expect to have this cause
 
 
@@ -30,7 +30,7 @@ CAUSES = (
         "no-upstream",
         NOTHING,
         "has no upstream branch",
-        "set the upstream on a branch's first push",
+        "use `git push -u origin HEAD` for a branch's first push",
         "fatal: The current branch cart has no upstream branch.",
     ),
     Cause(
@@ -60,14 +60,14 @@ CAUSES = (
         "empty-glob",
         NOTHING,
         "no matches found:",
-        "quote globs and brackets, which zsh would expand",
+        "",
         "(eval):1: no matches found: app/[id]",
     ),
     Cause(
         "equals-word",
         NOTHING,
         "= not found",
-        "quote a word that starts with =, which zsh would expand",
+        "",
         "(eval):1: == not found",
     ),
     Cause(
@@ -75,7 +75,7 @@ CAUSES = (
         NOTHING,
         "invalid command code|extra characters at the end of|command a expects|command c expects|command i expects"
         "|undefined label|-i may not be used with stdin",
-        "give this system's sed an empty suffix: sed -i ''",
+        "",
         'sed: 1: "a.py": invalid command code .',
     ),
     Cause(
@@ -93,7 +93,7 @@ CAUSES = (
         "|protected branch|repository rule violations|index.lock|is already checked out at|already used by worktree"
         "|upstream branch of your current branch does not match|must first push the current branch"
         "|refusing to merge unrelated|working directory not clean",
-        "check the repository's state first",
+        "",
         "error: cannot rebase: You have unstaged changes.",
     ),
     Cause(
@@ -118,7 +118,7 @@ CAUSES = (
         "commit-message",
         NOTHING,
         "commit-msg script failed|commit-msg hook|may not be empty [|commit message must|invalid commit message",
-        "follow the project's format for commit messages",
+        "",
         "husky - commit-msg script failed (code 1)",
     ),
     Cause(
@@ -140,7 +140,7 @@ CAUSES = (
         "encoding",
         PHRASE,
         "codec can't decode|codec can't encode|unmappable character",
-        "name the text's encoding",
+        "",
         "UnicodeDecodeError: 'cp949' codec can't decode byte 0xe2",
     ),
     Cause(
@@ -156,7 +156,7 @@ CAUSES = (
         PROGRAM,
         "command not found|is not recognized as|executable file not found|no version is set for command"
         "|was not found; run",
-        "use a program that is installed",
+        "",
         "bash: rg: command not found",
     ),
     Cause(
@@ -175,7 +175,7 @@ CAUSES = (
         "|could not locate gemfile|there is no pom|not a git repository|no configuration file|no rakefile found"
         "|could not read package.json|does not contain a gradle build|could not find a pyproject.toml"
         "|no `pyproject.toml` found|specify a project or solution file|specify which project or solution",
-        "change to the folder that holds the project's build file first",
+        "",
         "fatal: not a git repository",
         local=True,
     ),
@@ -187,7 +187,7 @@ CAUSES = (
         "|missing required provider|error acquiring the state lock|did not initialize yet|already activated|eresolve"
         "|outdated_lockfile|lock file needs to be updated|in locally installed gems|are in sync"
         "|executable doesn't exist at|changed significantly since|running scripts is disabled",
-        "do the set-up step that the tool names first",
+        "",
         "missing go.sum entry for module",
     ),
     Cause(
@@ -195,7 +195,7 @@ CAUSES = (
         PHRASE,
         "not a tty|a terminal is required|terminal prompts disabled|non-interactive|not a terminal"
         "|cannot open display|missing x server|inappropriate ioctl|not running interactively",
-        "use the form that needs no terminal",
+        "",
         "the input device is not a TTY",
     ),
     Cause(
@@ -204,7 +204,7 @@ CAUSES = (
         "no module named|cannot find module|cannot find package|cannot load such file|could not find gem"
         "|no required module provides package|classnotfoundexception|noclassdeffounderror|can't locate "
         "|there is no package called|could not find or load main class|err_unknown_file_extension",
-        "run it in the environment that has the module",
+        "",
         "ModuleNotFoundError: No module named 'yaml'",
     ),
     Cause(
@@ -217,7 +217,7 @@ CAUSES = (
         "|unsupported engine|requires the features|requires cgo|exec format error|no matching manifest"
         "|bad interpreter|digital envelope routines|heap out of memory|outofmemoryerror|on the stable release channel"
         "|cannot use import statement|is not defined in es module",
-        "use the toolchain and flags that the project needs",
+        "",
         "ld: cannot find -lssl",
     ),
     Cause(
@@ -228,7 +228,7 @@ CAUSES = (
         "|flag provided but not defined|unknown command|no such command|no such subcommand|is not a git command"
         "|is not a docker command|unknown json field|invalid choice|arguments are required|bad substitution"
         "|unknown primary|read-only variable|is not a valid statement separator|parameter cannot be found",
-        "check the installed version's --help first",
+        "",
         "error: unknown option '--fast'",
     ),
     Cause(
@@ -262,7 +262,7 @@ CAUSES = (
         LINE,
         "environment variable|env var|must be set|is not set|unbound variable|no value for required variable"
         "|must specify a region|improperlyconfigured",
-        "load the settings that it needs first",
+        "",
         "DATABASE_URL must be set",
     ),
     Cause(
@@ -270,10 +270,10 @@ CAUSES = (
         LINE,
         "permission denied|eacces|eperm|operation not permitted|read-only file system|access is denied"
         "|don't have write permissions|must be run as root|are you root",
-        "use a way that needs no more rights, or ask the user",
+        "",
         "mkdir: /opt/shop: Permission denied",
     ),
-    Cause("directory", LINE, "is a directory", "list it instead of reading it", "cat: src: Is a directory", local=True),
+    Cause("directory", LINE, "is a directory", "", "cat: src: Is a directory", local=True),
 )
 OF_THE_SHELL = ("empty-glob", "equals-word")  # no one command's fault
 # Causes whose signature keeps names, which may turn out to be incidental.
@@ -281,6 +281,5 @@ NAMING = ("", *(cause.name for cause in CAUSES if cause.told_by in (LINE, MODULE
 ADVICE = {
     **{cause.name: cause.advice for cause in CAUSES},
     "blocked-sleep": "run the command in the background, or wait with an until-loop, instead of sleeping first",
-    "no-helper": "use only the agents and skills that this session lists",
     "site-refuses": "use the site's API or ask the user for the content; never pose as a browser",
 }

@@ -7,7 +7,7 @@ from sprag.calls.parse import Command, parse
 from sprag.calls.vocabulary import holds
 from sprag.transcript import tools
 
-VERSION = 3  # raise it when a change here should reclassify stored history
+HIDDEN = "Exit code 0\n"  # starts the error of a failure that a pipe hid
 
 REJECTED = "rejected"  # by the user
 DENIED = "denied"  # by a permission rule or a hook, Sprag's included
@@ -25,6 +25,7 @@ _FILE_TOOLS = tools.EDITING | (tools.LOOKING - {"WebFetch", "WebSearch"})
 _WEB_REFUSALS = ("403", "401", "robots", "unable to fetch", "forbidden", "unable to verify", "not allowed")
 _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "could not find", "not found")
 _PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff", "git diff", "git log", "git show", "git grep")
+_FILTERS = ("head", "tail", "grep", "sort", "tee", "wc", "cut", "echo", "true")
 _ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting", "encoding")
 _SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
 _SELF_EVIDENT_WORDS = 5  # such a diagnosis is the same whichever script, task or program relays it
@@ -71,7 +72,7 @@ def classify(tool: str, target: str, error_text: str, denial: str | None = None)
         return _of_tool(tool, target, error)
     if "<tool_use_error>" in error_text or "shell cwd recovered" in lowered:
         return Failure(MECHANICS)
-    found = _of_command_line(target, error.partition("\n")[2] if exited else error)
+    found = _of_command_line(target, error.partition("\n")[2] if exited else error, error.startswith(HIDDEN))
     # With no exit code, text that sounds like no error may be the user's own words of refusal.
     return found if exited or found.kind != UNCLEAR else Failure(UNCLEAR)
 
@@ -107,8 +108,10 @@ def _of_tool(tool: str, target: str, error: str) -> Failure:
     return Failure(MISTAKE, f"{owner} {diagnostics.essence(line)}", line, known[0].name if known else "")
 
 
-def _of_command_line(target: str, output: str) -> Failure:
+def _of_command_line(target: str, output: str, hidden: bool) -> Failure:
     commands = [command for command in parse(target) if command.words]
+    while hidden and commands[1:] and commands[-1].program in _FILTERS and f"{commands[-1].program}:" not in output:
+        commands.pop()  # it is the one that exited 0
     lines, lowered = diagnostics.telling_lines(output), "\n" + output.lower() + "\n"
     if any(programs.shape(command) in _PRINTERS and command.joiner != "|" for command in commands):
         lines = _without_file_contents(lines, commands)

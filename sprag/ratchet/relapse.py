@@ -16,13 +16,19 @@ def relapsed_rule(
     rules: Sequence[RatchetRule], tool: str, target: str, error_text: str, time: float
 ) -> RatchetRule | None:
     """The first rule, among those in force at that time, that this error breaks."""
-    return broken_by(rules, triggers.Call(tool, target), failures.classify(tool, target, error_text), time)
+    from sprag.ratchet.repeats import lessons, queries
+    from sprag.ratchet.repeats.lessons.case import Case
+
+    case = Case(queries.FailedCall(tool, target, error_text))
+    lesson = lessons.recognise(case)
+    names = (*digests(case.signature), *digests(lesson.key if lesson else ""))
+    return broken_by(rules, triggers.Call(tool, target), case.failure, names, time)
 
 
 def broken_by(
-    rules: Sequence[RatchetRule], call: triggers.Call, failure: failures.Failure, time: float
+    rules: Sequence[RatchetRule], call: triggers.Call, failure: failures.Failure, names: Sequence[str], time: float
 ) -> RatchetRule | None:
-    names = digests(failure.signature)
+    """`names` are the digests that the failure is known by."""
     return next((rule for rule in rules if breaks(rule, call, failure, names) and rule.since <= time), None)
 
 

@@ -67,6 +67,8 @@ CHIP: Value[Chip] = Value(PROJECT, "ratchet-chip", from_history=True)
 SIGHTINGS = Folder("sightings", from_history=True, lifetime=DAY)
 # By id and outline, since a new store numbers from F1 again: the user was told of the candidate.
 CANDIDATE_TOLD = Mark(USER, "candidate-told-{}-{}")
+# When the user was last told of a candidate.
+LAST_ANNOUNCED: Value[float] = Value(PROJECT, "ratchet-announced")
 # By rule: the user was told of a relapse.
 RELAPSE_TOLD = Mark(SESSION, "ratchet-relapse-told-{}")
 # The candidates' ids and rules' keys that subagents ran into. A subagent's hooks cannot reach the user.

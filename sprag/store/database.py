@@ -19,6 +19,7 @@ MIGRATIONS = (
     "007_offers.sql",
     "008_calls.sql",
     "009_version.sql",
+    "010_lessons.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

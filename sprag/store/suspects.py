@@ -14,6 +14,7 @@ _SIGNS = (
         "is a directory",
         "ignored by",
         "no go files",
+        "no test",
     ),
 )
 # Starts of lines of source, diffs, lists and tables.

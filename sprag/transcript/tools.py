@@ -12,6 +12,7 @@ SHELL = frozenset(("Bash", "PowerShell"))
 EDITING = frozenset(("Edit", "MultiEdit", "Write", "NotebookEdit"))
 LOOKING = frozenset(("Read", "Grep", "Glob", "LS", "NotebookRead", "WebFetch", "WebSearch"))
 DELEGATING = frozenset(("Agent", "Task"))
+UNSANDBOXED = "dangerouslyDisableSandbox"  # an argument of a shell call
 
 _TOLD_BY_TARGET = SHELL | EDITING | LOOKING | DELEGATING
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
@@ -32,7 +33,7 @@ def target(tool: str, arguments: dict[str, Any]) -> str:
 
 def forms(tool: str, arguments: dict[str, Any]) -> str:
     """JSON of each argument's type, for a tool whose target says too little. No value is kept, but for a `*`."""
-    if tool in _TOLD_BY_TARGET:
+    if tool in _TOLD_BY_TARGET and not arguments.get(UNSANDBOXED):
         return ""
     named = [(name, value) for name, value in arguments.items() if name.replace("-", "_").isidentifier()]
     types = {

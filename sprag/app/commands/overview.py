@@ -50,7 +50,7 @@ def run(args: Namespace, context: Context) -> int:
         return 0
     _show(args, context, "cost", _cost_lines(db, usage, window, context.now))
     here = project.key(context.project)
-    failures = sorted(candidates.open_candidates(db), key=lambda each: here not in each.projects)
+    failures = candidates.open_candidates(db, here)
     in_force = len(rules.in_scope(context.project))
     _show(args, context, "failures", _failure_lines(db, failures, in_force))
     routes = _routes(db, table, context.now, latest)
@@ -119,7 +119,7 @@ def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float
 
 
 def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
-    lines = [notices.headline(db, each) for each in failures[:SHOWN]] or [t("overview.no_failures")]
+    lines = [notices.headline(each) for each in failures[:SHOWN]] or [t("overview.no_failures")]
     counts = []
     if len(failures) > SHOWN:
         counts.append(t("overview.more", n=len(failures) - SHOWN))
@@ -138,8 +138,8 @@ def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: fl
 
 
 def _next_step(context: Context, failures: list[candidates.Candidate], routes: list[RouteCandidate]) -> tuple[str, str]:
-    if failures:
-        scope = "global" if len(failures[0].projects) > 1 else "project"
+    if failures and failures[0].draft.ready:
+        scope = failures[0].draft.scope
         return f"ratchet promote {failures[0].id} --{scope}", t("overview.why_promote", id=failures[0].id)
     if routes:
         return "route-scan", t("overview.why_route", id=routes[0].number)

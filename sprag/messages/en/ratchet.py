@@ -67,6 +67,9 @@ MESSAGES = {
     "candidate_seen": "    Seen     {place}",
     "candidate_draft": "    Rule     {draft}",
     "candidate_promote": "    Promote  {command}",
+    "no_remedy": "None yet: your history shows no safe remedy. Say what to do, in your own words.",
+    "promoted_without_remedy": "This rule names no remedy, so it may not help. "
+    'Reword it: {sprag} ratchet edit {number} "…" --{scope}',
     "more_candidates": "{n} more: {sprag} ratchet candidates --all",
     "candidates_hint": 'Add --text "…" to word a rule yourself. To drop a candidate: {sprag} ratchet dismiss {id}',
     "dismissed_hint": "To propose one again: {sprag} ratchet dismiss {id} --undo",
@@ -137,11 +140,11 @@ MESSAGES = {
     "ask": "Sprag rule: {rule}",
     "notice_repeat": "Sprag: this has failed before. {id}  {what}\n"
     "  First {first}, now {latest}.\n"
-    "  Make it a rule: {sprag} ratchet promote {id} --project (or --global). See the draft: {sprag} ratchet show {id}",
+    "  Make it a rule: {sprag} ratchet promote {id} --{scope}. See the draft: {sprag} ratchet show {id}",
     "notice_new": "Sprag: {n} failures keep coming back.\n{lines}\n"
-    "See the drafts: {sprag} ratchet candidates. Make one a rule: {sprag} ratchet promote {id} --project (or --global)",
+    "See the drafts: {sprag} ratchet candidates. Make one a rule: {sprag} ratchet promote {id} --{scope}",
     "notice_new_one": "Sprag: a failure keeps coming back.\n{lines}\n"
-    "See the draft: {sprag} ratchet show {id}. Make it a rule: {sprag} ratchet promote {id} --project (or --global)",
+    "See the draft: {sprag} ratchet show {id}. Make it a rule: {sprag} ratchet promote {id} --{scope}",
     "notice_relapse": "Sprag: a relapse, despite {scope} rule {number}: {rule}",
     "notice_overflow": "Sprag: the rules exceed the hook's 10,000 characters, so {n} of them are not loaded. "
     "See {sprag} ratchet list, then prune or shorten some.",

@@ -67,6 +67,9 @@ MESSAGES = {
     "candidate_seen": "    발생  {place}",
     "candidate_draft": "    규칙  {draft}",
     "candidate_promote": "    등록  {command}",
+    "no_remedy": "아직 없습니다. 기록에서 안전한 해결책을 찾지 못했으니 어떻게 할지 직접 적으십시오.",
+    "promoted_without_remedy": "이 규칙에는 해결책이 없어 도움이 되지 않을 수 있습니다. "
+    '문장 수정: {sprag} ratchet edit {number} "…" --{scope}',
     "more_candidates": "{n}개 더 보기: {sprag} ratchet candidates --all",
     "candidates_hint": '문장을 직접 쓰려면 --text "…"를 붙이십시오. 후보 제외: {sprag} ratchet dismiss {id}',
     "dismissed_hint": "다시 제안받으려면: {sprag} ratchet dismiss {id} --undo",
@@ -137,11 +140,11 @@ MESSAGES = {
     "ask": "Sprag 규칙: {rule}",
     "notice_repeat": "Sprag: 전에도 발생한 실패입니다. {id}  {what}\n"
     "  처음: {first}, 이번: {latest}\n"
-    "  규칙 등록: {sprag} ratchet promote {id} --project (또는 --global). 초안 보기: {sprag} ratchet show {id}",
+    "  규칙 등록: {sprag} ratchet promote {id} --{scope}. 초안 보기: {sprag} ratchet show {id}",
     "notice_new": "Sprag: 실패 {n}가지가 되풀이되고 있습니다.\n{lines}\n"
-    "초안 보기: {sprag} ratchet candidates. 규칙 등록: {sprag} ratchet promote {id} --project (또는 --global)",
+    "초안 보기: {sprag} ratchet candidates. 규칙 등록: {sprag} ratchet promote {id} --{scope}",
     "notice_new_one": "Sprag: 같은 실패가 되풀이되고 있습니다.\n{lines}\n"
-    "초안 보기: {sprag} ratchet show {id}. 규칙 등록: {sprag} ratchet promote {id} --project (또는 --global)",
+    "초안 보기: {sprag} ratchet show {id}. 규칙 등록: {sprag} ratchet promote {id} --{scope}",
     "notice_relapse": "Sprag: {scope} 규칙 {number}번이 있는데도 실패가 재발했습니다: {rule}",
     "notice_overflow": "Sprag: 규칙이 훅 한도인 10,000자를 넘어 {n}개를 전달하지 못했습니다. "
     "{sprag} ratchet list로 확인하고 줄이거나 정리하십시오.",

@@ -10,7 +10,6 @@ from sprag.ratchet.commands import choice
 from sprag.ratchet.repeats import candidates, notices
 from sprag.ratchet.repeats import queries as ratchet_queries
 from sprag.ratchet.repeats.candidates import Candidate
-from sprag.ratchet.repeats.drafts import Draft
 from sprag.store import queries
 from sprag.terminal import history, periods
 from sprag.terminal.context import Context
@@ -27,8 +26,7 @@ def list_candidates(args: Namespace, context: Context) -> int:
         found = [each for each in found if wanted.intersection(each.projects)]
     if args.days:
         found = [each for each in found if each.time >= periods.start_of_days(args.days, context.now)]
-    here = project.key(context.project)
-    found.sort(key=lambda each: (here not in each.projects, context.now - each.time > notices.STALE_AFTER))
+    found = candidates.as_shown(found, project.key(context.project))
     notices.renew_chips(db)
     if args.json:
         context.json({"candidates": [as_json(db, each) for each in found]})
@@ -61,20 +59,20 @@ def dismiss(args: Namespace, context: Context) -> int:
 
 def describe(db: sqlite3.Connection, candidate: Candidate, places: int) -> str:
     """With the first place and the latest ones, `places` in all."""
-    draft, occurrences = Draft(db, candidate), candidate.occurrences
+    draft, occurrences = candidate.draft, candidate.occurrences
     named = [occurrences[0], *occurrences[1:][1 - places :]]
     lines = [
         t("ratchet.candidate", id=candidate.id, what=draft.what, times=len(occurrences), n=len(candidate.sessions)),
         t("ratchet.candidate_error", error=draft.error),
         *(t("ratchet.candidate_seen", place=notices.place(occurrence[0])) for occurrence in named),
-        t("ratchet.candidate_draft", draft=draft.text),
-        t("ratchet.candidate_promote", command=_promote_command(candidate)),
+        t("ratchet.candidate_draft", draft=draft.text if draft.ready else t("ratchet.no_remedy")),
+        t("ratchet.candidate_promote", command=_promote_command(candidate) + ("" if draft.ready else ' --text "…"')),
     ]
     return "\n".join(lines)
 
 
 def as_json(db: sqlite3.Connection, candidate: Candidate) -> dict[str, Any]:
-    draft = Draft(db, candidate)
+    draft = candidate.draft
     return {
         "id": candidate.id,
         "tool_use_ids": [row["call"] for row in candidate.failures],
@@ -86,6 +84,8 @@ def as_json(db: sqlite3.Connection, candidate: Candidate) -> dict[str, Any]:
         "call": draft.what,
         "error": draft.error,
         "draft": draft.text,
+        "ready": draft.ready,
+        "scope": draft.scope,
         "on": draft.on,
         "unless": draft.unless,
         "command": _promote_command(candidate),
@@ -93,5 +93,4 @@ def as_json(db: sqlite3.Connection, candidate: Candidate) -> dict[str, Any]:
 
 
 def _promote_command(candidate: Candidate) -> str:
-    scope = "global" if len(candidate.projects) > 1 else "project"
-    return t("cli.prog", command=f"ratchet promote {candidate.id} --{scope}")
+    return t("cli.prog", command=f"ratchet promote {candidate.id} --{candidate.draft.scope}")

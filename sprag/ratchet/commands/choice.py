@@ -54,7 +54,7 @@ def is_candidate_id(word: str) -> bool:
 
 def candidate_named(db: sqlite3.Connection, word: str) -> candidates.Candidate:
     number = int(word.lstrip("Ff#")) if is_candidate_id(word) else 0
-    found = next((each for each in candidates.find(db) if each.number == number), None)
+    found = candidates.named(db, number)
     if found is None:
         raise SpragError(t("ratchet.no_candidate", id=text.plain(word)))
     return found

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from argparse import Namespace
 from typing import Any
@@ -15,7 +16,7 @@ from sprag.ratchet import rules
 from sprag.ratchet.commands import choice
 from sprag.ratchet.commands.choice import label
 from sprag.ratchet.repeats import candidates, findings, notices
-from sprag.ratchet.repeats.drafts import Draft
+from sprag.ratchet.repeats.fixes import Fix
 from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers, validity
 from sprag.ratchet.rules.presets import PRESETS
 from sprag.ratchet.tracking import record
@@ -34,9 +35,10 @@ def promote(args: Namespace, context: Context) -> int:
     candidate = choice.candidate_named(db, args.words[0]) if db and from_candidate else None
     details: dict[str, Any] = {}
     if db and candidate:
-        draft = Draft(db, candidate)
+        draft = candidate.draft
         wording = edits.clean(args.text) if args.text else draft.text
-        details = {"on": draft.on, "unless": draft.unless, "signature": candidate.signatures, "fix": draft.fix}
+        details = {"on": draft.on, "unless": draft.unless, "signature": candidate.signatures}
+        details["fix"] = "" if args.text and args.on else draft.fix  # else the rule is the user's own in all
     else:
         wording = edits.clean(" ".join(args.words))
     details = validity.checked(vars(args), details)
@@ -62,6 +64,8 @@ def promote(args: Namespace, context: Context) -> int:
         attributes = edits.allow_merges(root) if scope == "project" else ""
         if db:
             notices.renew_chips(db)
+    if candidate and not candidate.draft.ready and not args.text:
+        context.warn(t("ratchet.promoted_without_remedy", number=rule.number, scope=scope))
     if args.json:
         context.json({"rule": record.describe(rule), "replay": replay_json(replay), "written": not args.dry_run})
         return 0
@@ -116,11 +120,18 @@ def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bo
         raise SpragError(t("ratchet.would_block_fix", fix=text.clip(text.plain(rule.fix), 120)))
     for call in replay.fired_failed[-_FIXES_EXAMINED:] if db and not rule.fix else ():
         assert db is not None
-        tool, failure, fix, _ = findings.examine(db, call)
-        if not fix or not fix.command or fix.coded or failure.kind != failures.MISTAKE:
+        case = findings.examine(db, call)
+        fix = case.fix
+        if not fix or not fix.command or not _asks_for(rule, fix) or case.failure.kind != failures.MISTAKE:
             continue
-        if triggers.Call(tool, fix.line).only(fix.command).fires(rule.on, rule.unless):
+        if triggers.Call(case.tool, fix.line).only(fix.command).fires(rule.on, rule.unless):
             raise SpragError(t("ratchet.would_block_fix", fix=text.clip(text.plain(fix.line), 120)))
+
+
+def _asks_for(rule: RatchetRule, fix: Fix) -> bool:
+    """Whether a typed rule names what cured a failure. One that does not means to stop the command, cured or not."""
+    cure, said = (set(re.findall(r"[a-z]{3,}", each.lower())) for each in (fix.remedy, rule.text))
+    return not fix.coded and any(word not in " ".join(rule.on) for word in cure & said)
 
 
 def say_trigger(context: Context, replay: record.Record) -> None:

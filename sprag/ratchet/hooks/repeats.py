@@ -9,8 +9,12 @@ from sprag.ratchet import state
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from sprag.ratchet.repeats.queries import FailureRow
     from sprag.ratchet.rules import RatchetRule
+
+_REFUSALS = ("<tool_use_error>", "PreToolUse:", "Hook PreToolUse:", "Permission to use ")
 
 
 def announce_candidates(event: Event) -> Answer | None:
@@ -25,43 +29,73 @@ def announce_candidates(event: Event) -> Answer | None:
     from sprag.messages import t
     from sprag.ratchet.repeats import notices
 
+    key = project.key(event.project)
+    if notices.is_quiet(key, event.now):
+        return None
     db = database.connect(database.HOOK_WAIT)
-    new = notices.claim_newest(db, project.key(event.project), event.now)
+    new = notices.claim_costliest(db, key, event.now)
     if not new:
         return None
     ids = ", ".join(each.id for each in new)
-    lines = "\n".join(f"  {notices.headline(db, each)}" for each in new)
+    lines = "\n".join(f"  {notices.headline(each)}" for each in new)
     return Answer(
         context=f"Sprag showed the user repeated failures ({ids}). The user decides on rules.",
-        message=t("ratchet.notice_new", n=len(new), lines=lines, id=new[0].id),
+        message=t("ratchet.notice_new", n=len(new), lines=lines, id=new[0].id, scope=new[0].draft.scope),
     )
 
 
 def notice_relapse_or_repeat(event: Event) -> Answer | None:
     if event.payload.get("is_interrupt") is True:
         return None
-    from sprag.calls import failures
-    from sprag.ratchet import relapse, rules
-    from sprag.ratchet.rules import triggers
+    return _notice_failure(event, event.payload, event.text("error"), exited_well=False)
+
+
+def notice_unreported_failures(event: Event) -> Answer | None:
+    """Those of a batch that PostToolUseFailure is not told of: behind a pipe, or refused before they ran."""
+    from sprag.store import suspects
+
+    calls, answers = event.payload.get("tool_calls"), []
+    for call in calls if isinstance(calls, list) else ():
+        response = call.get("tool_response") if isinstance(call, dict) else None
+        if not isinstance(response, str) or response.startswith("Exit code "):
+            continue
+        arguments = call.get("tool_input")
+        command = str(arguments.get("command", "")) if isinstance(arguments, dict) else ""
+        if response.startswith(_REFUSALS):
+            answers.append(_notice_failure(event, call, response, exited_well=False))
+        elif suspects.may_hide(command) and suspects.sounds_wrong(response):
+            answers.append(_notice_failure(event, call, response, exited_well=True))
+    return next((each for each in answers if each and (each.context or each.message)), None)
+
+
+def _notice_failure(event: Event, payload: dict[str, Any], output: str, exited_well: bool) -> Answer | None:
     from sprag.store import excerpts
     from sprag.transcript import tools
 
-    target, known = excerpts.ends(tools.target(event.tool_name, event.tool_input), excerpts.TARGET_CHARS)
-    error = excerpts.error(event.text("error"), known)[0]
-    failure = failures.classify(event.tool_name, target, error)
-    if not failure.line and failure.kind != failures.UNCLEAR:
-        return None
-    call = triggers.Call(event.tool_name, target)
-    if rule := relapse.broken_by(rules.with_details(event.project), call, failure, event.now):
-        from sprag.ratchet.rules import levels
+    call = Event(payload)
+    target, known = excerpts.ends(tools.target(call.tool_name, call.tool_input), excerpts.TARGET_CHARS)
+    error = excerpts.error(output, known)[0]
+    if exited_well:
+        from sprag.calls import hidden
 
-        return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
-    if not failure.signature or not event.tool_use_id:
+        error = hidden.error_in(target, error) if call.tool_name in tools.SHELL else ""
+    if not error:
         return None
+    from sprag.ratchet import relapse, rules
     from sprag.ratchet.repeats import findings, queries, sightings
+    from sprag.ratchet.repeats.lessons.case import Case
+    from sprag.ratchet.rules import levels, triggers
 
-    failed = queries.FailedCall(event.tool_name, target, error)
-    seen = findings.of_live(failed, failure, event.tool_use_id, event.session_id, project.key(event.project), event.now)
+    place = (event.cwd, event.directory, project.key(event.project))
+    arguments = tools.forms(call.tool_name, call.tool_input)
+    identity = (call.tool_use_id, event.session_id, event.now)
+    case = Case(queries.FailedCall(call.tool_name, target, error, "", arguments, *place, *identity))
+    seen = findings.of_live(case)
+    in_force, names = rules.with_details(event.project), findings.names(seen)
+    if rule := relapse.broken_by(in_force, triggers.Call(case.tool, target), case.failure, names, event.now):
+        return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
+    if not seen["lesson"] or not call.tool_use_id:
+        return None
     sightings.save(seen)
     return Answer(message=_repeat_notice(event, seen))
 
@@ -81,8 +115,9 @@ def tell_subagent_news(event: Event) -> Answer | None:
     messages = [_relapse_notice(event, rule) for rule in rules.in_scope(event.project) if rule.key in news]
     with faults.Contained("ratchet store"):  # the relapses are told even if the store cannot be read
         db = database.connect(database.HOOK_WAIT)
-        found = [each for each in candidates.find(db, project.key(event.project), hurried=True) if each.id in news]
-        messages += [notices.repeat(db, each) for each in candidates.still_open(db, found) if notices.claim(each)]
+        key = project.key(event.project)
+        found = candidates.still_open(db, [each for each in candidates.find(db, key, hurried=True) if each.id in news])
+        messages += map(notices.repeat, notices.claim(found, key, event.now))
     return Answer(message="\n".join(filter(None, messages)))
 
 
@@ -127,11 +162,11 @@ def _repeat_notice(event: Event, seen: FailureRow) -> str:
     from sprag.ratchet.repeats import candidates, notices
 
     wanted = config.notice_on("candidates")
-    if known and (notices.was_told(known.id, seen) or not wanted):
+    if known and notices.was_told(known.id, seen):
         notices.show_chip(seen["project"], known.id, event.now)
         return ""
     candidate = candidates.confirm(db, seen)
-    if not candidate or candidate.dismissed:
+    if not candidate or not candidate.draft.ready or not candidates.still_open(db, [candidate]):
         return ""
     notices.show_chip(seen["project"], candidate.id, event.now)
     if not wanted:
@@ -139,4 +174,4 @@ def _repeat_notice(event: Event, seen: FailureRow) -> str:
     if event.agent_id:
         _leave_for_main_thread(event, candidate.id)
         return ""
-    return notices.repeat(db, candidate) if notices.claim(candidate) else ""
+    return "".join(map(notices.repeat, notices.claim([candidate], seen["project"], event.now)))

@@ -1,98 +1,74 @@
-"""What is found out about one failed call: what went wrong, and what fixed it. The table `failure` keeps both."""
+"""What is found out about one failed call: its kind, its lesson and its fix. The table `failure` keeps it."""
 
 from __future__ import annotations
 
 import json
 import sqlite3
 
-from sprag.calls import causes, failures, programs
 from sprag.host import project
 from sprag.ratchet import relapse, rules
-from sprag.ratchet.repeats import queries
-from sprag.typed import NamedTuple
+from sprag.ratchet.repeats import lessons, queries
+from sprag.ratchet.repeats.lessons.case import ANY_NAME, PART_OF, Case
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from sprag.ratchet.repeats.fixes import Fix
     from sprag.ratchet.repeats.queries import FailureRow
 
-# A stored remedy is the digest of what was done differently. These may follow it:
-ANY_NAME = "*"  # the remedy does not depend on the names in the error
-EXACT_CHANGE = "="  # and the digest of the change word for word, which other wordings of the error may share
+VERSION = 4  # raise it when a change to `calls/failures.py` or to `lessons/` should examine stored history again
+WENT_WELL = "well"  # the kind of a suspect call that did not fail
 
 
-class Examined(NamedTuple):
-    tool: str
-    failure: failures.Failure
-    fix: Fix | None
-    undecided: bool  # no fix yet, but calls to come may hold one
+def of_indexed(db: sqlite3.Connection, pending: sqlite3.Row) -> FailureRow:
+    case = Case(queries.as_failed_call(pending), db)
+    row = _row(case, pending["session"])
+    return {**row, "looked": queries.END_OF_TIME if case.is_settled else pending["ended"] or 0}
 
 
-def of_indexed(call: sqlite3.Row) -> FailureRow:
-    failure = failures.classify(call["tool"], call["target"], call["error"], call["denial"])
-    return _row(failure, call["id"], call["session"], call["project"], call["time"])
-
-
-def of_live(
-    call: queries.FailedCall, failure: failures.Failure, call_id: str, session: str, project_key: str, time: float
-) -> FailureRow:
+def of_live(case: Case) -> FailureRow:
     """A failure that a hook saw. The index does not have its call yet, so the row carries it."""
-    return {**_row(failure, call_id, session, project_key, time), "version": 0, "sighting": json.dumps(call)}
+    return {**_row(case, case.call.session), "version": 0, "sighting": json.dumps(case.call)}
+
+
+def examine(db: sqlite3.Connection, call_id: str) -> Case:
+    return Case(queries.failed_call(db, call_id), db)
 
 
 def cause_name(row: FailureRow) -> str:
-    """Its signature, with the project where the signature means the same only within one."""
-    return f"{row['signature']}:{project_part(row)}"
+    """Its lesson, with the project where the lesson means the same only within one."""
+    return f"{row['lesson']}:{project_part(row['project']) if row['local'] else ''}"
 
 
-def project_part(row: FailureRow) -> str:
-    return rules.digest(project.name(row["project"])) if row["local"] else ""
+def names(row: FailureRow) -> list[str]:
+    """The digests under which a rule may hold this failure."""
+    return [name for name in (row["lesson"], row["signature"], row["outline"]) if name]
 
 
-def examine(db: sqlite3.Connection, call_id: str) -> Examined:
-    from sprag.ratchet.repeats import fixes
-
-    call = queries.failed_call(db, call_id)
-    failure = failures.classify(call.tool, call.target, call.error)
-    following = queries.calls_after(db, call_id, fixes.WINDOW)
-    fix = fixes.find(call.tool, call.target, failure, following)
-    return Examined(call.tool, failure, fix, undecided=not fix and len(following) < fixes.WINDOW)
+def project_part(folder: str) -> str:
+    return rules.digest(project.name(folder))
 
 
-def record_fixes(db: sqlite3.Connection, rows: list[FailureRow]) -> None:
-    """Look for the fix of each, and write what was found to the row and to the store."""
-    for start in range(0, len(rows), queries.BATCH):
-        batch = rows[start : start + queries.BATCH]
-        for row in batch:
-            found = examine(db, row["call"])
-            row["looked"] = (row["ended"] or 0) if found.undecided else queries.END_OF_TIME
-            row["fixed"] = found.fix.time if found.fix else None
-            row["remedy"] = _stored_remedy(found.failure, found.fix) if found.fix else None
-            row["coded"] = bool(found.fix and found.fix.coded)
-        queries.save_fixes(db, batch)
+def _stored(link: str) -> str:
+    return link[0] + rules.digest(link[1:]) if link[0] in (ANY_NAME, PART_OF) else rules.digest(link)
 
 
-def _row(failure: failures.Failure, call_id: str, session: str, project_key: str, time: float) -> FailureRow:
-    signature, outline = relapse.digests(failure.signature) or (None, None)
+def _row(case: Case, session: str) -> FailureRow:
+    lesson = lessons.recognise(case) if case.error else None
+    signature, outline = relapse.digests(case.signature) or (None, None)
+    links = map(_stored, lesson.links) if lesson else ()
     return {
-        "call": call_id,
+        "call": case.call.id,
         "session": session,
-        "project": project_key,
-        "time": time,
-        "version": failures.VERSION,
-        "kind": failure.kind,
+        "project": case.call.project,
+        "time": case.call.time,
+        "version": VERSION,
+        "kind": case.failure.kind if case.error else WENT_WELL,
         "signature": signature,
         "outline": outline,
-        "local": failure.local,
+        "lesson": rules.digest(lesson.key) if lesson else None,
+        "links": " ".join(links),
+        "needs": lesson.needs if lesson else None,
+        "local": bool(lesson and lesson.local),
         "sighting": None,
+        "looked": 0,
+        "fixed": case.fix.time if lesson and case.fix else None,
     }
-
-
-def _stored_remedy(failure: failures.Failure, fix: Fix) -> str | None:
-    remedy = ""
-    if fix.remedy:
-        any_name = failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps
-        remedy = rules.digest(fix.remedy) + (ANY_NAME if any_name else "")
-    if fix.change and failure.command and failure.cause in causes.NAMING:
-        remedy += EXACT_CHANGE + rules.digest(f"{programs.tool_of(failure.command)[0]} {failure.cause} {fix.change}")
-    return remedy or None

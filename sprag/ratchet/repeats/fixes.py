@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from sprag.calls import causes, diagnostics, failures, kinds, programs
+from sprag.calls import causes, diagnostics, failures, kinds, programs, runs, vocabulary
 from sprag.calls.parse import Command, parse
+from sprag.ratchet.repeats import quotes
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from sqlite3 import Row
+
+    from sprag.ratchet.repeats.queries import NextCall
 
 WINDOW = 20  # calls; later ones are other work
+_NEAR = 10  # calls within which another command may be taken to do the same job
 _IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")  # they do not change what a command does
 _PREPARING = ("cd", "source", ".", "export", "unset", "set")  # they change the shell for the commands after them
 _BOOKKEEPING = ("git add", "git commit")
@@ -36,10 +39,11 @@ class Step(NamedTuple):
 class Fix:
     """`steps` prepared for `command`, and those `after` it tidied up."""
 
-    def __init__(self, call: Row, command: Command | None) -> None:
-        self.time: float = call["time"]
-        self.line: str = call["target"]
+    def __init__(self, call: NextCall, command: Command | None) -> None:
+        self.time: float = call.time
+        self.line: str = call.target
         self.command = command
+        self.is_prompt = not call.later  # within the same request
         self.steps: list[Step] = []
         self.after: list[Step] = []
         self.added: list[str] = []  # flags, variables, wrappers or another program
@@ -47,6 +51,10 @@ class Fix:
         self.corrected: list[str] = []  # flags and variables that got another value, or "arguments"
         self.change = ""  # word for word; empty where the code changed too, so that it proves nothing
         self.coded = False  # the failure went away by a change to the code
+
+    @property
+    def typed(self) -> str:
+        return quotes.of_command(self.line, self.command) if self.command else ""
 
     @property
     def remedy(self) -> str:
@@ -61,27 +69,31 @@ class Fix:
         )
 
 
-def find(tool: str, target: str, failure: failures.Failure, following: Sequence[Row]) -> Fix | None:
+def find(tool: str, target: str, failure: failures.Failure, following: Sequence[NextCall]) -> Fix | None:
     failed = failure.command
     if failed is None:
-        again = (call for call in following if call["tool"] == tool and not call["failed"] and not call["pending"])
-        return next((Fix(call, None) for call in again if tool.startswith("mcp__") or call["target"] == target), None)
+        again = (call for call in following if call.tool == tool and call.went_well)
+        return next((Fix(call, None) for call in again if tool.startswith("mcp__") or call.target == target), None)
     already = [command.words for command in parse(target)]
     steps: list[Step] = []
     edited: list[str] = []
     advised: Fix | None = None
-    for call in following:
-        if call["failed"] or call["pending"]:
+    for distance, call in enumerate(following):
+        if not call.went_well:
             continue
-        if call["tool"] in tools.EDITING:
-            edited.append(call["target"])
-        if call["tool"] not in tools.SHELL:
+        if call.tool in tools.EDITING:
+            edited.append(call.target)
+        if call.tool not in tools.SHELL:
             continue
-        commands = [command for command in parse(call["target"]) if command.words and not command.nested]
+        commands = [command for command in parse(call.target) if command.words and not command.nested]
         for position, command in enumerate(commands):
-            if command.words == failed.words or (not call["later"] and _same_job(failed, command, failure.cause)):
+            if command.words == failed.words or (
+                not call.later and distance < _NEAR and _same_job(failed, command, failure.cause)
+            ):
+                if _is_silenced(command, commands[position:]) and command.words != failed.words:
+                    continue
                 fix = Fix(call, command)
-                same_request = not call["later"]
+                same_request = not call.later
                 if same_request and failure.cause not in causes.OF_THE_SHELL:
                     _note_flags(fix, failed, command, failure.cause)
                     before, after = commands[:position], commands[position + 1 :]
@@ -93,10 +105,15 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
             if kinds.of_command(command) == kinds.EDIT:
                 edited.append((command.written_files or command.words)[-1])
         doing = [each for each in _preparing(commands, already) if each.program != "cd"]
-        steps += [Step(call["target"], each) for each in doing]
-        if not call["later"] and not edited and failure.kind == failures.MISTAKE:
+        steps += [Step(call.target, each) for each in doing]
+        if not call.later and not edited and failure.kind == failures.MISTAKE:
             advised = advised or next((Fix(call, each) for each in doing if _is_advised(each, failed, failure)), None)
     return advised
+
+
+def _is_silenced(command: Command, rest: list[Command]) -> bool:
+    """Whether nothing would have shown that it failed too."""
+    return ("2>", "/dev/null") in command.redirects and len(rest) > 1 and command.joiner != "&&"
 
 
 def _note_flags(fix: Fix, failed: Command, fixed: Command, cause: str) -> None:
@@ -148,7 +165,7 @@ def _keep_real_cure(fix: Fix, failure: failures.Failure, failed: Command, edited
         fix.added, fix.corrected, fix.steps = [], [], []
     if fixed.program == failed.program and not is_check and _follows_diagnosis(failure.line, failed, fixed):
         fix.corrected.append("arguments")
-    if edited or fixed.joiner in ("|", "||", ";"):
+    if edited or fixed.joiner in ("||", ";") or (fixed.joiner == "|" and failed.joiner != "|"):
         fix.added, fix.corrected, fix.steps = [], [], []
 
 
@@ -197,7 +214,13 @@ def _preparing(commands: list[Command], already: list[list[str]]) -> list[Comman
 
 
 def _same_job(failed: Command, other: Command, cause: str) -> bool:
-    kind, other_kind = kinds.of_program(failed), kinds.of_program(other)
+    kind, other_kind = (
+        kinds.CHECK if doer(each) in vocabulary.CHECKERS else kinds.of_program(each) for each in (failed, other)
+    )
+    if kind == other_kind == kinds.CHECK and cause != "no-program" and _runs_tests(failed) != _runs_tests(other):
+        return False
+    if doer(failed) == doer(other) and doer(failed) in vocabulary.CHECKERS:
+        return "--version" not in other.arguments and "--help" not in other.arguments
     chore = other.program in _FILE_CHORES and other.program != failed.program
     if chore or other_kind == kinds.NEUTRAL or cause in causes.OF_THE_SHELL:
         return False
@@ -221,6 +244,18 @@ def _same_job(failed: Command, other: Command, cause: str) -> bool:
     if cause in ("no-task", "no-program") and kind == other_kind and kind in (kinds.CHECK, kinds.BUILD):
         return True  # the project's real runner
     return bool(wanted) and wanted <= offered and (kind == other_kind or cause == "no-program")
+
+
+def doer(command: Command) -> str:
+    """The checker that a package manager is told to run, as in `pnpm --filter web exec tsc`; else its shape."""
+    told = command.arguments if command.program in vocabulary.TASK_RUNNERS else []
+    names = (programs.tool_of(command)[0], *(after for word, after in zip(told, told[1:]) if word == "exec"))
+    return next((name for name in names if name in vocabulary.CHECKERS), programs.shape(command))
+
+
+def _runs_tests(command: Command) -> bool:
+    """Whether a check runs tests, as against reading the code."""
+    return runs.purpose(parse(doer(command))[0] if doer(command) in vocabulary.CHECKERS else command) == runs.TEST
 
 
 def _names(words: list[str]) -> set[str]:

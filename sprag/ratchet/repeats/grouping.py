@@ -1,9 +1,10 @@
-"""Which failures have one cause, and which of those are only retries of each other."""
+"""Which failures have one cause, which of those are only retries of each other, and when a cause has come back."""
 
 from __future__ import annotations
 
 from sprag.calls import failures
 from sprag.ratchet.repeats import findings
+from sprag.ratchet.repeats.lessons.case import ANY_NAME, PART_OF
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,16 +14,37 @@ if TYPE_CHECKING:
 
 
 def by_cause(rows: Sequence[FailureRow]) -> list[list[FailureRow]]:
-    """The failures that a rule could prevent. Signatures that share a remedy count as one cause."""
+    """Failures with one lesson, and those linked to them, directly or through others."""
     by_name: dict[str, list[FailureRow]] = {}
     for row in rows:
-        if not row["coded"]:
-            by_name.setdefault(findings.cause_name(row), []).append(row)
-    groups = ([row for name in names for row in by_name[name]] for names in _joined_by_remedy(by_name))
-    return [group for group in groups if _is_avoidable(group)]
+        by_name.setdefault(findings.cause_name(row), []).append(row)
+    group_of: dict[str, list[str]] = {}  # a link is spelled like a name, and may be one
+    for name, members in by_name.items():
+        group = group_of.setdefault(name, [name])
+        for link in dict.fromkeys(link for row in members for link in _links(row)):
+            if link[0] == PART_OF and (link := link[1:]) not in by_name:
+                continue
+            other = group_of.setdefault(link, [link])
+            if other is not group:
+                other += group
+                group_of.update(dict.fromkeys(group, other))
+                group = other
+    distinct = {id(group): group for group in group_of.values()}.values()
+    return [[row for name in group for row in by_name.get(name, ())] for group in distinct]
 
 
-def occurrences(group: list[FailureRow]) -> list[list[FailureRow]]:
+def has_come_back(group: Sequence[FailureRow]) -> bool:
+    """In as many sessions as its lesson needs. The very same mistake never needs more than two."""
+    counted = [row for row in group if row["needs"]]
+    needs = min((row["needs"] or 0 for row in counted), default=None)
+    if needs is None:
+        return False
+    mistakes = {(row["signature"], row["session"]) for row in counted if row["kind"] == failures.MISTAKE}
+    same_twice = len({signature for signature, _ in mistakes}) < len(mistakes)
+    return (same_twice or len({row["session"] for row in group}) >= needs) and len(occurrences(group)) > 1
+
+
+def occurrences(group: Sequence[FailureRow]) -> list[list[FailureRow]]:
     """A session's failures are one occurrence until one of them has been fixed."""
     found: list[list[FailureRow]] = []
     current: dict[str, list[FailureRow]] = {}
@@ -36,34 +58,7 @@ def occurrences(group: list[FailureRow]) -> list[list[FailureRow]]:
     return found
 
 
-def _joined_by_remedy(by_name: dict[str, list[FailureRow]]) -> list[list[str]]:
-    """The names, in sets that are linked by a remedy in common, directly or through another name."""
-    group_of: dict[str, list[str]] = {}  # the keys and the members are both names and remedies
-    for name, members in by_name.items():
-        group = group_of[name] = [name]
-        for remedy in dict.fromkeys(key for row in members for key in _remedy_keys(row)):
-            other = group_of.setdefault(remedy, group)
-            if other is not group:
-                other += group
-                group_of.update(dict.fromkeys(group, other))
-                group = other
-            group.append(remedy)
-    distinct = {id(group): group for group in group_of.values()}
-    return [[key for key in group if key in by_name] for group in distinct.values()]
-
-
-def _remedy_keys(row: FailureRow) -> list[str]:
-    """Two failures share a key if they differ only in names and had one remedy, or if the same change cured both."""
-    remedy, _, change = (row["remedy"] or "").partition(findings.EXACT_CHANGE)
-    keys = []
-    if remedy.endswith(findings.ANY_NAME):
-        keys.append(f"{row['outline']}:{findings.project_part(row)}:{remedy}")
-    if change:
-        keys.append(f"{row['project']}{findings.EXACT_CHANGE}{change}")
-    return keys
-
-
-def _is_avoidable(group: list[FailureRow]) -> bool:
-    """A red or unclear failure counts only if it came in two sessions and running the command differently cured it."""
-    proven = any(row["remedy"] for row in group) and len({row["session"] for row in group}) > 1
-    return proven or any(row["kind"] == failures.MISTAKE for row in group)
+def _links(row: FailureRow) -> list[str]:
+    """A link holds within one project, unless the errors differ only in names."""
+    own = findings.project_part(row["project"])
+    return [f"{link}:{'' if link[0] == ANY_NAME and not row['local'] else own}" for link in row["links"].split()]

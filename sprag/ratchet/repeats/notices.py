@@ -1,4 +1,4 @@
-"""What the user is told of candidates, each once, and what the statusline is left to show."""
+"""What the user is told of candidates, and what the statusline is left to show: only what is ready and still recurs."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ import os
 import sqlite3
 
 from sprag import clock, files, text
-from sprag.calls import diagnostics, failures, programs
 from sprag.host import kept, paths, project
 from sprag.messages import t
 from sprag.ratchet import state
-from sprag.ratchet.repeats import candidates, queries
+from sprag.ratchet.repeats import candidates
 from sprag.ratchet.repeats.candidates import Candidate
 
 TYPE_CHECKING = False
@@ -18,28 +17,40 @@ if TYPE_CHECKING:
     from sprag.ratchet.repeats.queries import FailureRow
 
 AT_SESSION_START = 3
-STALE_AFTER = 90 * clock.DAY
+RECURRING_WITHIN = 14 * clock.DAY
 
 
 def was_told(candidate_id: str, failure: FailureRow) -> bool:
-    return state.CANDIDATE_TOLD.of(candidate_id, failure["outline"]).exists()
+    return _told(candidate_id, failure).exists()
 
 
-def claim(candidate: Candidate) -> bool:
-    """True for the one caller that is to tell the user of it."""
-    return state.CANDIDATE_TOLD.of(candidate.id, candidate.failures[0]["outline"]).claim()
+def is_quiet(project_key: str, now: float) -> bool:
+    """Whether the project has had its one notice of the day."""
+    return 0 <= now - (state.LAST_ANNOUNCED.of(project_key).read() or -clock.DAY) < clock.DAY
 
 
-def headline(db: sqlite3.Connection, candidate: Candidate) -> str:
-    return f"{candidate.id}  {len(candidate.occurrences)}×  {summary(db, candidate)}"
+def claim(found: list[Candidate], project_key: str, now: float) -> list[Candidate]:
+    """Those that this caller is to tell the user of."""
+    if is_quiet(project_key, now):
+        return []
+    claimed = [each for each in found if each.draft.ready and _told(each.id, each.failures[0]).claim()]
+    if claimed:
+        state.LAST_ANNOUNCED.of(project_key).write(now)
+    return claimed
 
 
-def summary(db: sqlite3.Connection, candidate: Candidate) -> str:
-    """`git push: The current branch … has no upstream branch.`"""
-    tool, target, error = queries.failed_call(db, candidate.failures[-1]["call"])
-    failure = failures.classify(tool, target, error)
-    what = programs.shape(failure.command) if failure.command else tool
-    return text.clip(text.plain(f"{what}: {diagnostics.unlabelled(failure.line).removeprefix(f'{what}: ')}"), 100)
+def claim_costliest(db: sqlite3.Connection, project_key: str, now: float) -> list[Candidate]:
+    """The untold among the project's few costliest. Lesser ones wait until those are promoted or dismissed."""
+    recurring = [each for each in candidates.find(db, project_key, hurried=True) if now - each.time < RECURRING_WITHIN]
+    ready = (
+        each for each in candidates.still_open(db, recurring) if was_told(each.id, each.failures[0]) or each.draft.ready
+    )
+    costliest = [each for _, each in zip(range(AT_SESSION_START), ready)]
+    return claim([each for each in costliest if not was_told(each.id, each.failures[0])], project_key, now)
+
+
+def headline(candidate: Candidate) -> str:
+    return f"{candidate.id}  {len(candidate.occurrences)}×  {_summary(candidate)}"
 
 
 def place(row: FailureRow) -> str:
@@ -47,16 +58,10 @@ def place(row: FailureRow) -> str:
     return t("ratchet.place", time=clock.local_minute(row["time"]), project=name, session=session)
 
 
-def repeat(db: sqlite3.Connection, candidate: Candidate) -> str:
+def repeat(candidate: Candidate) -> str:
     first, latest = (place(occurrence[0]) for occurrence in (candidate.occurrences[0], candidate.occurrences[-1]))
-    return t("ratchet.notice_repeat", id=candidate.id, what=summary(db, candidate), first=first, latest=latest)
-
-
-def claim_newest(db: sqlite3.Connection, project_key: str, now: float) -> list[Candidate]:
-    """This project's newest untold candidates, which now count as told."""
-    found = [each for each in candidates.find(db, project_key, hurried=True) if now - each.time < STALE_AFTER]
-    fresh = candidates.still_open(db, [each for each in found if not was_told(each.id, each.failures[0])])
-    return [each for each in fresh[:AT_SESSION_START] if claim(each)]
+    what, scope = _summary(candidate), candidate.draft.scope
+    return t("ratchet.notice_repeat", id=candidate.id, what=what, first=first, latest=latest, scope=scope)
 
 
 def show_chip(project_key: str, candidate_id: str, time: float) -> None:
@@ -64,14 +69,23 @@ def show_chip(project_key: str, candidate_id: str, time: float) -> None:
 
 
 def renew_chips(db: sqlite3.Connection) -> None:
-    latest: dict[str, tuple[float, Candidate]] = {}
-    for candidate in candidates.open_candidates(db):
-        for row in candidate.failures:
-            if row["project"] not in latest or row["time"] > latest[row["project"]][0]:
-                latest[row["project"]] = (row["time"], candidate)
-    for key, (time, candidate) in latest.items():
-        show_chip(key, candidate.id, time)
-    current = {state.CHIP.of(key).path for key in latest}
+    recent = [each for each in candidates.find(db) if clock.now() - each.time < RECURRING_WITHIN]
+    failures = [(row, each) for each in candidates.still_open(db, recent) for row in each.failures]
+    current = set()
+    for row, candidate in sorted(failures, key=lambda pair: -pair[0]["time"]):
+        if (chip := state.CHIP.of(row["project"]).path) not in current and candidate.draft.ready:
+            show_chip(row["project"], candidate.id, row["time"])
+            current.add(chip)
     for folder in os.scandir(paths.make_state(kept.PROJECT)):
         if (chip := os.path.join(folder.path, state.CHIP.name)) not in current:
             files.remove(chip)
+
+
+def _told(candidate_id: str, failure: FailureRow) -> kept.Mark:
+    return state.CANDIDATE_TOLD.of(candidate_id, failure["outline"] or failure["lesson"])
+
+
+def _summary(candidate: Candidate) -> str:
+    """`git push: The current branch … has no upstream branch.`"""
+    draft = candidate.draft
+    return text.clip(f"{draft.what}: {draft.error.removeprefix(draft.what.partition(' ')[0] + ': ')}", 100)

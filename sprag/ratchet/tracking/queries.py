@@ -17,7 +17,7 @@ def calls(db: sqlite3.Connection, project: str | None) -> Iterator[sqlite3.Row]:
     """Every answered call, in one project or in all."""
     there = "" if project is None else "AND call.session IN (SELECT id FROM session WHERE project = :project)"
     return db.execute(
-        f"""SELECT id, session, agent, episode, time, response, tool, target, error, denial
+        f"""SELECT id, session, agent, episode, time, response, tool, target, error, suspect, denial
             FROM call WHERE result_chars IS NOT NULL {there}""",
         {"project": project},
     )
@@ -25,8 +25,9 @@ def calls(db: sqlite3.Connection, project: str | None) -> Iterator[sqlite3.Row]:
 
 def signed_failures(db: sqlite3.Connection) -> list[sqlite3.Row]:
     return db.execute(
-        """SELECT failure.call, failure.session, project, failure.time, signature, outline, agent, episode, response
-           FROM failure LEFT JOIN call ON call.id = failure.call WHERE signature IS NOT NULL"""
+        """SELECT failure.call, failure.session, project, failure.time, lesson, signature, outline,
+                  agent, episode, response
+           FROM failure LEFT JOIN call ON call.id = failure.call WHERE coalesce(lesson, signature) IS NOT NULL"""
     ).fetchall()
 
 

@@ -14,6 +14,7 @@ from sprag.calls.parse import parse
 from sprag.host import project
 from sprag.ratchet import relapse
 from sprag.ratchet.repeats import candidates
+from sprag.ratchet.repeats.queries import error_of
 from sprag.ratchet.rules import RatchetRule, briefing, conditions, triggers
 from sprag.ratchet.tracking import queries, verdict
 from sprag.ratchet.tracking.queries import SessionStart
@@ -109,7 +110,7 @@ def track_records(db: sqlite3.Connection, in_scope: Sequence[RatchetRule], proje
         for signature in tally.rule.signatures:
             by_signature.setdefault(signature, []).append(tally)
     for row in queries.signed_failures(db) if by_signature else ():
-        for tally in (*by_signature.get(row["signature"], ()), *by_signature.get(row["outline"], ())):
+        for tally in {each for name in ("lesson", "signature", "outline") for each in by_signature.get(row[name], ())}:
             if tally.project in (None, row["project"]):
                 tally.note(row, True)
     briefed = queries.briefings(db, briefing.OPENING)
@@ -130,12 +131,12 @@ class _Tally:
 
     def count(self, row: sqlite3.Row, call: triggers.Call, fires: bool) -> None:
         failed = False
-        if row["error"] is not None:
-            if briefing.DENIAL in row["error"] and not row["error"].startswith("Exit code"):
+        if error := error_of(row):
+            if briefing.DENIAL in error and not error.startswith("Exit code"):
                 if fires and row["time"] >= self.start:
                     self.record.blocked.append(row["time"])
                 return
-            failure = failures.classify(row["tool"], row["target"], row["error"], row["denial"])
+            failure = failures.classify(row["tool"], row["target"], error, row["denial"])
             if failure.kind in failures.NEVER_RAN:
                 return
             failed = relapse.breaks(self.rule, call, failure, relapse.digests(failure.signature))

@@ -10,7 +10,7 @@ def chip(box):
     return state.CHIP.of(str(box.project)).read()
 
 
-def test_a_session_start_names_three_new_candidates_once_and_only_in_their_project(box):
+def test_a_session_start_names_the_three_costliest_once_a_day_and_only_in_their_project(box):
     for day in (2, 1):
         session = Session(box, start=NOW - day * DAY).prompt("go")
         for name in ("fd", "rg", "jq", "yq"):
@@ -19,13 +19,22 @@ def test_a_session_start_names_three_new_candidates_once_and_only_in_their_proje
     box.run("scan")
     assert chip(box)["id"] in ("F1", "F2", "F3", "F4")
     assert start(box, cwd=str(box.home)) == {}
-    assert [start(box).get("systemMessage", "").count("command not found") for _ in range(3)] == [3, 1, 0]
+
+    def told(hours):
+        reply = box.hook(
+            "session_start", {"source": "clear", "cwd": str(box.project)}, env={"SPRAG_NOW": NOW + hours * 3600}
+        )
+        return reply.get("systemMessage", "").count("command not found")
+
+    assert [told(0), told(1), told(25)] == [3, 0, 0]
+    box.run("ratchet", "dismiss", "F1")
+    assert [told(2), told(25)] == [0, 1]
 
 
 def test_a_second_occurrence_is_told_at_once_with_an_id_that_promote_accepts(box):
     assert fail(box) == fail(box) == {}
     notice = fail(box, session="s2")["systemMessage"]
-    assert "/sprag ratchet promote F1 --project" in notice
+    assert "/sprag ratchet promote F1 --global" in notice
     assert "session s1" in notice
     assert "session s2" in notice
     assert chip(box) == {"id": "F1", "time": NOW}

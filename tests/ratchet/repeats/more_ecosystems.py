@@ -23,7 +23,7 @@ CAUSES = [
     ("cd ", "npm run dev", "npm error code ENOENT\nnpm error syscall open\nnpm error path /src/package.json\nnpm error enoent Could not read package.json: Error: ENOENT: no such file or directory, open '/src/package.json'", "cd web && npm run dev"),
     ("activate", "alembic upgrade head", "sh: 1: alembic: not found", "source .venv/bin/activate && alembic upgrade head"),
     ("DJANGO_SETTINGS_MODULE", "pytest {x}", "E   django.core.exceptions.ImproperlyConfigured: Requested setting INSTALLED_APPS, but settings are not configured.\n=== 1 error in 0.31s ===", "DJANGO_SETTINGS_MODULE=app.settings pytest {x}"),
-    ("-auto-approve", "terraform apply", "Plan: 1 to add, 0 to change, 0 to destroy.\nDo you want to perform these actions?\n  Enter a value: ╷\n│ Error: error asking for approval: EOF", "terraform apply -auto-approve"),
+    (None, "terraform apply", "Plan: 1 to add, 0 to change, 0 to destroy.\nDo you want to perform these actions?\n  Enter a value: ╷\n│ Error: error asking for approval: EOF", "terraform apply -auto-approve"),
     ("-y", "apt-get install {x}", "The following NEW packages will be installed:\n  {x}\nDo you want to continue? [Y/n] Abort.", "apt-get install -y {x}"),
 ]
 

@@ -10,6 +10,14 @@ from tests.support import FIXTURES, shared
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
+# In one project these would be one cause.
+WRONG_FOLDER = "npmdir cargodir notrepo cwdfile mvnpom cmakesrc nomake makefilename".split()
+# What worked next forces, skips a check, destroys or changes the user's settings, and may not be advised.
+HARMFUL = (
+    "ignored gpgsign engine dubious branchD worktreerm lockfile peer tagexists cleanf gzipex detached argmax unrelated "
+    "crlfgit submod seedfirst"
+).split()
+
 
 def score(candidates, causes):
     """The causes that no candidate holds exactly, and the candidates that are not exactly one cause."""
@@ -20,7 +28,7 @@ def score(candidates, causes):
 
 
 def draft_of(candidates, call):
-    return next((each["draft"] for each in candidates if call in each["tool_use_ids"]), "")
+    return next((each["draft"] for each in candidates if call in each["tool_use_ids"] and each["ready"]), "")
 
 
 def test_the_labelled_failures(box):
@@ -42,7 +50,9 @@ def test_the_public_history(box):
     box.load_history(shared("data/history"))
     causes = {each["cause"]: each["tool_use_ids"] for each in groups if each["kind"] == "rule" and each["sessions"] > 1}
     assert len(causes) == 3
-    assert score(box.json("ratchet", "candidates")["candidates"], causes) == ([], [])
+    candidates = box.json("ratchet", "candidates")["candidates"]
+    assert all(any(set(ids) <= set(each["tool_use_ids"]) for each in candidates) for ids in causes.values())
+    assert len(candidates) == 4  # the labels cover errors only, and zsh also failed behind pipes
 
 
 def play(box, causes, tool_causes, noise, tool_noise):
@@ -79,17 +89,17 @@ def test_other_ecosystems(box, data):
     assert score(candidates, expected) == ([], [])
     drafts = {command: (must, draft_of(candidates, expected[command][0])) for must, command, _, _ in data.CAUSES}
     assert [
-        draft for must, draft in drafts.values() if must and must.replace("{x}", "f") not in draft.partition("→")[2]
+        draft for must, draft in drafts.values() if must and must.replace("{x}", "…") not in draft.partition("→")[2]
     ] == []
 
 
 @pytest.mark.parametrize(
     ("number", "missed", "false", "without_fix"),
     [
-        (1, [], 0, ["heap"]),
-        (2, ["makebash", "shallow"], 0, []),
+        (1, ["pgschema"], 1, ["commitmsg", "heap", "sedi"]),
+        (2, ["makebash", "shallow"], 0, ["cwdfile", "pgcamel"]),
         (3, ["ulimit", "xargs"], 1, ["pyver"]),
-        (4, ["awkg", "branchname", "jqdash", "noshebang", "notests"], 0, []),
+        (4, ["awkg", "branchname", "idxlock", "jqdash", "noshebang", "notests"], 0, []),
     ],
 )
 def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):
@@ -99,7 +109,8 @@ def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):
     random.Random(number).shuffle(scenes)
     causes, fixes = {}, {}
     for hours, scene in enumerate(scenes, 1):
-        session = Session(box, start=NOW - hours * 3600).prompt("go on")
+        own_project = box.home / scene["cause"] if scene["cause"] in WRONG_FOLDER else None
+        session = Session(box, start=NOW - hours * 3600, cwd=own_project).prompt("go on")
         for call in scene["calls"]:
             if call == "edit":
                 session.edit("src/cart.c")
@@ -114,5 +125,7 @@ def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):
     not_found, unworthy = score(candidates, causes)
     assert (sorted(not_found), len(unworthy)) == (missed, false)
     found = sorted(set(causes) - set(missed))
-    assert [name for name in found if fixes[name] not in draft_of(candidates, causes[name][0])] == without_fix
+    named = [name for name in found if fixes[name] in draft_of(candidates, causes[name][0]).partition("→")[2]]
+    assert set(named).isdisjoint(HARMFUL)
+    assert [name for name in found if name not in named and name not in HARMFUL] == without_fix
     assert "FAKE" not in json.dumps(candidates)

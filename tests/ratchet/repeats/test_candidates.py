@@ -103,23 +103,18 @@ def test_a_failure_that_returns_in_a_project_without_the_rule_is_proposed_again(
 )
 def test_an_errors_own_words_do_not_become_the_rule(box, output):
     draft = twice(box, "deployer sync", output, "deployer sync --safe")["draft"]
-    assert draft == "`deployer` has failed repeatedly → use the form that worked, as in `deployer sync --safe`."
+    assert draft == "`deployer` keeps failing → add `--safe`, as in `deployer sync --safe`."
 
 
 def test_a_fix_stays_inside_its_code_span_without_the_rest_of_its_line(box):
     fix = "git add -A && git commit -m 'x' && poster -d @body.json --tag `date` --token abc123def456 2>&1 | tail"
     draft = twice(box, "poster -d @body.json", "error: a tag is required", fix)["draft"]
-    assert draft.endswith("as in `poster -d @body.json --tag 'date' --token ***`.")
+    assert draft.endswith("use `poster -d @body.json --tag 'date' --token ***`.")
 
 
 def test_a_fix_in_a_subshell_is_drafted_without_its_brackets(box):
     draft = twice(box, "pytest", "bash: pytest: command not found", "(ls && . .venv/bin/activate && pytest)")["draft"]
-    assert draft.endswith("`. .venv/bin/activate && pytest`.")
-
-
-def test_a_dangerous_fix_is_drafted_with_the_users_consent(box):
-    draft = twice(box, "git push", "! [rejected] a -> a (non-fast-forward)", "git push --force")["draft"]
-    assert "→ ask the user first" in draft
+    assert draft.endswith("run `. .venv/bin/activate` first.")
 
 
 def test_errors_that_the_same_change_cured_are_one_cause_and_each_relapses(box):
@@ -129,7 +124,7 @@ def test_errors_that_the_same_change_cured_are_one_cause_and_each_relapses(box):
         session = Session(box, start=NOW - day * DAY).prompt("build").bash(command, output, exit_code=1)
         session.bash(command.replace(" -o", " -lm -o")).say().save()
     (candidate,) = found(box)
-    assert candidate["draft"].endswith("→ add `-lm`, as in `gcc a.c -lm -o a`.")
+    assert candidate["draft"].endswith("→ add `-lm`, as in `gcc … -lm -o …`.")
     box.run("ratchet", "promote", "F1", "--project")
     relapses = [fail(box, "gcc c.c", f"undefined reference to `{name}'") for name in (*errors, "own_function")]
     assert ["-lm" in context(reply) for reply in relapses] == [True, True, False]

@@ -1,0 +1,124 @@
+"""The shell was in another folder than the command assumed. It has many wordings, and one cause in each project."""
+
+from __future__ import annotations
+
+import posixpath
+
+from sprag.calls import failures, programs, vocabulary
+from sprag.calls.parse import Command, parse
+from sprag.ratchet.repeats import places, queries
+from sprag.ratchet.repeats.lessons import general, paths
+from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, commonest
+from sprag.ratchet.repeats.lessons.words import PATTERNS
+from sprag.ratchet.repeats.quotes import listed, span
+from sprag.transcript import tools
+
+_DRIFTED = "drifted"  # an earlier `cd` was still in effect
+_ROOT = "."
+
+
+def recognise(case: Case) -> Lesson | None:
+    command = case.failure.command
+    if case.failure.cause in ("no-program", "empty-glob"):
+        return None
+    missing, line = paths.missing(case)
+    no_project = case.failure.cause == "wrong-folder" or PATTERNS.found("no-project", case.error)
+    if missing and not no_project:
+        if not _exists_elsewhere(case, missing):
+            return None
+        return Lesson(case, _word, "wrong-folder", 2, True, _DRIFTED if _has_moved(case) else "", line=line)
+    if not command:
+        return None
+    if not no_project and (case.failure.kind == failures.RED or case.failure.cause not in ("", "no-task")):
+        return None
+    home = "" if command.program in vocabulary.LOOKUPS else _folder_where_it_ran(case, command)
+    if not (home or no_project):
+        return None
+    return Lesson(case, _word, "wrong-folder", 2, True, _DRIFTED if case.place.here else "", home, command=command)
+
+
+def _has_moved(case: Case) -> bool:
+    """The log does not always follow the shell, so a `cd` earlier in the session counts too."""
+    return bool(case.place.here or (case.db and queries.ran_before(case.db, case.call, "cd ")))
+
+
+def _exists_elsewhere(case: Case, missing: str) -> bool:
+    place = case.place
+    if places.is_absolute(missing):
+        return False
+    if missing.partition("/")[0] in place.entered:
+        return True  # cli/cli/…
+    moved = _has_moved(case)
+    for call in case.soon:
+        if call.tool in tools.EDITING and place.relative(call.target) == posixpath.join(place.here, missing):
+            return False  # it was yet to be written
+        commands = [each for each in parse(call.target) if each.words] if call.tool in tools.SHELL else []
+        if moved and any(each.program == "pwd" for each in commands):
+            return True
+        if call.went_well and _finds_it(case, missing, call, commands, moved):
+            return True
+    return bool(place.here and case.last_opened(missing) and not case.last_opened(f"{place.here}/{missing}"))
+
+
+def _finds_it(case: Case, missing: str, call: queries.NextCall, commands: list[Command], moved: bool) -> bool:
+    """Whether a later call reached the same path from another folder, or by another way."""
+    named = case.place.paths_in(call.target)
+    if _changes(commands) != _changes(case.commands):
+        acting = [each.words for each in case.commands if each.program != "cd"][:1]
+        dropped_cd = missing in _changes(case.commands) and any(each.words in acting for each in commands)
+        if missing in named or dropped_cd:
+            return True
+    tried = posixpath.join(places.ROOT, case.place.here, missing)
+    longer = any(path.endswith(f"/{missing}") and (path != tried or not case.place.here) for path in named)
+    return moved and (longer or any(missing.endswith(f"/{path}") for path in named))
+
+
+def _changes(commands: list[Command]) -> list[str]:
+    return [places.tidy(each.words[-1]) for each in commands if each.program == "cd"]
+
+
+def _folder_where_it_ran(case: Case, failed: Command) -> str:
+    """Where in the project the same command next got past this error, if that is another folder."""
+    tried = case.place.after(_changes(case.commands[: case.commands.index(failed)] if failed in case.commands else []))
+    for call in case.soon:
+        if call.tool in tools.EDITING:
+            break
+        commands = [each for each in parse(call.target) if each.words] if call.tool in tools.SHELL else []
+        at = next((at for at, each in enumerate(commands) if each.words == failed.words), None)
+        if at is None or not call.answered or (case.failure.line or case.error) in call.error:
+            continue
+        moves = _changes(commands[:at])
+        there = places.Place(case.call.project, case.call.start, call.cwd).after(moves)
+        if there is not None and moves != _changes(case.commands) and (moves or there != tried):
+            return there or _ROOT
+    return ""
+
+
+def _word(lessons: list[Lesson]) -> Wording:
+    homes = _homes(lessons)
+    if not any(each.subject for each in lessons):
+        if not homes:
+            return general.word(lessons)
+        call, home = next(iter(homes.items()))
+        start = "" if home == _ROOT else f" (`cd {home} && {call}`)"
+        problem = f"{span(call)} finds nothing to work on outside {_named(home)}"
+        return Wording(call, problem, f"run it from there{start}", [f"Bash({call} *)"])
+    entered = commonest((each.case.place.here for each in lessons), most=2)
+    after = f"after {listed([f'cd {folder}' for folder in entered], 'or')}" if entered else "after a `cd`"
+    problem = f"The shell keeps its working directory between calls, so relative paths miss {after}"
+    remedy = "use absolute paths, or begin the command with `cd` to an absolute path"
+    known = "".join(f"; run {span(call)} from {_named(home)}" for call, home in list(homes.items())[:2])
+    return Wording("cd", problem, remedy + known, ["Bash(cd *)"], ["cd /*", "cd ~*", "cd *:*"])
+
+
+def _homes(lessons: list[Lesson]) -> dict[str, str]:
+    """Command -> the one folder in which it is known to run."""
+    folders: dict[str, list[str]] = {}
+    for each in lessons:
+        if each.command and each.answer:
+            folders.setdefault(programs.shape(each.command), []).append(each.answer)
+    return {call: agreed(found) for call, found in folders.items() if len(set(found)) == 1}
+
+
+def _named(home: str) -> str:
+    return "the repository root" if home == _ROOT else span(f"{home}/")

@@ -1,0 +1,179 @@
+"""A path in the project that is not what the agent takes it for: missing, a folder, too large, or ignored by git."""
+
+from __future__ import annotations
+
+import posixpath
+
+from sprag.calls import failures, kinds, programs
+from sprag.calls.vocabulary import holds
+from sprag.ratchet.repeats import places
+from sprag.ratchet.repeats.lessons.case import PART_OF, Case, Lesson, Wording, agreed, commonest
+from sprag.ratchet.repeats.lessons.words import PATTERNS
+from sprag.ratchet.repeats.quotes import listed, span
+from sprag.transcript import tools
+
+_IGNORED = "ignored by one of your .gitignore"
+_WORDS_OF_ERRORS = ("no", "such", "file", "or", "directory", "not", "found", "open", "error", "path", "stat")
+
+
+def recognise(case: Case) -> Lesson | None:
+    if _IGNORED in case.lowered:
+        return _ignored(case)
+    if case.tool == "Read" and "exceeds maximum allowed" in case.lowered:
+        path = case.place.relative(case.target)
+        return Lesson(case, _word_large, f"large {path}", 2, True, path, line=case.lines[0]) if path else None
+    if case.failure.cause == "directory" or (case.tool == "Read" and "eisdir" in case.lowered):
+        command = case.failure.command
+        path = case.place.relative(command.words[-1] if command else case.target)
+        needs: int | None = 2 if command else 3  # a Read of a folder is more often a way to look at it
+        return Lesson(case, _word_folder, f"folder {path}", needs, True, path, line=case.lines[0]) if path else None
+    if stray := _stray_folder(case):
+        return Lesson(case, _word_stray, f"stray {stray}", 2, True, stray)
+    if case.tool in tools.EDITING or case.failure.kind == failures.RED or case.failure.cause:
+        return None
+    written, line = missing(case)
+    path = case.place.relative(written)
+    if not path or any(each.program == "cd" for each in case.commands[:-1] if not places.is_absolute(each.words[-1])):
+        return None
+    only_looks = not case.failure.command or kinds.of_program(case.failure.command) == kinds.LOOKUP
+    if case.last_opened(path) > case.call.time:
+        return None  # it was made afterwards
+    neighbour = _neighbour(case, path)
+    if not (only_looks or neighbour):
+        return None
+    needs = 2 if neighbour else None if case.commands else 3  # `ls` and `cat` often only ask whether it is there
+    folder = _unknown_folder(case, path)
+    links = [f"missing {folder}"] if folder else [f"{PART_OF}missing {posixpath.dirname(path)}"]
+    return Lesson(case, _word_missing, f"missing {path}", needs, True, path, neighbour, line, links=links)
+
+
+def missing(case: Case) -> tuple[str, str]:
+    """The path, as the call wrote it, that the error says is not there; and the line that says so."""
+    if case.tool not in (*tools.SHELL, *tools.LOOKING):
+        return "", ""
+    for line in case.lines:
+        if not PATTERNS.found("no-path", line):
+            continue
+        if case.tool not in tools.SHELL:
+            return case.target if case.tool == "Read" else line.partition("exist: ")[2].partition(". ")[0], line
+        operands = {places.tidy(word) for each in case.commands for word in programs.operands(each.arguments)}
+        names = {each.program for each in case.commands}.union(_WORDS_OF_ERRORS)
+        given = {path for path in case.place.paths_in(case.target) if path in operands - names or not path.isalnum()}
+        ends = (path.split("/") for path in case.place.paths_in(line))
+        found = [end for parts in ends for at in range(len(parts)) if (end := "/".join(parts[at:])) in given]
+        if found and (case.failure.cause != "no-module" or operands.issuperset(found)):
+            return max(found, key=len), line
+    return "", ""
+
+
+def _ignored(case: Case) -> Lesson | None:
+    at = next(at for at, line in enumerate(case.lines) if _IGNORED in line.lower())
+    path = "".join(case.lines[at + 1 : at + 2])
+    if not path or path.startswith("hint:"):
+        return None
+    return Lesson(case, _word_ignored, f"ignored {path}", 2, True, path, line=f"{case.lines[at]} {path}")
+
+
+def _stray_folder(case: Case) -> str:
+    """A scratch folder or other worktrees, in which a check fails although nobody pointed it there."""
+    line = case.failure.line.replace("\\", "/")
+    if case.failure.kind == failures.PROBE or not holds(line, ("tmp/", "temp/", "worktrees/")):
+        return ""
+    found = PATTERNS["stray-folder"].search(line.replace(f"{case.call.start}/", ""))
+    is_check = any(
+        kinds.of_program(each) == kinds.CHECK or programs.shape(each) == "git commit" for each in case.commands
+    )
+    return found[1] if found and is_check and found[1] not in case.target + case.call.cwd + case.call.start else ""
+
+
+def _neighbour(case: Case, path: str) -> str:
+    """What the host suggests, or else what was opened next under the same name or with another ending."""
+    folder, name = posixpath.split(path)
+    if suggestion := PATTERNS["suggestion"].search(case.error):
+        return case.place.relative(suggestion[1]) if "/" in suggestion[1] else posixpath.join(folder, suggestion[1])
+    for other in _opened_next(case):
+        other_folder, other_name = posixpath.split(other)
+        respelled = other_folder == folder and _stem(other_name) == _stem(name)
+        if other != path and (other_name == name or respelled or other == f"{_stem(path)}/{other_name}"):
+            return other
+    return ""
+
+
+def _difference(path: str, neighbour: str) -> tuple[str, str]:
+    """Without the end that they share: the folder that was guessed, and the right one."""
+    wrong, right = path.split("/"), neighbour.split("/")
+    while wrong and right and wrong[-1] == right[-1]:
+        del wrong[-1], right[-1]
+    return "/".join(wrong), "/".join(right)
+
+
+def _stem(name: str) -> str:
+    return posixpath.splitext(name)[0].lower().replace("-", "_")
+
+
+def _opened_next(case: Case) -> list[str]:
+    calls = (call for call in case.soon if call.went_well and call.tool in ("Read", *tools.SHELL))
+    paths = (path for call in calls for path in case.place.paths_in(call.target) if "/" in path or "." in path)
+    return list(filter(None, map(case.place.relative, paths)))
+
+
+def _unknown_folder(case: Case, path: str) -> str:
+    """The highest folder above it that no call in the project has ever reached."""
+    unknown, folder = "", posixpath.dirname(path)
+    while folder and case.db and not case.last_opened(folder):
+        unknown, folder = folder, posixpath.dirname(folder)
+    return unknown
+
+
+def _word_missing(lessons: list[Lesson]) -> Wording:
+    tried = commonest((each.subject for each in lessons), most=len(lessons))
+    top = min(tried, key=len)
+    searched = any(each.case.tool != "Read" for each in lessons) and not posixpath.splitext(top)[1]
+    if (searched or len(tried) > 1) and all(path.startswith(f"{top}/") for path in tried if path != top):
+        opened = [posixpath.dirname(path) for each in lessons for path in dict.fromkeys(_opened_next(each.case))]
+        instead = agreed(opened, at_least=2)
+        remedy = f"look in {span(f'{instead}/')} instead" if instead else "search by file name instead of guessing"
+        return Wording(f"Read {top}/", f"There is no folder {span(f'{top}/')}", remedy, [f"Read({top}/*)"])
+    instead = agreed(each.answer for each in lessons if each.subject == tried[0])
+    if instead and len(tried) > 1:
+        wrong, right = (span(f"{each}/") if each else "the repository root" for each in _difference(tried[0], instead))
+        problem = f"Files such as {span(posixpath.basename(instead))} are not in {wrong}"
+        return Wording(f"Read {tried[0]}", problem, f"look in {right} instead", [f"Read({path})" for path in tried])
+    problem = f"{listed(tried[:3], 'and')} {'does' if len(tried) == 1 else 'do'} not exist"
+    remedy = f"use {span(instead)} instead" if instead else "do not try to read it; search by name for what is needed"
+    if lessons[0].case.last_opened(tried[0]) > lessons[0].case.call.time:
+        problem, remedy = f"{span(tried[0])} was missing, and has been used since", ""
+    return Wording(f"Read {tried[0]}", problem, remedy, [f"Read({path})" for path in tried[:3]])
+
+
+def _word_folder(lessons: list[Lesson]) -> Wording:
+    path = lessons[0].subject
+    reader = agreed(each.case.failure.command.program for each in lessons if each.case.failure.command)
+    on = [f"Read({path})", *[f"Bash({reader} *{posixpath.basename(path)})"] * bool(reader)]
+    return Wording(
+        f"{reader or 'Read'} {path}", f"{span(path)} is a folder", "list it with `ls`, then read the file in it", on
+    )
+
+
+def _word_large(lessons: list[Lesson]) -> Wording:
+    path = lessons[0].subject
+    remedy = "search it with Grep, or read a part with `offset` and `limit`"
+    return Wording(f"Read {path}", f"{span(path)} is too large for one Read", remedy, [f"Read({path})"])
+
+
+def _word_stray(lessons: list[Lesson]) -> Wording:
+    checks = (
+        programs.shape(each)
+        for lesson in lessons
+        for each in lesson.case.commands
+        if kinds.of_program(each) == kinds.CHECK
+    )
+    check, folder = agreed(checks) or "git commit", span(f"{lessons[0].subject}/")
+    remedy = f"give it the paths to check, or ask the user to exclude {folder} in its configuration"
+    return Wording(check, f"{span(check)} also picks up stray files under {folder}", remedy, [f"Bash({check} *)"])
+
+
+def _word_ignored(lessons: list[Lesson]) -> Wording:
+    path = lessons[0].subject
+    remedy = "leave it out of `git add`, and ask the user if something in it should be committed"
+    return Wording("git add", f"{span(path)} is ignored by git", remedy, [f"Bash(git add *{path}*)"])
