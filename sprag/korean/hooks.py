@@ -8,6 +8,7 @@ from sprag import config, encoding
 from sprag.host import gate
 from sprag.host.hook import Answer, Event
 
+_WRITE_SIGNS = (">", "tee ", "tee-object", "set-content", "add-content", "out-file")
 _MAX_BYTES = 16_000_000  # more could not be read within the hook's time
 
 
@@ -47,7 +48,7 @@ def lint_edit(event: Event) -> Answer | None:
 def lint_shell_writes(event: Event) -> Answer | None:
     """Advise on prose that a shell command has written."""
     line = event.tool_input.get("command")
-    if event.tool_name != "Bash" or not isinstance(line, str) or not _may_write_in_scope(line):
+    if event.tool_name not in ("Bash", "PowerShell") or not isinstance(line, str) or not _may_write_in_scope(line):
         return None
     notes = []
     for path, appended in _written_files(line, event).items():
@@ -98,31 +99,35 @@ def _read(path: str, event: Event) -> str:
 def _may_write_in_scope(line: str) -> bool:
     for harmless in ("2>&1", ">&2", ">/dev/null", "> /dev/null"):
         line = line.replace(harmless, "")
-    if (">" not in line and "tee " not in line) or not _is_on():
+    line = line.lower()
+    if not any(sign in line for sign in _WRITE_SIGNS) or not _is_on():
         return False
     from sprag.korean import scope
 
-    line = line.lower()
     return config.get("korean.scope") == "all" or any(extension in line for extension in scope.PROSE_EXTENSIONS)
 
 
 def _written_files(line: str, event: Event) -> dict[str, bool]:
     """Each file that the line wrote -> whether it was only appended to."""
-    from sprag.calls.parse import parse
+    from sprag.calls import cmdlets, parse
 
     written: dict[str, bool] = {}
     moved = ""
-    for command in parse(line):
-        if command.program in ("cd", "pushd") and command.arguments:
+    for command in parse.of_tool(event.tool_name, line):
+        if command.program.lower() in ("cd", "pushd", "set-location", "push-location") and command.arguments:
             moved = os.path.join(moved, _expanded(command.arguments[-1]))
-        for target in command.written_files:
+        targets = command.written_files
+        if event.tool_name == "PowerShell":
+            targets = [target.replace("\\", "/") for target in cmdlets.written_files(command)]
+        for target in targets:
             # The payload's folder is the one after the line ran, which may or may not reflect its `cd`.
             folders = (os.path.join(event.cwd, moved), event.cwd, os.path.join(event.directory, moved), event.directory)
             places = [os.path.normpath(os.path.join(folder, _expanded(target))) for folder in folders]
             if existing := [place for place in places if os.path.isfile(place)]:
                 path = max(existing, key=os.path.getmtime) if "cd " in line else existing[0]
-                appends = any(operator.endswith(">>") and to == target for operator, to in command.redirects)
+                appends = any(how.endswith(">>") and to.replace("\\", "/") == target for how, to in command.redirects)
                 appends = appends or (command.program == "tee" and not {"-a", "--append"}.isdisjoint(command.arguments))
+                appends = appends or cmdlets.appends(command)
                 written[path] = appends and written.get(path, True)
     return written
 

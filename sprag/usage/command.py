@@ -9,10 +9,10 @@ from sprag.messages import t
 from sprag.pricing.totals import Usage
 from sprag.store import queries
 from sprag.store.queries import Window
-from sprag.terminal import costs, history, periods
+from sprag.terminal import costs, history, periods, table
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, positive_int
-from sprag.usage import spikes, waste
+from sprag.usage import bill, spikes, waste
 from sprag.usage.waste_ledger import Finding
 from sprag.usage.wording import label, project_name, remedy
 
@@ -41,8 +41,9 @@ def run(args: Namespace, context: Context) -> int:
     usage = Usage(db, prices, window)
     found = waste.find(db, prices, window, context.now)
     projects = queries.session_projects(db)
+    parts = bill.split(db, prices, window, usage.total.priced_usd)
     if args.json:
-        context.json(_as_json(found, usage, window, projects, args.top))
+        context.json({**_as_json(found, usage, window, projects, args.top), "parts": _parts_json(parts)})
     elif not usage.total.responses:
         context.say(periods.nothing_found(db, window, context.now, "waste"))
     else:
@@ -51,7 +52,9 @@ def run(args: Namespace, context: Context) -> int:
             lines += ["", *_item_lines(rank, item, projects, args.top, context.columns)]
         if found.spikes:
             lines += ["", *_spike_lines(found, args.top, context.columns)]
-        notes = text.wrap(t("waste.estimates"), context.columns) if found.items else []
+        if parts:
+            lines += ["", *_bill_lines(parts, context.columns)]
+        notes = text.wrap(t("waste.estimates"), context.columns) if found.items or parts else []
         context.say("\n".join([*lines, "", *notes, *costs.gaps(db, usage), costs.price_basis(prices)]))
     return 0
 
@@ -62,7 +65,7 @@ def _headline(found: waste.Waste, usage: Usage) -> str:
         return t("waste.none", spent=costs.cost_cell(usage.total))
     if not found.usd:
         return t("waste.all_unpriced")
-    share = "<1%" if found.usd < spent / 100 else text.percent(found.usd / spent)
+    share = _share(found.usd, spent)
     return t("waste.headline", usd=text.money(found.usd), spent=costs.cost_cell(usage.total), share=share)
 
 
@@ -81,7 +84,32 @@ def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int,
     for finding, amount in zip(shown, amounts):
         place = _place(finding.session, projects.get(finding.session, ""), finding.time)
         lines += _case(f"{amount.rjust(max(map(len, amounts)))}  {place}", text.plain(_describe(finding)), columns)
-    return [*lines, *text.wrap(f"→ {remedy(item.cause)}", columns, _INDENT, "  ")]
+    advice = [
+        t("waste.by_reason", what=_reason(reason), usd=_amount(part.usd), cases=t("waste.cases", n=len(part.findings)))
+        + f" {remedy(reason)}"
+        for reason, part in item.by_reason().items()
+    ]
+    for sentence in advice or [remedy(item.cause)]:
+        lines += text.wrap(f"→ {sentence}", columns, _INDENT, "  ")
+    return lines
+
+
+def _reason(reason: str) -> str:
+    return t(f"waste.reason_{reason}")
+
+
+def _bill_lines(parts: bill.Parts, columns: int) -> list[str]:
+    spent = sum(parts.values())
+    rows = [
+        [t(f"waste.part_{part}"), _amount(usd), _share(usd, spent), ", ".join(bill.LEVERS.get(part, ()))]
+        for part, usd in parts.items()
+    ]
+    header = [t("waste.bill"), "", t("route_scan.column_share"), t("waste.lever")]
+    return [table.render(header, rows, "lrrl", columns), *text.wrap(f"→ {t('waste.tune')}", columns, "", "  ")]
+
+
+def _share(usd: float, spent: float) -> str:
+    return "<1%" if usd < spent / 100 else text.percent(usd / spent)
 
 
 def _spike_lines(found: waste.Waste, top: int, columns: int) -> list[str]:
@@ -113,6 +141,8 @@ def _describe(finding: Finding) -> str:
     for name in ("idle", "ttl"):
         if f"{name}_seconds" in facts:
             facts[name] = _duration(facts[f"{name}_seconds"])
+    if "reason" in facts:
+        facts["reason"] = _reason(facts["reason"])
     if "target" in facts:
         target = text.plain(facts["target"])
         facts["target"] = target if " " in target else "/".join(target.split("/")[-2:])
@@ -154,6 +184,7 @@ def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[st
                 "count": len(item.findings),
                 "unpriced_count": item.unpriced,
                 "session_count": item.sessions,
+                "reasons": {reason: len(part.findings) for reason, part in item.by_reason().items()},
                 "examples": [_finding_json(finding, projects) for finding in item.findings[:top]],
             }
             for item in found.items
@@ -173,6 +204,18 @@ def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[st
             for session, codes, _ in found.spikes
         ],
     }
+
+
+def _parts_json(parts: bill.Parts) -> list[dict[str, object]]:
+    return [
+        {
+            "part": part,
+            "label": t(f"waste.part_{part}"),
+            "amount_usd": round(usd, 9),
+            "levers": bill.LEVERS.get(part, []),
+        }
+        for part, usd in parts.items()
+    ]
 
 
 def _finding_json(finding: Finding, projects: dict[str, str]) -> dict[str, object]:

@@ -43,11 +43,20 @@ def threads(db: sqlite3.Connection, session: str) -> Iterator[tuple[str, list[sq
     """Each agent's turns in order, whatever the window: a turn is judged by the ones before it."""
     rows = db.execute(
         """SELECT agent, key, time, model, modifiers, context, input, output, cache_read, cache_write_5m,
-                cache_write_1h, searches
+                cache_write_1h, searches, miss_reason, episode, chars
             FROM response WHERE session = ? AND kind = 'turn' ORDER BY agent, time, rowid""",
         (session,),
     ).fetchall()
     return ((agent, list(turns)) for agent, turns in groupby(rows, itemgetter(0)))
+
+
+def arrivals(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    """The main thread's results, as (response, tool, characters), and its prompts, as (request, '', characters)."""
+    return db.execute(
+        """SELECT response, tool, result_chars FROM call WHERE session = ?1 AND agent = '' AND result_chars >= 0
+           UNION ALL SELECT id, '', prompt_chars FROM episode WHERE session = ?1""",
+        (session,),
+    ).fetchall()
 
 
 def large_results(db: sqlite3.Connection, chars: int) -> dict[str, list[sqlite3.Row]]:

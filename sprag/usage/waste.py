@@ -49,6 +49,14 @@ class Item:
         self.unpriced = sum(finding.unpriced for finding in findings)
         self.sessions = len({finding.session for finding in findings})
 
+    def by_reason(self) -> dict[str, Item]:
+        """For rebuilds with no pause or switch: by what the API said had changed, dearest first."""
+        groups: dict[str, list[Finding]] = {}
+        for finding in self.findings if self.cause == waste_context.CHANGED else ():
+            groups.setdefault(str(finding.facts["reason"]), []).append(finding)
+        items = ((reason, Item(self.cause, findings)) for reason, findings in groups.items())
+        return dict(sorted(items, key=lambda each: -(each[1].usd or 0)))
+
 
 class Waste:
     """`items` are largest first; `by_day` is local day -> cause -> dollars, and has the same total."""
@@ -76,8 +84,9 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
         carried: dict[str, int] = {}
         for agent, thread in queries.threads(db, session):
             turns += thread
-            for unbroken in waste_context.split_at_resets(thread, compacted.get((session, agent), [])):
-                rebuilt = waste_context.charge_rebuilds(ledger, session, unbroken)
+            times = compacted.get((session, agent), [])
+            rebuilt = waste_context.charge_rebuilds(ledger, session, thread, times)
+            for unbroken in waste_context.split_at_resets(thread, times):
                 carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
         if session in repeats:
             _charge_failures(ledger, session, turns, repeats[session], queries.calls_per_response(db, session))

@@ -4,10 +4,13 @@ A prompt token's price has two layers: the cache-read price, which it costs in a
 in the cache. A rebuild claims only premiums; a large result claims its read price, and its premium only on arrival.
 """
 
+from __future__ import annotations
+
 import sqlite3
 from collections.abc import Iterator
 
 from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN, cache
+from sprag.typed import NamedTuple
 from sprag.usage.waste_ledger import Finding, Ledger
 
 PAUSE = "cache_pause"
@@ -21,6 +24,17 @@ OVERSIZED_TOKENS = 5_000
 FAIR_TOKENS = 2_000  # of an oversized result, what a narrower call would still have returned
 MANY_TURNS = 5
 
+# What the API said had changed, of the reasons that it gives for a miss. The others explain nothing.
+REASONS = ("tools_changed", "system_changed", "messages_changed")
+UNEXPLAINED = "unexplained"
+
+
+class Rebuild(NamedTuple):
+    turn: sqlite3.Row
+    lost: int  # tokens that it paid for again
+    cause: str
+    facts: dict[str, object]
+
 
 def split_at_resets(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[list[sqlite3.Row]]:
     """The runs of turns in which each prompt holds all of the one before."""
@@ -32,21 +46,30 @@ def split_at_resets(turns: list[sqlite3.Row], compactions: list[float]) -> Itera
     yield turns[start:]
 
 
-def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row]) -> dict[str, int]:
-    """Returns the tokens that were paid for again, by turn."""
-    rebuilt = {}
+def rebuilds(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[Rebuild]:
     ttl = "1h"  # until a write shows otherwise, the longer one, so that no pause is blamed unfairly
-    uncached = Finding(UNCACHED, session, turns[0]["time"], model=turns[0]["model"])
     for before, turn in zip(turns, turns[1:]):
         ttl = cache.ttl_of(before) or ttl
-        if before["context"] - turn["cache_read"] < SMALLEST_REBUILD:
+        if before["context"] - turn["cache_read"] < SMALLEST_REBUILD or cache.was_compacted(before, turn, compactions):
             continue
-        caching_off = cache.is_off(before, turn)
-        lost = min(before["context"], turn["input"]) if caching_off else cache.lost_tokens(before, turn)
-        if lost < SMALLEST_REBUILD:
-            continue
+        if cache.is_off(before, turn):
+            found = Rebuild(turn, min(before["context"], turn["input"]), UNCACHED, {"model": turn["model"]})
+        else:
+            found = _rebuild(before, turn, CACHE_SECONDS[ttl])
+        # A shrunken context explains a miss that nothing else does: it was rewound, or old results were cleared.
+        was_cut = cache.was_reset(before, turn) and found.facts.get("reason") in ("messages_changed", UNEXPLAINED)
+        if found.lost >= SMALLEST_REBUILD and not was_cut:
+            yield found
+
+
+def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row], compactions: list[float]) -> dict[str, int]:
+    """Returns the tokens that were paid for again, by turn. A thread's uncached turns are one finding."""
+    rebuilt, uncached = {}, None
+    for turn, lost, cause, facts in rebuilds(turns, compactions):
         rebuilt[turn["key"]] = lost
-        finding = uncached if caching_off else _rebuild(session, before, turn, lost, CACHE_SECONDS[ttl])
+        finding = Finding(cause, session, turn["time"], **facts)
+        if cause == UNCACHED:
+            finding = uncached = uncached or finding
         ledger.charge(finding, turn, lost * cache.premium(turn, ledger.rates(turn)))
     return rebuilt
 
@@ -83,13 +106,13 @@ def charge_results(
     return carried
 
 
-def _rebuild(session: str, before: sqlite3.Row, turn: sqlite3.Row, lost: int, lifetime: int) -> Finding:
-    idle = turn["time"] - before["time"]
-    if idle > lifetime:  # before a switch, since the cache was gone whichever model came next
-        return Finding(PAUSE, session, turn["time"], tokens=lost, idle_seconds=round(idle), ttl_seconds=lifetime)
-    if _variant(before) != _variant(turn):
-        return Finding(SWITCH, session, turn["time"], tokens=lost, from_model=_variant(before), model=_variant(turn))
-    return Finding(CHANGED, session, turn["time"], tokens=lost)
+def _rebuild(before: sqlite3.Row, turn: sqlite3.Row, lifetime: int) -> Rebuild:
+    idle, lost, reason = turn["time"] - before["time"], cache.lost_tokens(before, turn), turn["miss_reason"]
+    if idle > lifetime:  # first, since the cache was gone whatever else had changed
+        return Rebuild(turn, lost, PAUSE, {"tokens": lost, "idle_seconds": round(idle), "ttl_seconds": lifetime})
+    if _variant(before) != _variant(turn) or reason == "model_changed":
+        return Rebuild(turn, lost, SWITCH, {"tokens": lost, "from_model": _variant(before), "model": _variant(turn)})
+    return Rebuild(turn, lost, CHANGED, {"tokens": lost, "reason": reason if reason in REASONS else UNEXPLAINED})
 
 
 def _variant(turn: sqlite3.Row) -> str:

@@ -36,6 +36,21 @@ def shell(box, command, cwd="."):
     return reply.get("hookSpecificOutput", {}).get("additionalContext", "")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Set-Content -Encoding utf8 -Path docs\\a.md -Value $text",
+        "$text | out-file '.\\docs\\a.md'",
+        "Set-Location docs; @'\nprose\n'@ > a.md",
+    ],
+)
+def test_prose_that_powershell_wrote_is_linted(box, line):
+    (box.project / "docs").mkdir()
+    (box.project / "docs" / "a.md").write_text(BAD, encoding="utf-8")
+    reply = box.hook("post_tool_use", "PostToolUse-Bash", tool_name="PowerShell", tool_input={"command": line})
+    assert "a.md" in reply["hookSpecificOutput"]["additionalContext"]
+
+
 def test_a_denial_gives_line_match_and_fix(box, snapshot):
     reply = write(box, f"# 안내\n\n{BAD}\n값은 저장되어진다. 승인을 필요로 한다.\n\n{BAD}")
     assert reply["permissionDecision"] == "deny"

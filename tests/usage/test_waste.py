@@ -66,6 +66,46 @@ def test_a_switch_is_priced_at_the_new_model_and_yields_to_a_pause(box):
     }
 
 
+def test_a_context_that_shrank_during_a_long_pause_was_rebuilt_all_the_same(box):
+    for name, pause in (("rewound", 60), ("expired", 9 * 3600)):
+        session = start(box, name, start=NOW - 86400, context=500_000).say().wait(pause)
+        session.context = 435_000
+        session.lose_cache().say().save()
+    (item,) = (item for item in box.json("waste")["items"] if "cache" in item["cause"])
+    assert (item["cause"], item["amount_usd"]) == ("cache_pause", pytest.approx(435_000 * PREMIUM))
+
+
+@pytest.mark.parametrize(
+    ("given", "cause", "words"),
+    [
+        ("tools_changed", "cache_invalidated", "The tools changed"),
+        ("system_changed", "cache_invalidated", "The system prompt changed"),
+        ("messages_changed", "cache_invalidated", "Earlier messages changed"),
+        ("previous_message_not_found", "cache_invalidated", "No reason is recorded"),
+        ("model_changed", "model_switch", "model switch"),
+    ],
+)
+def test_a_rebuild_has_the_reason_that_the_api_gave(box, given, cause, words):
+    session = start(box).say().lose_cache().say()
+    session.records[-1]["message"]["diagnostics"] = {"cache_miss_reason": {"type": given}}
+    session.save()
+    assert list(amounts(box)) == [cause]
+    assert words in box.run("waste").stdout
+
+
+def test_the_bill_is_split_by_what_each_token_was(box):
+    session = read(start(box), 50_000).say(output=0).wait(3700).lose_cache().say(output=0)
+    session.delegate("Explore", "look", lambda agent: None).save()
+    report = box.json("waste")
+    parts = {part["part"]: part["amount_usd"] for part in report["parts"]}
+    assert sum(parts.values()) == pytest.approx(report["cost_usd"])
+    assert parts["startup"] == pytest.approx(100_000 * (PREMIUM + 4 * RATES.cache_read))
+    assert parts["files"] == pytest.approx(50_000 * (PREMIUM + 3 * RATES.cache_read), rel=0.01)
+    assert parts["rebuilds_after_pause"] == pytest.approx(150_100 * PREMIUM)
+    assert parts["output"] == pytest.approx(200 * RATES.output)
+    assert set(parts) == {"startup", "files", "rebuilds_after_pause", "output", "own_output", "subagents"}
+
+
 def test_first_writes_compaction_and_a_pause_that_kept_the_cache_are_no_waste(box):
     start(box).say().wait(4000).say().wait(4000).compact(99_000).say().say().save()
     assert amounts(box) == {}

@@ -54,8 +54,7 @@ MESSAGES = {
     "backtest_request": "백테스트: 과거 프롬프트 {n:,}건과 일치합니다. {fitted:,}건은 등급에 맞았고 더 어려웠던 "
     "나머지는 실패한 실행으로 계산했습니다.",
     "backtest_request_all": "백테스트: 과거 프롬프트 {n:,}건과 일치하며 모두 등급에 맞았습니다.",
-    "backtest_stretch": "백테스트: 과거 연속 구간 {n:,}개에서 발동합니다. {fitted:,}개는 더 이어졌고 {rest:,}개는 "
-    "거기서 끝났습니다.",
+    "backtest_stretch": "백테스트: 힌트를 {n:,}번 주었을 것이고, 그중 {fitted:,}번은 넘길 호출이 더 이어졌습니다.",
     "backtest_explore": "백테스트: {usd}이(가) 든 과거 실행 {n:,}회를 옮깁니다.",
     "backtest_explore_one": "백테스트: {usd}이(가) 든 과거 실행 1회를 옮깁니다.",
     "seen_in": "발견한 프로젝트: {projects}",

@@ -131,10 +131,10 @@ def _uptake(uptake: survey.Uptake) -> str:
 
 
 def _backtest(candidate: Candidate) -> str:
-    counts = {"n": candidate.matched, "fitted": candidate.fitted, "rest": candidate.matched - candidate.fitted}
+    counts = {"n": candidate.matched, "fitted": candidate.fitted}
     if candidate.rule.kind == routes.EXPLORE:
         return t("route_scan.backtest_explore", n=candidate.matched, usd=text.money(candidate.spent_usd or 0))
-    if candidate.rule.kind == routes.REQUEST and not counts["rest"]:
+    if candidate.rule.kind == routes.REQUEST and candidate.fitted == candidate.matched:
         return t("route_scan.backtest_request_all", n=candidate.matched)
     return t(f"route_scan.backtest_{candidate.rule.kind}", **counts)
 
