@@ -20,11 +20,15 @@ _RUNS_WHAT_FOLLOWS = {
     "uv": "run",
     "poetry": "run",
     **dict.fromkeys(("fd", "fdfind"), "-x --exec --exec-batch"),
-    **dict.fromkeys(("su", "runuser", "pwsh", "powershell"), "-c -command --command"),
+    **dict.fromkeys(("su", "sg", "runuser", "pwsh", "powershell"), "-c -command --command"),
     **dict.fromkeys(("npm", "pnpm", "yarn", "lerna", "nx"), "exec dlx"),
     **dict.fromkeys(("nodemon", "watchexec"), "--exec -x --"),
 }
-_RUNS_ITS_ARGUMENTS = ("trap", "concurrently", "hyperfine", "tmux", "iex", "invoke-expression")
+_RUNS_ITS_ARGUMENTS = (
+    *("trap", "concurrently", "hyperfine", "iex", "invoke-expression", "sops exec-env"),
+    *("tmux new", "tmux new-session", "tmux new-window", "tmux split-window", "tmux send-keys"),
+)
+_ONLY_NAME_COMMANDS = frozenset("alias apropos help info logger say tldr vi vim whatis write-host write-output".split())
 _START_PROCESS_OPTIONS = ("-filepath", "-argumentlist", "-wait", "-nonewwindow", "-passthru")
 _MOST_SCRIPTS = 200
 
@@ -65,23 +69,35 @@ def piped_text(before: Command | None) -> str:
     return before.stdin if before.program == "cat" else ""
 
 
+def may_run_its_arguments(command: Command) -> bool:
+    """Whether the program is not known, and so could be a wrapper of the user's own, as in `with-env npm publish`."""
+    from sprag.calls import vocabulary
+
+    known = [vocabulary.NEUTRAL, vocabulary.LOOKUPS, vocabulary.CHECKERS, vocabulary.INTERPRETERS, _ONLY_NAME_COMMANDS]
+    known += [vocabulary.TASK_RUNNERS, vocabulary.EVERYDAY_PROGRAMS, wrappers.SHELLS]
+    is_cmdlet = "-" in command.program and command.program[0].isupper()
+    return not (command.subcommand_depth or is_cmdlet or any(command.program in names for names in known))
+
+
 def _scripts(command: Command, before: Command | None, variables: dict[str, str]) -> list[str]:
     first, program = command.words[0], command.program.lower()
     if first.startswith(("$(which ", "$(command -v ", "`which ")):
         return [f"{first[:-1].rpartition(' ')[2]} {_line(command, 1)}"]
-    if first.startswith("$") and (value := variables.get(first.strip("${}"), "$"))[:1] != "$":
+    name, _, default = first.strip("${}").partition(":-")
+    if first.startswith("$") and (value := variables.get(name, default or "$"))[:1] != "$":
         return [f"{value} {_line(command, 1)}"]
     if command.wrappers and " " in first:  # watch 'make test'
         return [" ".join(command.words)]
     if program in wrappers.SHELLS:
         letters, operands = wrappers.shell_arguments(command)
-        return [piped_text(before)] if "s" in letters or not operands else []
-    if program in _RUNS_ITS_ARGUMENTS:
-        return [word for word, quoted in zip(command.words, command.quoted) if quoted]
+        return [piped_text(before)] if "n" not in letters and ("s" in letters or not operands) else []
+    task = " ".join([program, *command.words[1:2]])
+    if program in _RUNS_ITS_ARGUMENTS or task in _RUNS_ITS_ARGUMENTS:
+        return [word for word, quoted in zip(command.words, command.quoted) if quoted] or [piped_text(before)]
     if program == "start-process":
         words = (word for word in command.arguments if word.lower() not in _START_PROCESS_OPTIONS)
         return [" ".join(words).replace(",", " ")]
-    markers = _RUNS_WHAT_FOLLOWS.get(" ".join([program, *command.words[1:2]])) or _RUNS_WHAT_FOLLOWS.get(program, "")
+    markers = _RUNS_WHAT_FOLLOWS.get(task) or _RUNS_WHAT_FOLLOWS.get(program, "")
     starts = [at + 1 for at, word in enumerate(command.words[:-1]) if word.lower() in markers.split()]
     if program == "find":
         return [_line(command, start) for start in starts[:_MOST_SCRIPTS]]

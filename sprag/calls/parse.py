@@ -274,7 +274,9 @@ class _Scanner:
         """`$…` or a backtick, as written; commands inside it are recorded."""
         start = self.at
         if self.text.startswith("$((", start):
-            self.at = self._find("))", start) + 2
+            self.at += 2
+            self._up_to(depth, ")")
+            self.at = self._find("))", self.at - 1) + 2
         elif self.text.startswith("$(", start):
             return self._substitution(depth, 2, ")")
         elif self.text.startswith("${", start):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 
 _TOKEN = r"""(?sx)
-    (?P<blank>      <\#.*?(?:\#>|\Z) | (?<![^\s;])\#[^\n]* | `\r?\n )
+    (?P<blank>      <\#.*?(?:\#>|\Z) | (?<![^\s;])\#[^\n]* | `\r?\n | (?<![^\s;{])return\b | (?:^|(?<=[;\n]))[ ]?\.[ ] )
   | @'\r?\n (?P<here>.*?) (?:\n'@|\Z)
   | @"\r?\n (?P<expanding_here>.*?) (?:\n"@|\Z)
   | ' (?P<literal>(?:[^']+|'')*) '?
   | " (?P<expanding>(?:[^"`]+|`.|"")*) "?
   | `(?P<escaped>.)
-  | (?P<assignment> \$(?!env:)[\w:.]+ [ \t]* \+?= )
+  | \$env: (?P<variable>\w+) [ \t]* \+?= [ \t]*
+  | (?P<assignment> \$[\w:.]+ (?:\[[^\]\n]{0,80}\])? [ \t]* \+?= )
   | (?P<block>      [{}] )
   | \$\{[^{}]*\} | [\\(]
 """
@@ -26,11 +27,19 @@ def _respelled(token: re.Match[str]) -> str:
     if kind is None:
         return {"\\": "\\\\", "(": "( "}.get(token[0], token[0])  # `((` would read as arithmetic
     content = token[kind]
+    if kind == "variable":
+        return f"{content}="
+    if kind in ("blank", "block"):
+        return " " if kind == "blank" else " ; "
+    if kind == "assignment":
+        return " ; echo " if token.string[token.end() : token.end() + 20].lstrip()[:1] in ("'", '"', "$") else " ; "
+    # A string that starts a statement is only printed.
+    before = token.string[max(0, token.start() - 40) : token.start()].rstrip(" \t")
+    is_statement = kind != "escaped" and before[-1:] in ("", *";\n{(") and not before.rstrip().endswith("`")
+    printer = "echo " if is_statement else ""
     if kind in ("here", "literal", "escaped"):
-        return "'" + content.replace("''", "'").replace("'", "'\\''") + "'"
-    if kind.startswith("expanding"):
-        return '"' + re.sub(r'(?s)`(.?)|""?|\\', _escaped, content) + '"'
-    return " " if kind == "blank" else " ; "
+        return printer + "'" + content.replace("''", "'").replace("'", "'\\''") + "'"
+    return printer + '"' + re.sub(r'(?s)`(.?)|""?|\\', _escaped, content) + '"'
 
 
 def _escaped(found: re.Match[str]) -> str:

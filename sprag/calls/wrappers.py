@@ -46,6 +46,7 @@ _WRAPPERS = {
     "bundle exec": "",
     "pnpm exec": "",
     "pnpm dlx": "",
+    "npm x": "-p --package -w",
     "npm exec": "-p --package -w",
     "yarn exec": "",
     "yarn dlx": "",
@@ -122,6 +123,8 @@ def unwrap(command: Command) -> str:
     if command.program not in SHELLS:
         return ""
     letters, operands = shell_arguments(command)
+    if "n" in letters:  # it only checks the syntax
+        return ""
     if "c" in letters:
         return operands[0] if operands else ""
     return command.stdin if "s" in letters or not operands else ""
@@ -133,8 +136,8 @@ def shell_arguments(command: Command) -> tuple[str, list[str]]:
     while at < len(words) and words[at].startswith(("-", "+")):
         cluster = "" if words[at].startswith("--") else words[at][1:]
         letters += cluster
-        at += 2 if cluster.endswith(("o", "O")) else 1  # -o pipefail
-    return letters, words[at:]
+        at += 2 if cluster.endswith(("o", "O")) or words[at] in ("--rcfile", "--init-file") else 1  # -o pipefail
+    return letters + "s" * (words[at : at + 1] == ["/dev/stdin"]), words[at:]
 
 
 def _skip_wrapper(command: Command, start: int) -> int:
@@ -153,7 +156,8 @@ def _skip_wrapper(command: Command, start: int) -> int:
         return start
     at = start + 1 + name.count(" ")
     while at < len(words) and words[at].startswith("-"):
-        at += 2 if words[at] in _WRAPPERS[name].split() else 1
+        option = "-u" if words[at] in ("-iu", "-Eu", "-Hu", "-nu") else words[at]  # sudo -iu USER
+        at += 2 if option in _WRAPPERS[name].split() else 1
     if name in _WITH_AN_OPERAND:
         at += 2 if words[at + 1 : at + 2] in (["--"], ["-c"]) else 1
     if at >= len(words):

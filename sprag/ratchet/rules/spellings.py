@@ -5,7 +5,7 @@ The examples are the rows of tests/fixtures/guards/.
 
 from __future__ import annotations
 
-from sprag.calls import wrappers
+from sprag.calls import indirect, wrappers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,22 +14,31 @@ if TYPE_CHECKING:
     from sprag.calls.parse import Command
 
 # Any other option is tried both with and without a value.
-_TAKE_A_VALUE = "--context --cwd --dir --filter --namespace --prefix --profile --project --region --repo --workspace"
+_TAKE_A_VALUE = (
+    "--cluster --context --cwd --dir --directory --env-file --file --filter --kube-context --kubeconfig --namespace "
+    "--prefix --profile --project --project-name --region --repo --workspace"
+)
 _ALSO_TAKE_A_VALUE = {
     "git": "-C -c",
     "make": "-C -f -I",
-    "npm": "-w",
+    "npm": "-w -C",
+    "yarn": "workspace",
     "pnpm": "-C -F",
     "mvn": "-f -P -pl",
     **dict.fromkeys(("gradle", "gradlew"), "-p -x"),
     **dict.fromkeys(("kubectl", "helm", "oc"), "-n -l -f"),
     **dict.fromkeys(("docker", "docker-compose", "podman"), "-c -f -p"),
 }
-_TAKE_NO_VALUE = "--debug --dry-run --force --global --json --offline --quiet --recursive --silent --verbose --yes"
-_NEVER_A_VALUE = "add describe diff exec get grep help i info install list log logs ls remove run search show view"
+_NO_OTHER_LETTER_DOES = ("git", "npm", "pnpm")
+_TAKE_NO_VALUE = (
+    "--bare --debug --dry-run --force --global --json --offline --paginate --quiet --recursive --silent --verbose --yes"
+)
+_NEVER_A_VALUE = (
+    "add describe diff exec get grep help i info install list log logs ls remove run search show status view"
+)
 # After these, the words are no longer what a glob without them means.
 _CHANGE_THE_MEANING = {
-    "git checkout": "-b -B --orphan",
+    "git checkout": "-b -B --orphan --",
     "git switch": "-c -C --create",
     "make": "-n --dry-run",
     "node": "-c -e -p --check",
@@ -38,12 +47,13 @@ _CHANGE_THE_MEANING = {
 }
 _TAKE_MANY_TASKS = ("make", "gmake", "mvn", "mvnw", "gradle", "gradlew", "rake")
 _JOIN_THEIR_LETTERS = ("rm", "cp", "mv", "ln", "ls", "chmod", "chown", "sed", "grep", "tar", "rsync", "git", "docker")
-_LAUNCHERS = ("pnpm", "yarn", "bun", "corepack", "microk8s", "k3s")  # `pnpm prisma` runs prisma
+_PASS_OPTIONS_ON = ("git", "docker", "go run", "bun run", "deno run")
+_LAUNCHERS = ("pnpm", "yarn", "bun")  # `pnpm prisma` runs prisma
 _LAUNCHERS_OWN = ("env", "init", "install", "link", "ls", "patch", "rm", "test")
 _FARTHEST = 60  # words after the program, within which its subcommands are looked for
 
 
-def of(command: Command, glob: str, launched: bool) -> Iterator[str]:
+def of(command: Command, glob: str, launched: bool, any_case: bool) -> Iterator[str]:
     """Those worth comparing with this glob. With `launched`, `yarn jest` is also `jest`, and `sh ./a.sh` `./a.sh`.
 
     Quoted sentences are left out. A glob that starts with `*` could match any quoted word, so it is shown none.
@@ -54,7 +64,17 @@ def of(command: Command, glob: str, launched: bool) -> Iterator[str]:
     if ">" in glob or "<" in glob:
         gap = " " if "> " in glob or "< " in glob else ""
         yield " ".join([command.program, *words, *(operator + gap + target for operator, target in command.redirects)])
-    for front, rest in _starts(command, words, wanted[0].partition("*")[0], launched):
+    starts = list(_starts(command, words, wanted[0].partition("*")[0], launched))
+    if (
+        launched
+        and wanted[0] in words
+        and _reads_as_a_command(wanted, words)
+        and indirect.may_run_its_arguments(command)
+    ):
+        starts.append((wanted[0], words[words.index(wanted[0]) + 1 :]))
+    for front, rest in starts:
+        if any_case:
+            front, rest = front.lower(), [word.lower() for word in rest]
         yield " ".join([front, *rest])
         if len(wanted) > 1 and _is(wanted[0], front):
             for head, tail in _subcommands(wanted[1:], [front], rest):
@@ -67,7 +87,7 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
     program = command.program
     if len(program.split()) != 1:  # a bare string, as PowerShell has them
         return
-    for name in dict.fromkeys((program, command.words[0], program.partition("@")[0] or program)):
+    for name in dict.fromkeys((program, command.words[0], program.removesuffix(".ps1").partition("@")[0] or program)):
         yield name, words
     for at in range(len(command.wrappers)):
         front, *rest = " ".join(command.wrappers[at:]).split()
@@ -79,12 +99,14 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
             yield word, [*command.front[at + 1 :], program, *words]
     if (program.startswith("python") or program == "py") and "-m" in words[:-1]:
         at = words.index("-m")
-        if all(word.startswith("-") for word in words[:at]):
+        if all(word.startswith("-") or before in ("-X", "-W") for before, word in zip(["", *words], words[:at])):
             yield words[at + 1], words[at + 2 :]
     elif command.subcommand_depth and words and words[0].startswith(("-", "+")):  # git -C x push
         from sprag.calls import programs
 
-        yield from ((program, words[words.index(word) :]) for word in programs.operands(words)[:1])
+        for at in map(words.index, programs.operands(words)[:1]):
+            if words[at - 1] not in _with_a_value(program):
+                yield program, words[at:]
     if launched and program in _LAUNCHERS and wanted and wanted not in _LAUNCHERS_OWN:
         for path in ([wanted], ["run", wanted]):
             yield from ((wanted, tail) for head, tail in _subcommands(path, [program], words) if head[1:] == path)
@@ -96,13 +118,18 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
                 yield name, words[len(words) - len(operands) + 1 :]
 
 
+def _reads_as_a_command(wanted: list[str], words: list[str]) -> bool:
+    """Whether the glob's program among the arguments is surely a command: one word alone could be a package."""
+    return (len(wanted) > 1 and wanted[1][0] != "*") or "--" in words[: words.index(wanted[0])]
+
+
 def _subcommands(wanted: list[str], head: list[str], words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
     """The program and the subcommands that the glob names, without the options between them; and the words after."""
     if not wanted or wanted[0].startswith(("-", "*")):
         yield head, words
         return
     program = wrappers.program_name(head[0])
-    valued = f"{_TAKE_A_VALUE} {_ALSO_TAKE_A_VALUE.get(program, '')}".split()
+    valued = _with_a_value(program)
     stoppers = _CHANGE_THE_MEANING.get(" ".join([program, *head[1:]]), "").split()
     reached = {0}  # where a word that is not an option's value may stand
     for at, word in enumerate(words[:_FARTHEST]):
@@ -115,14 +142,20 @@ def _subcommands(wanted: list[str], head: list[str], words: list[str]) -> Iterat
             return
         if word in valued:
             reached.add(at + 2)
-        elif word.startswith(("-", "+")) or "=" in word or program in _TAKE_MANY_TASKS:
+        elif word.startswith(("-", "+")) or "=" in word[1:] or program in _TAKE_MANY_TASKS:
             reached.add(at + 1)
-            if _may_take(word, "".join(words[at + 1 : at + 2])):
+            if _may_take(program, word, "".join(words[at + 1 : at + 2])):
                 reached.add(at + 2)
 
 
-def _may_take(option: str, word: str) -> bool:
+def _with_a_value(program: str) -> list[str]:
+    return f"{_TAKE_A_VALUE} {_ALSO_TAKE_A_VALUE.get(program, '')}".split()
+
+
+def _may_take(program: str, option: str, word: str) -> bool:
     if option[:1] != "-" or option == "--" or "=" in option or option.startswith("--no-"):
+        return False
+    if option[1:2] != "-" and program in _NO_OTHER_LETTER_DOES:
         return False
     return option not in _TAKE_NO_VALUE.split() and word not in _NEVER_A_VALUE.split()
 
@@ -130,7 +163,7 @@ def _may_take(option: str, word: str) -> bool:
 def _options_first(wanted: list[str], head: list[str], words: list[str]) -> list[str]:
     """The words with the glob's next options at their front, if the command has them all, in any place or order."""
     joins_letters = head[0] in _JOIN_THEIR_LETTERS
-    if len(head) == 1 and (not joins_letters or head[0] in ("git", "docker")):
+    if (len(head) == 1 and not joins_letters) or " ".join(head) in _PASS_OPTIONS_ON:
         return words  # `python a.py -c x` is not `python -c`, nor `git switch -c` `git -c`
     options = [word for word in words[: words.index("--") if "--" in words else None] if word.startswith("-")]
     front: list[str] = []

@@ -130,12 +130,12 @@ class Call:
     def _runs(self, command: Command, globs: Sequence[str], launched: bool) -> bool:
         from sprag.ratchet.rules import spellings
 
-        fold = str.lower if self.tool == "PowerShell" else str
-        for glob in globs if command.words else ():
+        any_case = self.tool == "PowerShell"
+        for glob in (map(str.lower, globs) if any_case else globs) if command.words else ():
             # `bash -c *` means the shell itself, whose script has taken its place.
             outer = [command.outer] if command.outer and not glob.startswith("*") else []
-            spelled = (text for each in (command, *outer) for text in spellings.of(each, glob, launched))
-            if any(glob_matches(fold(glob), fold(text)) for text in spelled):
+            spelled = (text for each in (command, *outer) for text in spellings.of(each, glob, launched, any_case))
+            if any(glob_matches(glob, text) for text in spelled):
                 return True
         return False
 
