@@ -34,6 +34,10 @@ class Window(NamedTuple):
     start: int = 0  # the context at which compaction starts; 0 if it never does
     moved_by: str = ""  # the variable or key that switches compaction off, or moves its start
 
+    @property
+    def too_large(self) -> bool:
+        return self.start + HEADROOM > WARN_ABOVE
+
 
 def effective(layers: Layers, model_id: str, model_window: int) -> Window:
     window = _from_variable(layers) or _from_files(layers, model_id)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from sprag.host import compaction, settings
-from sprag.statusline import recent, state
+from sprag.pricing import recent
+from sprag.statusline import state
 from sprag.statusline.payload import Fields
 from sprag.typed import NamedTuple
 
@@ -17,6 +18,7 @@ class Fill(NamedTuple):
     tokens: float
     window: float
     model_window: float
+    start: float  # of compaction; 0 if it is switched off
 
 
 def model_window(model_id: str, layers: compaction.Layers, tokens: int = 0) -> int:
@@ -48,14 +50,18 @@ def of_session(session_id: str, transcript_path: str, directory: str) -> Fill | 
         reading, offset = Fields(None), 0
     latest = recent.read(transcript_path, offset)
     window, largest, percent = reading.number("window", 1), reading.number("model_window", 1), reading.number("percent")
-    if not latest.tokens:
-        if latest.compacted:
-            return Fill(0, 0, 0, 0)
-        if not (window and percent):
-            return None
-        return Fill(percent, reading.number("tokens") or window * percent / 100, window, largest or window)
-    if not (window and largest) or not reading.text("model").startswith(latest.model):
-        layers = settings.in_force(directory)
-        largest = model_window(latest.model, layers, latest.tokens)
-        window = compaction.effective(layers, latest.model, largest).tokens
-    return Fill(100 * latest.tokens / window, latest.tokens, window, largest)
+    if latest.compacted and not latest.tokens:
+        return Fill(0, 0, 0, 0, 0)
+    layers, model = settings.in_force(directory), latest.model or reading.text("model")
+    if latest.tokens and (not (window and largest) or not reading.text("model").startswith(model)):
+        largest = model_window(model, layers, latest.tokens)
+        window = compaction.effective(layers, model, largest).tokens
+    if window and latest.tokens:
+        tokens, percent = float(latest.tokens), 100 * latest.tokens / window
+    elif window and percent:
+        tokens = reading.number("tokens") or window * percent / 100
+    else:
+        return None
+    configured = compaction.effective(layers, model, int(largest or window))
+    start = configured.start if configured.moved_by else window - compaction.HEADROOM
+    return Fill(percent, tokens, window, largest or window, start)

@@ -7,10 +7,10 @@ import os
 from sprag import clock, config, messages
 from sprag.harness import state as harness
 from sprag.host import compaction, project, settings
-from sprag.pricing import CACHE_SECONDS
+from sprag.pricing import CACHE_SECONDS, recent
 from sprag.ratchet import state as ratchet
 from sprag.routing import state as routing
-from sprag.statusline import fill, payload, recent, state
+from sprag.statusline import fill, payload, state
 from sprag.statusline.payload import Fields
 
 TYPE_CHECKING = False
@@ -123,10 +123,10 @@ class View:
         self._largest = int(
             reported.number("context_window_size", 1000) or fill.model_window(self.model, layers, self.tokens or 0)
         )
-        configured = compaction.effective(layers, self.model, self._largest).tokens
-        self.window = fill.window_in_use(configured, self._largest, tokens, percent)
+        configured = compaction.effective(layers, self.model, self._largest)
+        self.window = fill.window_in_use(configured.tokens, self._largest, tokens, percent)
         self.context_percent = percent or (100 * self.tokens / self.window if self.tokens else None)
-        too_large = min(configured, self.window) > compaction.WARN_ABOVE
+        too_large = configured.too_large and self.window > compaction.WARN_ABOVE
         self.window_too_large = too_large and config.get("compact_window.enabled")
 
     def _read_cache(self) -> None:

@@ -1,17 +1,17 @@
-"""The warnings that reach the conversation: a cap at 90%, and the context at 80% and 95% of its window."""
+"""The warnings that reach the conversation: a cap at 90%, and the context twice before it is compacted."""
 
 from __future__ import annotations
 
 import time
 
 from sprag import config, text
-from sprag.host import compaction
 from sprag.messages import t
 from sprag.statusline import fill, payload, state
 from sprag.statusline.payload import CAP_PERCENT, Fields
 from sprag.typed import NamedTuple
 
-CONTEXT_LEVELS = (80, 95)
+# Percent of the window, and the share of the way to compaction at which the warning comes at the latest.
+CONTEXT_LEVELS = {80: 0.9, 95: 0.97}
 _REARM_BELOW = 10  # points under a level, so that a figure that hovers there is not announced again
 _CAP_NAMES = {"five_hour": "5-hour usage limit", "seven_day": "weekly usage limit", "spend_limit": "spending limit"}
 
@@ -60,16 +60,23 @@ def claim_for_limits(session_id: str, now: float) -> list[Notice]:
 def claim_for_context(session_id: str, filled: fill.Fill) -> list[Notice]:
     used = filled.percent
     reached = False
-    for level in CONTEXT_LEVELS:
-        warned = state.WARNED_OF_CONTEXT.of(session_id, level)
-        if used < level - _REARM_BELOW:
+    for usual, latest in CONTEXT_LEVELS.items():
+        warned = state.WARNED_OF_CONTEXT.of(session_id, usual)
+        level = min(usual, 100 * latest * filled.start / filled.window) if filled.start else usual
+        if used < level * (1 - _REARM_BELOW / usual):
             warned.forget()
         elif used >= level:
             reached = warned.claim()  # a leap past both levels is one warning
     if not reached:
         return []
     tokens, window, model = map(text.count, (filled.tokens, filled.window, filled.model_window))
-    start = text.count(filled.window - compaction.HEADROOM)
+    if not filled.start:
+        for_model = (
+            f"Sprag: the context is at {used:.0f}% of {window} tokens and automatic compaction is off, so requests "
+            "fail once it is full. Carry on with the task, and write down decisions and next steps."
+        )
+        return [Notice(for_model, t("statusline.warn_context_off", used=f"{used:.0f}", tokens=tokens, window=window))]
+    start = text.count(filled.start)
     both = filled.window != filled.model_window
     for_model = (
         f"Sprag: the context is at {used:.0f}% of its {window} auto-compact window ({tokens} tokens"

@@ -111,3 +111,24 @@ def test_set_does_not_raise_a_models_own_lower_window(box):
     assert not (box.project / ".claude").exists()
     box.run("compact-window", "set", "--global")  # in the same file, the model's own key still wins
     assert json.loads((box.config / "settings.json").read_bytes())[KEY] == 500_000
+
+
+PERCENT = "CLAUDE_AUTOCOMPACT_PCT_OVERRIDE"
+
+
+@pytest.mark.parametrize(
+    ("settings", "env", "start", "name"),
+    [
+        ({"autoCompactEnabled": False}, {}, None, "autoCompactEnabled"),
+        ({"env": {"DISABLE_COMPACT": "true"}}, {}, None, "DISABLE_COMPACT"),
+        ({}, {"DISABLE_AUTO_COMPACT": "0"}, 367_000, None),
+        ({}, {PERCENT: "20"}, 196_000, PERCENT),
+        ({"autoCompactWindow": 300_000}, {PERCENT: "20"}, 56_000, PERCENT),
+        ({}, {PERCENT: "soon"}, 367_000, None),
+    ],
+)
+def test_what_switches_compaction_off_or_moves_it_is_named(box, settings, env, start, name):
+    (box.config / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
+    found = box.json("compact-window", env=env)
+    assert (found["starts_at"], found["moved_by"], found["warning"]) == (start, name, False)
+    assert (name or "near 367k") in box.run("compact-window", env=env).stdout

@@ -12,9 +12,10 @@ import pytest
 from sprag import files
 from sprag.harness import state as harness
 from sprag.host import project
+from sprag.pricing import recent
 from sprag.ratchet import state as ratchet
 from sprag.routing import state as routing
-from sprag.statusline import recent, state
+from sprag.statusline import state
 from sprag.transcript import reader
 from tests.statusline.support import SESSION, draw, limits, of_session, payload, pieces, remember_everything, segment
 from tests.support import FIXTURES, LAUNCHER, ROOT
@@ -120,7 +121,7 @@ def test_drawing_loads_no_database_and_nothing_slow(box):
 def test_an_ordinary_line_loads_only_the_state_of_other_features(box):
     _, loaded = line_and_imports(box, payload(box))
     foreign = {name for name in loaded if re.match(r"sprag\.(harness|ratchet|routing|pricing|transcript)\.", name)}
-    assert foreign == {"sprag.harness.state", "sprag.ratchet.state", "sprag.routing.state"}
+    assert foreign == {"sprag.harness.state", "sprag.ratchet.state", "sprag.routing.state", "sprag.pricing.recent"}
 
 
 @pytest.mark.parametrize("name", ["advisor-iterations", "context-after-compact", "synthetic-api-error"])

@@ -109,3 +109,26 @@ def test_a_busy_store_costs_no_warning_and_is_no_fault(box):
     assert "5-hour" in during["hookSpecificOutput"]["additionalContext"]
     assert "5-hour" in after["systemMessage"]
     assert faults.recent(0) == []
+
+
+@pytest.mark.parametrize(
+    ("settings", "start"),
+    [
+        ("{}", 367_000),
+        ('{"autoCompactWindow": 100000}', 67_000),
+        ('{"env": {"CLAUDE_AUTOCOMPACT_PCT_OVERRIDE": "20"}}', 196_000),
+    ],
+)
+def test_both_context_warnings_come_before_compaction(box, settings, start):
+    (box.config / "settings.json").write_text(settings, encoding="utf-8")
+    session = Session(box).prompt("hi")
+    told = [submit(box, **at(session, int(start * share))) for share in (0.8, 0.91, 0.93, 0.98, 0.99)]
+    assert [bool(each) for each in told] == [False, True, False, True, False]
+    assert f"starts near {start // 1000}k" in told[3][1]
+
+
+def test_with_compaction_off_only_the_models_window_counts(box):
+    (box.config / "settings.json").write_text('{"autoCompactEnabled": false}', encoding="utf-8")
+    session = Session(box).prompt("hi")
+    assert not submit(box, **at(session, 390_000))
+    assert "85% (850k of 1M) and automatic compaction is off" in submit(box, **at(session, 850_000))[1]

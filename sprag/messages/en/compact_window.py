@@ -10,6 +10,8 @@ MESSAGES = {
     "set": "Set autoCompactWindow to {size} in {path}. A session that is open may need a restart.",
     "not_raised": "Nothing was changed: the setting comes to {size}, and `set` raises it only when given --value.",
     "status": "Auto-compact window: {size}, {source}. Compaction starts near {start}.",
+    "status_moved": "Compaction starts near {start}: the variable {name} makes it a share of {size}.",
+    "status_off": "Automatic compaction is switched off by {name}, so the context can grow to the model's {size}.",
     "from_default": "Claude Code's default",
     "from_model": "all that {model} holds",
     "from_setting": "from autoCompactWindow in {path}",

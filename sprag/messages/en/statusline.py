@@ -77,6 +77,8 @@ MESSAGES = {
     "`{sprag} handoff` saves the work for a fresh session.",
     "warn_context": "Sprag: the context is at {used}% ({tokens} of {window}). Compaction starts near {start}; "
     "have Claude write down what must not be lost.",
+    "warn_context_off": "Sprag: the context is at {used}% ({tokens} of {window}) and automatic compaction is off. "
+    "Run /compact before it is full.",
     "warn_context_both": "Sprag: the context is at {used}% ({tokens} of the {window} auto-compact window; the model "
     "holds {model}). Compaction starts near {start}; have Claude write down what must not be lost.",
 }

@@ -10,6 +10,8 @@ MESSAGES = {
     "set": "{path}의 autoCompactWindow 값을 {size}로 정했습니다. 열려 있는 세션은 다시 시작해야 할 수 있습니다.",
     "not_raised": "현재 설정이 {size}이므로 그대로 두었습니다. 더 크게 하려면 --value를 지정하십시오.",
     "status": "자동 압축 창: {size}({source}). {start} 부근에서 압축을 시작합니다.",
+    "status_moved": "{start} 부근에서 압축을 시작합니다. 환경 변수 {name} 값이 {size}의 몇 %인지 정합니다.",
+    "status_off": "{name} 설정으로 자동 압축이 꺼져 있어 컨텍스트가 모델 한도인 {size}까지 커질 수 있습니다.",
     "from_default": "Claude Code 기본값",
     "from_model": "{model} 모델의 한도",
     "from_setting": "{path}의 autoCompactWindow",

@@ -78,6 +78,8 @@ MESSAGES = {
     "`{sprag} handoff` 명령으로 작업을 새 세션에 넘길 수 있습니다.",
     "warn_context": "Sprag: 컨텍스트가 {used}% 찼습니다({window} 중 {tokens}). {start} 부근에서 압축이 시작되므로 "
     "잃으면 안 되는 내용은 Claude에게 적어 두게 하십시오.",
+    "warn_context_off": "Sprag: 컨텍스트가 {used}% 찼고({window} 중 {tokens}) 자동 압축이 꺼져 있습니다. "
+    "다 차기 전에 /compact를 실행하세요.",
     "warn_context_both": "Sprag: 컨텍스트가 {used}% 찼습니다(자동 압축 창 {window} 중 {tokens}, 모델 한도 {model}). "
     "{start} 부근에서 압축이 시작되므로 잃으면 안 되는 내용은 Claude에게 적어 두게 하십시오.",
 }

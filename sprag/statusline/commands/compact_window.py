@@ -12,8 +12,8 @@ from sprag.config import edit
 from sprag.errors import SpragError, UsageError
 from sprag.host import compaction, settings
 from sprag.messages import t
-from sprag.pricing import models
-from sprag.statusline import fill, recent, state
+from sprag.pricing import models, recent
+from sprag.statusline import fill, state
 from sprag.statusline.payload import Fields
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, add_scope
@@ -69,12 +69,14 @@ def _report(lines: list[str], written: str, context: Context, as_json: bool) -> 
     }
     per_model = {name: own for name, own in per_model.items() if own.source == "model-setting" and own != window}
     enabled = config.get("compact_window.enabled")
-    warning = enabled and window.tokens > compaction.WARN_ABOVE
+    warning = enabled and window.too_large
     ignored = _ignored(directory, layers)
     if as_json:
         context.json(
             {
                 "window": window.tokens,
+                "starts_at": window.start or None,
+                "moved_by": window.moved_by or None,
                 "source": window.source,
                 "path": window.path or None,
                 "model": model or None,
@@ -87,8 +89,9 @@ def _report(lines: list[str], written: str, context: Context, as_json: bool) -> 
             }
         )
         return
-    start = text.count(window.tokens - compaction.HEADROOM)
-    lines.append(t("compact_window.status", size=text.count(window.tokens), source=_source(window, model), start=start))
+    status = "status" if not window.moved_by else "status_moved" if window.start else "status_off"
+    sizes = {"size": text.count(window.tokens), "start": text.count(window.start)}
+    lines.append(t(f"compact_window.{status}", source=_source(window, model), name=window.moved_by, **sizes))
     if window.source != "default" and window.asked > window.tokens:
         lines.append(t("compact_window.capped", asked=text.count(window.asked), size=text.count(window.tokens)))
     if written and _overridden(window, written, directory):

@@ -6,6 +6,7 @@ from sprag import files
 
 FIRST_TAIL = 64_000
 LONGEST_TAIL = 4_000_000
+_CUT_SHORT = ("interrupt", "api-error")
 
 
 class Recent:
@@ -18,6 +19,7 @@ class Recent:
         self.model = ""
         self.ttl = ""  # of the latest write to the cache
         self.cached = False
+        self.answered = False  # the turn ended with an answer: it is not running, and was not cut short
         self.hit_rate: float | None = None
 
 
@@ -42,7 +44,7 @@ def size_of(transcript_path: str) -> int:
 def _summarise(path: str, max_bytes: int) -> Recent:
     from sprag.pricing import cache
     from sprag.transcript import reader
-    from sprag.transcript.events import Mark, Response
+    from sprag.transcript.events import Mark, Response, Said, ToolCall, ToolResult
 
     found = Recent()
     try:
@@ -55,6 +57,10 @@ def _summarise(path: str, max_bytes: int) -> Recent:
             continue
         if isinstance(event, Mark) and event.kind == "compaction":
             found.tokens, found.compacted = None, True
+        elif isinstance(event, (ToolCall, ToolResult)) or (isinstance(event, Mark) and event.kind in _CUT_SHORT):
+            found.answered = False
+        elif isinstance(event, Said):
+            found.answered = True
         elif isinstance(event, Response) and event.kind == "turn" and event.context:
             bill = bills[event.key] = event.bill
             found.tokens, found.time, found.model = event.context, event.time, bill.model
