@@ -108,7 +108,9 @@ def _what_follows(command: Command, start: int) -> str:
     """A script in one word, or a command in the remaining ones."""
     words = command.words
     if command.program in ("uv", "poetry"):  # after their global options, where `parse` saw no wrapper
-        return f"{command.program} run {_line(command, start)}" if start > 2 and words[1][:1] == "-" else ""
+        return (
+            f"{command.program} run {_line(command, start)}" if start > 2 and words[1].startswith(("-", "tool")) else ""
+        )
     while words[start].startswith("-") and start + 1 < len(words):
         start += 1
     return (

@@ -49,7 +49,7 @@ _TAKE_MANY_TASKS = ("make", "gmake", "mvn", "mvnw", "gradle", "gradlew", "rake")
 _JOIN_THEIR_LETTERS = ("rm", "cp", "mv", "ln", "ls", "chmod", "chown", "sed", "grep", "tar", "rsync", "git", "docker")
 _PASS_OPTIONS_ON = ("git", "docker", "go run", "bun run", "deno run")
 _LAUNCHERS = ("pnpm", "yarn", "bun")  # `pnpm prisma` runs prisma
-_LAUNCHERS_OWN = ("env", "init", "install", "link", "ls", "patch", "rm", "test")
+_LAUNCHERS_OWN = "build check clean dev env format init install link lint ls patch rm start test"  # or usual scripts
 _FARTHEST = 60  # words after the program, within which its subcommands are looked for
 
 
@@ -107,7 +107,7 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
         for at in map(words.index, programs.operands(words)[:1]):
             if words[at - 1] not in _with_a_value(program):
                 yield program, words[at:]
-    if launched and program in _LAUNCHERS and wanted and wanted not in _LAUNCHERS_OWN:
+    if launched and program in _LAUNCHERS and wanted and wanted not in _LAUNCHERS_OWN.split():
         for path in ([wanted], ["run", wanted]):
             yield from ((wanted, tail) for head, tail in _subcommands(path, [program], words) if head[1:] == path)
     elif launched and program in wrappers.SHELLS:
