@@ -136,12 +136,16 @@ def _unknown(command: str) -> str:
 
 
 def _explain_fault(error: Exception, where: str) -> str:
+    import errno
     import sqlite3
 
     from sprag import faults, secrets, text
-    from sprag.host import paths
+    from sprag.host import disks, paths
 
     faults.log(where)
+    is_lock = isinstance(error, OSError) and error.errno in (errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOSYS)
+    if (is_lock or isinstance(error, sqlite3.OperationalError)) and (kind := disks.network_kind(paths.state())):
+        return t("store.network_failed", path=text.path(paths.state()), kind=kind, cause=text.plain(str(error)))
     if isinstance(error, OSError) and error.strerror:
         place = f" ({text.path(str(error.filename))})" if error.filename else ""
         return t("cli.system_error", cause=error.strerror + place)

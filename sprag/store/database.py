@@ -23,6 +23,7 @@ MIGRATIONS = (
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0
+_ROOM_FOR_WAL = 1_000_000
 
 
 class NewerStore(SpragError):
@@ -43,9 +44,9 @@ def connect(wait: float = COMMAND_WAIT) -> sqlite3.Connection:
     paths.make_state()
     if not os.path.exists(path()):
         os.close(os.open(path(), os.O_WRONLY | os.O_CREAT, 0o600))
-    db = _open(path(), wait)
+    db = _open_with_journal(wait)
     try:
-        migrate(db, wait)
+        migrate(db)
         db.execute("PRAGMA synchronous = NORMAL")
     except BaseException:
         db.close()
@@ -67,7 +68,7 @@ def peek() -> sqlite3.Connection | None:
 
 def in_memory() -> sqlite3.Connection:
     db = _open(":memory:", 0)
-    migrate(db, 0)
+    migrate(db)
     return db
 
 
@@ -80,7 +81,7 @@ def scratch_copy() -> sqlite3.Connection:
         # Without a log beside it, only an immutable database can be opened in a read-only folder.
         mode = "mode=ro" if os.path.exists(path() + "-shm") else "immutable=1"
         sqlite3.connect(f"{Path(path()).as_uri()}?{mode}", uri=True).backup(db)
-    migrate(db, 0)
+    migrate(db)
     return db
 
 
@@ -94,11 +95,9 @@ def transaction(db: sqlite3.Connection) -> sqlite3.Connection:
     return db
 
 
-def migrate(db: sqlite3.Connection, wait: float) -> None:
+def migrate(db: sqlite3.Connection) -> None:
     if _checked_version(db) == len(MIGRATIONS):
         return
-    db.execute("PRAGMA page_size = 8192")  # for a new file: a first scan then spends less on commits
-    _use_wal(db, wait)
     with transaction(db):
         for number in range(_checked_version(db), len(MIGRATIONS)):  # another session may have got here first
             for statement in _statements(MIGRATIONS[number]):
@@ -121,11 +120,36 @@ def _checked_version(db: sqlite3.Connection) -> int:
     return found
 
 
-def _use_wal(db: sqlite3.Connection, wait: float) -> None:
+def _open_with_journal(wait: float) -> sqlite3.Connection:
+    """WAL lets sessions read while one writes, but needs shared memory, which a network disk does not give."""
+    db = _open(path(), wait)
+    try:
+        if version(db) < len(MIGRATIONS):
+            from sprag.host import disks
+
+            db.execute("PRAGMA page_size = 8192")  # for a new file: a first scan then spends less on commits
+            _set_journal(db, "DELETE" if disks.network_kind(paths.state()) else "WAL", wait)
+            version(db)  # WAL fails only at the next read
+        return db
+    except sqlite3.DatabaseError as error:
+        from shutil import disk_usage
+
+        db.close()
+        is_full = disk_usage(paths.state()).free < _ROOM_FOR_WAL
+        if is_full or is_busy(error) or not isinstance(error, sqlite3.OperationalError):
+            raise
+    db = _open(path(), wait)
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")  # the one way to open a WAL file without shared memory
+    _set_journal(db, "DELETE", wait)
+    db.close()
+    return _open(path(), wait)
+
+
+def _set_journal(db: sqlite3.Connection, mode: str, wait: float) -> None:
     deadline = time.monotonic() + wait
     while True:
         try:
-            db.execute("PRAGMA journal_mode = WAL")
+            db.execute(f"PRAGMA journal_mode = {mode}")
             return
         except sqlite3.OperationalError as error:  # SQLite does not wait for this one lock by itself
             if not is_busy(error) or time.monotonic() > deadline:

@@ -45,10 +45,10 @@ def excluded_before(exclusions: dict[str | None, float], project: str, cwd: str)
     return max(exclusions.get(name, 0) for name in (None, _digest(project), _digest(cwd)))
 
 
-def erase_freed_space(db: sqlite3.Connection) -> None:
-    """So that removed text is gone from the files too."""
+def erase_freed_space(db: sqlite3.Connection) -> bool:
+    """So that removed text is gone from the files too. False if a reader keeps the log from being emptied."""
     db.execute("VACUUM")
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 
 
 def enforce(db: sqlite3.Connection, sessions: list[str]) -> None:

@@ -9,7 +9,7 @@ from sprag.config import validity
 from sprag.host import paths
 from sprag.messages import t
 from sprag.pricing import prices
-from sprag.store import database, index
+from sprag.store import database, index, remasking
 from sprag.terminal.context import Context
 
 SCAN_WAIT = 10 * clock.MINUTE
@@ -25,6 +25,7 @@ def open_store(context: Context) -> sqlite3.Connection:
                 context.warn(report)
         db = database.connect()
         with index.scan_lock(SCAN_WAIT):
+            remasking.catch_up(db)
             outcome = index.update(db, _show_progress)
     else:
         context.warn(t("history.read_only", path=paths.tilde(paths.state())))

@@ -105,10 +105,10 @@ def test_an_upgrade_removes_a_zeroed_copy_that_was_billed(monkeypatch):
     db = sqlite3.connect(":memory:", isolation_level=None)
     with monkeypatch.context() as released:
         released.setattr(database, "MIGRATIONS", database.MIGRATIONS[:3])
-        database.migrate(db, 0)
+        database.migrate(db)
     row = "INSERT INTO response VALUES (?, 's', '', NULL, 1, 'turn', 0, 'm', 0, ?, 0, 0, 8000, 0, '', 0, 0, 1)"
     db.executemany(row, [("msg_a:58010", 400), ("msg_a:8000", 0), ("msg_b:8000", 0)])
-    database.migrate(db, 0)
+    database.migrate(db)
     assert [key for (key,) in db.execute("SELECT key FROM response ORDER BY 1")] == ["msg_a:58010", "msg_b:8000"]
 
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 from sprag import clock, config, faults
 from sprag.app.doctor import NOTE, OK, PROBLEM, Finding
-from sprag.host import paths, project
+from sprag.host import disks, paths, project
 from sprag.messages import t
 from sprag.pricing import prices
 from sprag.ratchet.rules import briefing, files, review
@@ -28,6 +28,8 @@ def store(directory: str) -> Iterator[Finding]:
         yield Finding(NOTE, t("doctor.store_absent"), t("doctor.run_scan"))
     else:
         yield _integrity()
+    if kind := disks.network_kind(paths.state()):
+        yield Finding(NOTE, t("doctor.network_disk", kind=kind), t("doctor.use_local_disk"))
     for copy in recovery.set_aside_copies():
         yield Finding(NOTE, t("doctor.set_aside", path=copy))
 

@@ -49,6 +49,8 @@ MESSAGES = {
     "fix_config": "Until that is mended, Sprag keeps its last good settings.",
     "read_only": "{path} cannot be written",
     "make_writable": "Make it writable, or set SPRAG_HOME to a folder that is.",
+    "network_disk": "on a network disk ({kind}): slower, and safe only if its locks work",
+    "use_local_disk": "If several machines share it, set SPRAG_HOME to a folder on a local disk.",
     "store_absent": "nothing indexed yet",
     "run_scan": "Run `{sprag} scan`.",
     "store_sound": "intact, {megabytes:,.1f} MB, format {version}",

@@ -1,6 +1,8 @@
 MESSAGES = {
     "newer": "{path} was written by a newer Sprag (format {found}; this one knows {known}).\n"
     "It was left untouched. Update Sprag to use it.",
+    "network_failed": "cannot use {path} ({cause}). It is on a network disk ({kind}), where locks may not work.\n"
+    "Set SPRAG_HOME to a folder on a local disk, and move the files there.",
     "rebuilt": "history.db was damaged. It is kept as {path}; {rows:,} rows were rescued from it, "
     "and the rest is read again from the transcripts that still exist.",
 }

@@ -49,6 +49,8 @@ MESSAGES = {
     "fix_config": "고칠 때까지 Sprag는 마지막으로 올바르던 설정을 씁니다.",
     "read_only": "{path}에 쓸 수 없음",
     "make_writable": "쓰기 권한을 주거나 SPRAG_HOME에 쓸 수 있는 폴더를 지정하세요.",
+    "network_disk": "네트워크 디스크({kind})에 있음: 더 느리고, 잠금이 동작해야 안전함",
+    "use_local_disk": "여러 컴퓨터가 함께 쓴다면 SPRAG_HOME을 로컬 디스크의 폴더로 지정하세요.",
     "store_absent": "아직 색인하지 않음",
     "run_scan": "`{sprag} scan`을 실행하세요.",
     "store_sound": "정상, {megabytes:,.1f} MB, 형식 {version}",
