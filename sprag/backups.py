@@ -38,8 +38,9 @@ def _keep(path: str, name: str, content: bytes, mode: int) -> str:
     gate.check(path)
     backup, number = name, 1
     while os.path.lexists(backup):
-        is_copy = not os.path.islink(backup) and os.path.isfile(backup) and not os.path.samefile(backup, path)
-        if is_copy and gate.read(backup) == content:
+        is_copy = not os.path.islink(backup) and os.path.isfile(backup)
+        is_original = is_copy and os.path.exists(path) and os.path.samefile(backup, path)
+        if is_copy and not is_original and gate.read(backup) == content:
             return backup
         number += 1
         backup = f"{name}-{number}"

@@ -17,7 +17,7 @@ UNSANDBOXED = "dangerouslyDisableSandbox"  # an argument of a shell call
 _TOLD_BY_TARGET = SHELL | EDITING | LOOKING | DELEGATING
 _TYPES = {str: "string", bool: "boolean", int: "number", float: "number", list: "array", dict: "object"}
 _MOST_ARGUMENTS = 30
-_TARGET_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "path", "skill")
+_TARGET_FIELDS = ("command", "file_path", "notebook_path", "url", "pattern", "query", "path", "skill", "server")
 
 
 def target(tool: str, arguments: dict[str, Any]) -> str:

@@ -18,6 +18,7 @@ class Guess(NamedTuple):
     reread_calls: int
     start_cached: float  # the share of the start-up prompt that is still in the cache
     survives: float  # how often the one-hour cache is really there after a pause of 5 to 60 minutes
+    trimmed: float  # of the tokens that a text seems to hold: 1 is four characters to a token, and 0.8 is five
 
     def start_usd(self, start: int, cached: float, rates: Rates, write: float) -> float:
         """The first call on the new context, and the reading that follows it. `write` is a written token's price."""
@@ -30,5 +31,7 @@ class Guess(NamedTuple):
 
 
 # The medians of real compactions, and their worse quartiles.
-TYPICAL = Guess(kept=13_000, summary=3_500, reread=8_000, reread_calls=2, start_cached=0.66, survives=0.9)
-CAUTIOUS = Guess(kept=18_000, summary=6_000, reread=19_000, reread_calls=4, start_cached=0.38, survives=0.8)
+TYPICAL = Guess(kept=13_000, summary=3_500, reread=8_000, reread_calls=2, start_cached=0.66, survives=0.9, trimmed=1)
+CAUTIOUS = Guess(
+    kept=18_000, summary=6_000, reread=19_000, reread_calls=4, start_cached=0.38, survives=0.8, trimmed=0.8
+)

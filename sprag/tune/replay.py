@@ -69,7 +69,7 @@ def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
         trim = sum(tokens.get((thread.session, thread.agent), 0) for tokens in plan.trims)
         other_ttl = ttl and any(turn_ttl != ttl for turn_ttl in thread.written)
         if trim or other_ttl or plan.continued or thread.peak >= smallest:
-            _replay(thread, plan, guess, ttl, min(trim, thread.start), outcome)
+            _replay(thread, plan, guess, ttl, round(min(trim, thread.start) * guess.trimmed), outcome)
     return outcome
 
 

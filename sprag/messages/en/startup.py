@@ -1,0 +1,36 @@
+MESSAGES = {
+    "title_tool": "Remove {n} unused tools from the start-up prompt",
+    "title_tool_one": "Remove 1 unused tool from the start-up prompt",
+    "title_skill": "Hide {n} unused skills from Claude",
+    "title_skill_one": "Hide 1 unused skill from Claude",
+    "title_agent": "Remove {n} unused agents from the start-up prompt",
+    "title_agent_one": "Remove 1 unused agent from the start-up prompt",
+    "title_server": "Switch off {n} unused MCP servers",
+    "title_server_one": "Switch off 1 unused MCP server",
+    "title_plugin": "Switch off {n} unused plugins",
+    "title_plugin_one": "Switch off 1 unused plugin",
+    "evidence": "Offered in {sessions} or more sessions and never used: {items}.",
+    "item": "{name} ({tokens} tokens, {usd})",
+    "more": " and {n} more",
+    "gives_up_tool": "The price: Claude cannot call these, even if you or a skill ask for it.",
+    "gives_up_skill": "The price: Claude no longer picks these by itself. Typing /NAME still works.",
+    "gives_up_agent": "The price: Claude cannot start these, even if you ask for it.",
+    "gives_up_server": "The price: their tools, prompts and resources are gone.",
+    "gives_up_plugin": "The price: their commands, skills, agents and servers are gone.",
+    "new_sessions": "The saving begins in new sessions.",
+    "unknown": "What the start-up prompt could save is unknown: these transcripts do not record what it held. Recent "
+    "versions of Claude Code do.",
+    "tools_unknown": "What unused built-in tools cost is unknown: these transcripts do not record their sizes. Recent "
+    "versions of Claude Code do.",
+    "too_few": "It is too early to tell what the start-up prompt could save: that takes {needed} sessions with tool "
+    "calls that record it, and this history has {n}.",
+    "skills_capped": "The skill list is at its cap, so some descriptions are cut. Hiding a skill first gives them "
+    "room, and only what is left counts as a saving.",
+    "provided": "Never used, but not Sprag's to switch off (see /mcp): {items}.",
+    "files": "Large instruction files, which every call carries and Sprag never edits: {items}.",
+    "no_sessions": "No session has begun since.",
+    "measured": "{n} new sessions began with a median of {now} tokens, against {before} before.",
+    "measured_one": "1 new session began with {now} tokens, against a median of {before} before.",
+    "still_offered": "Still offered: {names}.",
+    "no_effect": "the setting has removed nothing",
+}
