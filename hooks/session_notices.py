@@ -7,6 +7,10 @@ with Hook("SessionStart") as hook:
         from sprag.routing import hooks as routing
 
         hook.run(routing.load_routes)
+    with hook.feature("tune"):
+        from sprag.tune import hooks as tune
+
+        hook.run(tune.bring_held_prompt)
     with hook.feature("handoff"):
         from sprag.handoff import hooks as handoff
 

@@ -21,3 +21,7 @@ with Hook("Stop") as hook:
 
         hook.run(statusline.show_waiting_warnings)
         hook.run(statusline.renew_figures)
+    with hook.feature("tune"):
+        from sprag.tune import hooks as tune
+
+        hook.run(tune.note_scheduled_prompts)

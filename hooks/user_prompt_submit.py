@@ -1,8 +1,12 @@
-"""UserPromptSubmit: rules added meanwhile, delegation hints, receipts, named documents and warnings."""
+"""UserPromptSubmit: a cold prompt, rules added meanwhile, delegation hints, receipts, named documents and warnings."""
 
 from sprag.host.hook import Hook
 
 with Hook("UserPromptSubmit") as hook:
+    with hook.feature("tune"):
+        from sprag.tune import hooks as tune
+
+        hook.run(tune.hold_cold_prompt)
     with hook.feature("ratchet"):
         from sprag.ratchet.hooks import learning, repeats, rules
 

@@ -35,6 +35,7 @@ EDGES = {
     ("harness", "sprag.ratchet.relapse"): "the first check fails when a rule's mistake is made again",
     ("handoff", "sprag.harness.session"): "the note says what is verified, which only the checks know",
     ("handoff", "sprag.harness.consent"): "a bare yes is not the session's goal, and the words for yes live there",
+    ("tune", "sprag.handoff.saving"): "a fresh start after a held prompt needs the session's note",
 }
 THIRD_PARTY = {
     "pydantic": "sprag.config",

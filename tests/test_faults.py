@@ -26,6 +26,8 @@ HOOKS = {
     "post_tool_batch": "PostToolBatch",
     "index_tail": "PostToolBatch",
     "stop": "Stop",
+    "pre_compact": "PreCompact-auto",
+    "pre_model_switch": "PreModelSwitch",
 }
 RULE = "Run migrations before the tests"
 SETTINGS = '{\n\t"model": "opus",\n\t"env": {"A": "한글"}\n}\n'

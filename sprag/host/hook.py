@@ -59,7 +59,7 @@ class Answer:
         message: str = "",  # for the user
         deny: str = "",  # PreToolUse: refuse the call, with this reason
         ask: str = "",  # PreToolUse: have the user confirm it
-        block: str = "",  # Stop: send the agent back; UserPromptExpansion: answer in place of the model
+        block: str = "",  # Stop: send the agent back; UserPromptExpansion, UserPromptSubmit: show this instead
         halt: str = "",  # end the agent
         updated_input: dict[str, Any] | None = None,
         updated_output: dict[str, Any] | None = None,
@@ -97,10 +97,17 @@ class Hook:
     def run(self, handler: Callable[[Event], Answer | None]) -> None:
         if self._event and (answer := handler(self._event)):
             self._answers.append(answer)
+            if answer.block and self._event_name == "UserPromptSubmit":
+                self._event = None  # what later features say only once would be lost with a held prompt
 
     def __exit__(self, *exception: object) -> None:
-        if reply := merge(self._event_name, self._answers):
-            sys.stdout.buffer.write(json.dumps(reply, ensure_ascii=False).encode("utf-8", "replace") + b"\n")
+        if self._event_name == "PreCompact":  # the host adds whatever is printed to the request for a summary
+            output = _joined(answer.context for answer in self._answers)
+        else:
+            reply = merge(self._event_name, self._answers)
+            output = json.dumps(reply, ensure_ascii=False) if reply else ""
+        if output:
+            sys.stdout.buffer.write(output.encode("utf-8", "replace") + b"\n")
             sys.stdout.buffer.flush()
 
 
@@ -118,7 +125,7 @@ def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:
         specific.update(permissionDecision="ask", permissionDecisionReason=reason)
     if reason := _joined(answer.block for answer in answers):
         reply.update(decision="block", reason=reason)
-        if event_name == "UserPromptExpansion":
+        if event_name in ("UserPromptExpansion", "UserPromptSubmit"):
             specific["suppressOriginalPrompt"] = True
     if reason := _joined(answer.halt for answer in answers):
         reply.update({"continue": False, "stopReason": reason})

@@ -94,12 +94,11 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int, outco
             elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
                 saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)
                 gone -= turn.before - turn.context - guess.reread
-            elif turn.reset:  # what the host cut is first of all what the replay had dropped already
-                gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
-                saved += gone * turn.rates.cache_read
-                compacted = at if turn.compacted else compacted
             else:
+                if turn.reset:  # what the host cut is first of all what the replay had dropped already
+                    gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
                 saved += _saved_at_break(turn, ttl, gone, trim, guess, outcome)
+            compacted = at if turn.compacted else compacted
         if turn.context - gone > compact_at:
             saved -= _compaction_usd(turn, ttl, start, guess)
             outcome.compactions += 1

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from sprag.host.kept import LOCKS, PROJECT, SESSION, USER, Folder, Lock, Mark, Value
+from sprag import clock
+from sprag.host.kept import LOCKS, SESSION, USER, Folder, Lock, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,8 +53,7 @@ if TYPE_CHECKING:
         transcript: str
         prompt: str
         attachments: list[str]
-        tokens: int
-        time: float
+        reminded: bool  # the user was told once more to empty the box
 
     class Hold(TypedDict):
         time: float
@@ -78,11 +78,12 @@ SAVED: Value[list[Saving]] = Value(USER, "tune-saved", from_history=True)
 
 # The id of the session's last prompt, and the time of the response that it followed.
 LAST_PROMPT: Value[dict[str, Any]] = Value(SESSION, "last-prompt")
-# A scheduled prompt was pending when the session last stopped.
-SCHEDULED = Mark(SESSION, "scheduled")
-# By the host's process: a held prompt, word for word, until the next prompt or `/clear` there.
-HELD: Value[Held] = Value(PROJECT, "held-{}", from_history=True)
-HOLDS: Value[list[Hold]] = Value(USER, "tune-holds")
+# Digests of the prompts that were scheduled when the session last stopped.
+SCHEDULED: Value[list[int]] = Value(SESSION, "scheduled")
+# By the host's process and folder: a held prompt, word for word, until the next prompt or `/clear` there.
+HELD_PROMPTS = Folder("held", from_history=True, lifetime=7 * clock.DAY)
+HELD: Value[Held] = Value(HELD_PROMPTS.name, "{}-{}")
+HOLDS: Value[list[Hold]] = Value(USER, "tune-holds", from_history=True)
 
 
 def active() -> list[Applied]:

@@ -58,6 +58,8 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
     condition, parameters = queries.within(window)
     sessions = {row["id"]: row for row in db.execute("SELECT * FROM session")}
     typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {condition}", parameters)}
+    marks = db.execute("SELECT episode FROM mark WHERE kind IN ('interrupt', 'api-error') AND episode IS NOT NULL")
+    cut_short = {row[0] for row in marks}
     compactions = queries.compactions(db)
     rows_of = defaultdict(list)
     first_pause = {}
@@ -78,7 +80,8 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
     for key, rows in rows_of.items():
         session = sessions[key[0]]
         thread = Thread(session, key[1])
-        holdable = typed if session["entrypoint"] in (None, "", "cli") else set()
+        episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
+        holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
         _add_turns(thread, rows, prices, first_pause[key], compactions.get(key, []), holdable)
         threads.append(thread)
     _find_starts(threads)
@@ -112,8 +115,10 @@ def _add_turns(
 def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[float], typed: bool) -> Turn:
     """A turn that may have found its cache gone or its context cut."""
     if cache.was_reset(before, row, compactions):
-        compacted = cache.was_compacted(before, row, compactions)
-        return turn._replace(plain=False, changed=True, reset=True, compacted=compacted)
+        turn = turn._replace(plain=False, changed=True, reset=True)
+        if cache.was_compacted(before, row, compactions):
+            return turn._replace(compacted=True)
+        return turn._replace(lost=cache.lost_tokens(before, row), missed=cache.was_lost(before, row))
     if cache.is_off(before, row):
         return turn._replace(plain=False, ttl="", lost=min(turn.before, turn.context), missed=True, changed=True)
     missed = cache.was_lost(before, row)
