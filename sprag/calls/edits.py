@@ -13,12 +13,11 @@ from sprag.datafile import Patterns
 from sprag.transcript import tools
 
 _PATTERNS = Patterns(__file__, "edits")
-# Anything else may change what a program does: sources, configuration, schemas, scripts without a suffix.
+# Anything else may change what a program does: sources, configuration, schemas.
 _NOT_CODE = frozenset(
     "md mdx mdc markdown rst adoc asciidoc txt text org log out csv tsv jsonl ndjson diff patch bak orig lock sum pid "
     "png jpg jpeg gif svg ico webp pdf docx pptx xlsx zip gz tar example sample gitattributes gitkeep "
-    "tmp gitmodules editorconfig mailmap license licence notice readme changelog "
-    "mmd puml drawio excalidraw pen snap authors contributors codeowners copying todo commit_editmsg".split()
+    "tmp gitmodules editorconfig mailmap mmd puml drawio excalidraw pen snap done status state".split()
 )
 _CODE_IN_TEXT_FILES = ("cmakelists.txt", "requirements.txt")
 _INDENTED = (".py", ".yml", ".yaml", ".hs", ".nim", ".gd", ".coffee", ".pug", ".sass", "Makefile")
@@ -33,6 +32,8 @@ def is_code(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
     if _PATTERNS.found("nothing-to-run", path) or (not is_program(path) and _PATTERNS.found("only-a-record", path)):
         return False
+    if "." not in name:
+        return _PATTERNS.found("program-without-a-suffix", path)
     return name in _CODE_IN_TEXT_FILES or name.rpartition(".")[2] not in _NOT_CODE
 
 
