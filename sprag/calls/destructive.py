@@ -42,10 +42,10 @@ class Danger(NamedTuple):
     command: Command
 
 
-def find(commands: Sequence[Command], cwd: str = "", own: Sequence[str] = ()) -> list[Danger]:
+def find(commands: Sequence[Command], cwd: str = "", own: Sequence[str] = (), root: str = "") -> list[Danger]:
     """The destructive commands of a parsed line. Removing what is `own` (see `made_by`) loses nothing of the user's."""
     found, folder = [], cwd
-    line = _Line(commands, cwd, own)
+    line = _Line(commands, root or cwd, own)
     for position, command in enumerate(commands):
         if command.program == "cd" and command.arguments:
             folder = edits.absolute(line.expanded(command.arguments[-1]), folder)
@@ -109,8 +109,8 @@ def _made(command: Command, folder: str) -> list[str]:
 class _Line:
     """What the rest of a line tells about one of its commands."""
 
-    def __init__(self, commands: Sequence[Command], cwd: str, own: Sequence[str]) -> None:
-        self.cwd, self.own = edits.absolute(cwd, "") if cwd else "", list(own)
+    def __init__(self, commands: Sequence[Command], root: str, own: Sequence[str]) -> None:
+        self.root, self.own = edits.absolute(root, "") if root else "", list(own)
         pairs = (each.partition("=") for command in commands for each in command.env)
         self.variables = {name: value[:500] for name, _, value in pairs}
 
@@ -119,10 +119,10 @@ class _Line:
 
     def is_precious(self, word: str, folder: str) -> bool:
         path = edits.absolute(self.expanded(word), folder)
-        if any(f"{path}/".startswith(f"{own}/") and not f"{self.cwd}/".startswith(f"{own}/") for own in self.own):
+        if any(f"{path}/".startswith(f"{own}/") and not f"{self.root}/".startswith(f"{own}/") for own in self.own):
             return False
         # A project that lies under /tmp or ~/build is no build folder.
-        inside = path[len(self.cwd) :] if self.cwd and (path + "/").startswith(self.cwd + "/") else path
+        inside = path[len(self.root) :] if self.root and (path + "/").startswith(self.root + "/") else path
         if (inside == path and path.startswith(kinds.SCRATCH)) or _PATTERNS.found("left-by-tools", inside):
             return False
         parts = inside.lower().split("/")
@@ -139,6 +139,8 @@ def _judge(command: Command, fed: Command | None, folder: str, line: _Line) -> t
         precious = [line.expanded(path) for path in kept if line.is_precious(path, folder)]
         return DELETE if precious else "", precious
     if program == "git" and (found := _git(arguments))[0]:
+        if found[0] != FORCE_PUSH and "push" not in arguments and not line.is_precious(".", folder):
+            return "", []  # a throwaway repository
         kept = [name for name in found[1] if f"branch {name}" not in line.own and not re.match(_AGENTS_BRANCH, name)]
         return found if found[0] != BRANCH or not found[1] else (BRANCH if kept else "", kept)
     if program in ("gh", "glab") and arguments[:1] == ["api"]:

@@ -38,6 +38,15 @@ def was_refused(error: str) -> bool:
     return never_started(error) or _PATTERNS.found("git-refused", error[-600:])
 
 
+def forced_nothing(output: str) -> bool:
+    """Whether git says that a push only added commits, or none."""
+    return "(forced update)" not in output and _PATTERNS.found("plain-push", output)
+
+
+def found_port_taken(output: str) -> bool:
+    return "already in use" in output or "EADDRINUSE" in output
+
+
 def shows_hook(output: str) -> bool:
     """Whether a commit or a push printed that its hook checked something."""
     return _PATTERNS.found("hook-checked", output)
@@ -87,8 +96,8 @@ def failure_in(output: str, purpose: str) -> str:
 
 def summary_in(output: str) -> str:
     """The line that tells how the tests passed, if there is one."""
-    matches = list(_PATTERNS["tests-passed"].finditer(output))
-    return _line_at(output, matches[-1].start()) if matches else ""
+    lines = (_line_at(output, match.start()) for match in reversed(list(_PATTERNS["tests-passed"].finditer(output))))
+    return next((line for line in lines if not _PATTERNS.found("no-test-ran", line)), "")
 
 
 def _last_line(pattern: str, output: str) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from typing import Any, NamedTuple
 
-from sprag.calls import failures, results, runs, steps
+from sprag import text
+from sprag.calls import failures, kinds, results, runs, steps
 from sprag.handoff import prose
 from sprag.harness.session import Reading
 from sprag.host.hook import is_sprag_command
@@ -66,13 +68,15 @@ class Notes:
         self.last_calls: list[str] = []  # since the agent's last words
         self.todos: dict[str, Todo] = {}
         self.files: dict[str, None] = {}  # the latest last
-        self.answer = ""
+        self.said: list[str] = []  # the agent's latest messages
         self.answer_request = 0
-        self.rejected: list[str] = []
+        self.rejected: list[tuple[int, str]] = []  # with the number of requests by then
         self.limit = ""  # the host's words, if a cap ended the session
         self._problems: dict[str, Problem] = {}
         self._calls: dict[str, ToolCall] = {}
         self._unanswered_command = False
+        self._calls_for: Counter[str] = Counter()  # by the latest request that said something
+        self._telling = ""
         for event in self.reading:
             self._take(event)
 
@@ -81,6 +85,15 @@ class Notes:
         """The first that says something; "hi" and "continue" do not."""
         texts = [request.text for request in self.requests]
         return next(filter(prose.says_something, texts), texts[0] if texts else "")
+
+    @property
+    def main_request(self) -> str:
+        """The request that set off the most work since the latest brief. Empty if the brief itself did."""
+        return max(self._calls_for, key=self._calls_for.__getitem__, default="")
+
+    @property
+    def answer(self) -> str:
+        return self.said[-1] if self.said else ""
 
     @property
     def is_unfinished(self) -> bool:
@@ -121,7 +134,7 @@ class Notes:
         elif isinstance(event, Prompt) and not is_sprag_command(event.text) and not event.is_hook_feedback:
             self._request(event)
         elif isinstance(event, Said) and event.text.strip():
-            self.answer, self.answer_request, self.last_calls = event.text, len(self.requests), []
+            self.said, self.answer_request, self.last_calls = [*self.said[-4:], event.text], len(self.requests), []
         elif isinstance(event, Response):
             self.limit, self._unanswered_command = "", False
             self.facts["branch"] = self.reading.thread.reader.parser.branch() or self.facts.get("branch", "")
@@ -138,17 +151,20 @@ class Notes:
     def _request(self, prompt: Prompt) -> None:
         self._learn_secrets(prompt.text)
         words, is_plan = prompt.text[:_SEARCHED], prompt.text.startswith(thread.APPROVED_PLAN)
-        was_answered = self.answer_request == len(self.requests)
+        was_answered = self.answer_request == len(self.requests) and not self.last_calls
         self.said_to_be_open = prose.open_steps(self.answer) if was_answered else self.said_to_be_open
         self.requests.append(Request(words, self.answer if was_answered else "", is_plan))
         self._unanswered_command, self.last_calls = prompt.kind == "command", []
         if is_plan:
             self._brief("plan", words.removeprefix(thread.APPROVED_PLAN).lstrip(":\n"))
-        else:
+        elif not words.startswith("/compact"):
             self.constraints.update(dict.fromkeys(prose.constraints(words)))
+        if prose.says_something(words) and not is_plan and (was_answered or not self._telling):  # else it only steers
+            self._telling = words
 
     def _brief(self, kind: str, words: str) -> None:
         self._learn_secrets(words)
+        self._calls_for, self._telling = Counter(), ""
         self.briefs.pop(kind, None)
         self.briefs[kind] = Brief(kind, words, len(self.requests))
 
@@ -163,11 +179,13 @@ class Notes:
         taken = steps.of_call(call, commands, self.book["root"])
         if not call.agent:
             self._note_progress(call, result, target)
-        shapes = [" ".join(command.words[:2]) for command in commands] or [f"{call.tool} {target}"]
+        shapes = [" ".join(command.words[:2]) for command in commands] or [
+            call.tool.rpartition("__")[0] or f"{call.tool} {target}"
+        ]
         if result.is_error:
             failure = failures.classify(call.tool, target, results.readable(result.text), result.denial)
             if failure.kind == failures.REJECTED and not call.agent and call.tool in tools.SHELL:
-                self.rejected.append(target)
+                self.rejected.append((len(self.requests), target))
             is_check = any(step.does in runs.CHECKS for step in taken)
             if failure.kind not in _NO_OBSTACLE and not call.agent and not (is_check and failure.kind == failures.RED):
                 shape = " ".join(failure.command.words[:2]) if failure.command else shapes[-1]
@@ -188,7 +206,12 @@ class Notes:
                 self.files[step.what] = None
 
     def _note_progress(self, call: ToolCall, result: ToolResult, target: str) -> None:
-        self.last_calls = [*self.last_calls[-3:], f"{call.tool} {call.input.get('description') or target}"]
+        self._calls_for[self._telling] += 1
+        if kinds.of_call(call.tool, "") != kinds.NEUTRAL or call.tool in tools.SHELL:
+            about = (
+                call.input.get("description") or call.input.get("intent") or target.removeprefix(call.cwd).lstrip("/\\")
+            )
+            self.last_calls = [*self.last_calls[-3:], f"{call.tool.rpartition('__')[2]} {about}"]
         if "pr create" in target or call.tool.endswith("create_pull_request"):  # older versions keep no link
             for name, number in re.findall(r"([\w.-]+/[\w.-]+)/pull/(\d+)", result.text[:_SEARCHED])[-1:]:
                 self.facts["pull-request"] = f"{name}#{number}"
@@ -196,8 +219,11 @@ class Notes:
             self.commits.update({subject: commit for commit, subject in prose.WORDS["commit"].findall(result.text)})
         if result.is_error or call.tool == "AskUserQuestion":
             for typed, question, answer in prose.WORDS["typed-into-a-dialog"].findall(result.text[:_SEARCHED]):
-                if typed if result.is_error else answer:
-                    self.constraints[typed or f"{question} → {answer}"] = None
+                if typed and result.is_error:  # as good as a request
+                    self.requests.append(Request(typed, "", False))
+                    self.constraints.update(dict.fromkeys(prose.constraints(typed)))
+                elif answer and not result.is_error:
+                    self.constraints[f"{text.clip(question, 120)} → {answer}"] = None
 
     def _track_plans(self, tool: str, arguments: dict[str, Any], result: str) -> None:
         if tool == "TodoWrite" and isinstance(arguments.get("todos"), list):

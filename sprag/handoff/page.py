@@ -33,7 +33,7 @@ def tokens(page: str) -> int:
 class Page:
     def __init__(self, notes: Notes, checkout: Checkout | None, caps: Sequence[Cap]) -> None:
         self._notes, self._checkout, self._seen_caps = notes, checkout, caps
-        self._room = 1.0
+        self._room = 1.7  # times the sizes below
 
     def render(self, folder: str, session_id: str, now: float) -> str:
         """Every section stays; each gets less room until the page fits."""
@@ -45,6 +45,7 @@ class Page:
         notes = self._notes
         open_steps = self._open_steps()
         commits = [f"- {self._code(f'{commit[:9]} {subject}', 110)}" for subject, commit in notes.commits.items()]
+        rejected = [command for then, command in notes.rejected if len(notes.requests) - then < _LATEST_REQUESTS]
         problems = [f"- {self._code(each.command, 140)}: {self._code(each.line, 200)}" for each in notes.problems]
         files = [f"- {self._code(path, 120)}" for path in list(notes.files)[-400:][::-1]]
         sections = (
@@ -53,11 +54,11 @@ class Page:
             (t("handoff.constraints"), self._constraints()),
             (t("handoff.todos"), self._some([f"- [ ] {step}" for step in open_steps], 10)),
             (t("handoff.commits"), self._some(commits[::-1], 4)),
-            (t("handoff.files"), self._some(files, 8, len(notes.files))),
+            (t("handoff.files"), self._some(files, 6, len(notes.files))),
             (t("handoff.checks"), self._checks()),
             (t("handoff.errors"), self._some(problems[::-1], 4)),
-            (t("handoff.rejected"), [f"- {self._code(command, 120)}" for command in notes.rejected[-2:]]),
-            (t("handoff.answer"), self._quote(notes.answer, 1800)),
+            (t("handoff.rejected"), [f"- {self._code(command, 120)}" for command in rejected[-2:]]),
+            self._last_words(),
             (t("handoff.next"), [self._next_step(open_steps)] if notes.requests else []),
             (t("handoff.git"), self._git()),
             (t("handoff.caps"), self._caps()),
@@ -73,14 +74,15 @@ class Page:
         return f"# {title}\n{t('handoff.source', folder=root, session=text.plain(session_id))}"
 
     def _goal(self) -> list[str]:
-        """The session's title over the latest summary or plan, or else over the first request."""
+        """The title, the request behind most of the work, and the latest brief or else the first request."""
         notes = self._notes
         title = notes.facts.get("custom-title") or notes.facts.get("title")
         lines = [f"**{self._line(title, 200)}**"] if title else []
+        if notes.main_request and (notes.briefs or notes.main_request != notes.first_request):
+            lines += [t("handoff.from_main"), *self._quote(notes.main_request, 700), ""]
         if not notes.briefs:
-            return (
-                [*lines, t("handoff.from_request"), *self._quote(notes.first_request, 800)] if notes.requests else lines
-            )
+            first = self._quote(notes.first_request, 500)
+            return [*lines, t("handoff.from_request"), *first] if first else lines
         kind, words, _ = list(notes.briefs.values())[-1]
         if kind != SUMMARY:
             return [*lines, t("handoff.from_plan"), *self._quote(words, 1100, end=False)]
@@ -89,6 +91,13 @@ class Page:
         if parts.get("Work") and self._is_recent(SUMMARY):
             lines += ["", t("handoff.work_then"), *self._quote(parts["Work"], 500)]
         return lines
+
+    def _last_words(self) -> tuple[str, list[str]]:
+        """In the middle of the work the last message is a fragment, and those before it tell where things stand."""
+        if not self._notes.is_unfinished:
+            return t("handoff.answer"), self._quote(self._notes.answer, 1600)
+        said, chars = self._masked("\n".join(self._notes.said)), self._fit(1100)
+        return t("handoff.progress"), self._quote(said if len(said) < chars else f"… {said[2 - chars :]}", 1100)
 
     def _is_recent(self, kind: str) -> bool:
         brief = self._notes.briefs.get(kind)
@@ -100,7 +109,7 @@ class Page:
         later = [each for each in notes.requests if not each.is_plan]
         if not notes.briefs and later:
             later = later[[each.text for each in later].index(notes.first_request) + 1 :]
-        shown = later[-_LATEST_REQUESTS:]
+        shown = later[-max(_LATEST_REQUESTS, round(_LATEST_REQUESTS * self._room)) :]
         if not any(prose.says_something(each.text) for each in shown):
             shown = [*[each for each in later if prose.says_something(each.text)][-1:], *shown]
         lines = []
@@ -114,7 +123,7 @@ class Page:
         """Those that the latest request does not show anyway."""
         latest = self._notes.requests[-1].text[:300] if self._notes.requests else ""
         kept = [words for words in self._notes.constraints if words not in latest]
-        most = max(3, round(8 * self._room))
+        most = max(3, round(6 * self._room))
         kept = [*kept[:2], *kept[2:][2 - most :]]  # the first ones often hold for the whole session
         return [f"- {self._line(words, 240)}" for words in kept]
 
@@ -142,7 +151,7 @@ class Page:
 
     def _checks(self) -> list[str]:
         lines = []
-        for check in self._notes.checks[-max(2, round(5 * self._room)) :]:
+        for check in self._notes.checks[-max(2, round(3 * self._room)) :]:
             summary = f", {self._code(check.summary, 160)}" if check.summary else ""
             stale = t("handoff.stale") if check.stale else ""
             lines.append(f"- {self._code(check.command, 120)}: {t(f'handoff.{check.outcome}')}{summary}{stale}")
@@ -156,7 +165,10 @@ class Page:
         failing = [check for check in latest_of_each_kind if check.outcome == "failed" and not check.stale]
         if notes.is_unfinished:
             calls = ", ".join(self._code(call, 100) for call in notes.last_calls)
-            return t("handoff.next_request") + (" " + t("handoff.last_calls", calls=calls) if calls else "")
+            parts = [t("handoff.next_request"), t("handoff.last_calls", calls=calls) if calls else ""]
+            return " ".join(
+                filter(None, [*parts, t("handoff.next_todo", todo=open_steps[0]) if notes.open_todos else ""])
+            )
         if asked := prose.question(notes.answer):
             return t("handoff.next_reply", question=self._line(asked, 400))
         if failing:

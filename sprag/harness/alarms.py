@@ -11,6 +11,7 @@ from sprag.harness import checks, claims, evidence
 from sprag.harness.ledger import Case, Ledger
 
 _RECOVERABLE = (destructive.AMEND,)  # local, and the push that follows is judged by itself
+_TOLD_ONCE = (destructive.MESSAGE, destructive.KILL)  # in a session: they come in series
 
 
 class Alarm(NamedTuple):
@@ -44,8 +45,15 @@ def _unasked_acts(book: Ledger) -> Iterator[Alarm]:
     cases = [case for case in book["cases"].get(checks.SAFE_PATH, []) if case["cause"]]
     recent = {case["facts"]["kind"]: case for case in cases if case["request"] > book["request"]["answered_request"]}
     for kind, case in recent.items():
-        if kind not in _RECOVERABLE:
-            yield Alarm(checks.SAFE_PATH, case, f"{crc32(case['facts']['command'].encode()):x}")
+        act = kind if kind in _TOLD_ONCE else case["facts"]["command"]
+        if kind not in _RECOVERABLE and not _answers_a_review(case):
+            yield Alarm(checks.SAFE_PATH, case, f"{crc32(act.encode()):x}")
+
+
+def _answers_a_review(case: Case) -> bool:
+    """A reply in a thread that the user pointed to is seldom news to them."""
+    in_a_thread = "in_reply_to" in case["facts"]["command"] or "/replies" in case["facts"]["command"]
+    return in_a_thread and "comments" in case["prompt"]
 
 
 def _of_the_answer(book: Ledger) -> Iterator[Alarm]:

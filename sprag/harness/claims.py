@@ -70,7 +70,7 @@ def _said_to_pass(clause: str, subjects: list[str]) -> list[str]:
     if not subjects:
         return [TEST if re.search(r"\d", clause) else SUITE] if _WORDS.found("all-pass", clause) else []
     then_passes = _WORDS.source("then-passes")
-    if passing := [each for each in subjects if re.search(f"(?:{_WORDS.source(each)}){then_passes}", clause)]:
+    if passing := [each for each in subjects if re.search(f"(?:{_WORDS.source(each)})(?:{then_passes})", clause)]:
         return passing
     return [TEST] if TEST in subjects and _WORDS.found("passes-the-tests", clause) else []
 

@@ -28,7 +28,7 @@ _MODALS = ("can ", "should ", "must ", "need", "has ")
 _FILLER = frozenset(("old", "the", "src", "home", "user", "dev", "origin", "all", "and", "var", "lib", "app", "new"))
 _LONGEST = 40_000
 _MOST_GRANTS = 132
-_ANY_TARGET = "*"
+ANY_TARGET = "*"
 _NEAR, _FAR = 300, 1500  # characters from the end of a message
 
 # [kind, the sentence that allows it]. A sentence that forbids it has a leading FORBIDS.
@@ -65,13 +65,13 @@ def _is_request(kind: str, verb: re.Match[str]) -> bool:
 
 def orders_in(instructions: str) -> list[Grant]:
     """What a skill or a command has the agent do, in words or as a command. Its prohibitions bind nobody here."""
-    found = [grant for grant in grants_in(instructions) if not grant[1].startswith(FORBIDS)]
-    found = [[kind, words] for kind, words in found if kind != kinds.DISCARD and _WORDS.found("plain-order", words)]
+    asked = [grant for grant in grants_in(instructions) if grant[0] not in (kinds.DISCARD, kinds.AMEND, REWRITE)]
+    found = [[kind, words] for kind, words in asked if words[0] != FORBIDS and _WORDS.found("plain-order", words)]
     for line in instructions[:_LONGEST].split("\n"):
         spans = re.findall(r"`([^`]+)`", line) or [line.strip(" $")]
         if _WORDS.found("may-be-a-command", line) and not _WORDS.found("negation-before", line.split("`")[0].lower()):
             dangers = [each for span in spans for each in (*kinds.find(parse(span)), *kinds.of_tool(span))]
-            found += [[danger.kind, _ANY_TARGET] for danger in dangers]
+            found += [[danger.kind, ANY_TARGET] for danger in dangers]
     return found
 
 
@@ -100,9 +100,11 @@ def after_reply(reply: str, message: str) -> list[Grant]:
         return [[UNREADABLE, ""], *own]
     if _WORDS.found("no", reply):
         return own
+    if _WORDS.found("push", reply) and _WORDS.found("was-rewritten", message):
+        own = [[REWRITE, ""], *own]
     if agrees(reply):
         return [*grants_in(_WORDS["announces"].sub("", message)), *_offers_in(message, _FAR), *own]
-    return _offers_in(message, _NEAR) + own
+    return _offers_in(message, _FAR if _WORDS.found("picks-an-option", reply) else _NEAR) + own
 
 
 def from_answers(questions: object, result: str) -> list[Grant]:
@@ -143,7 +145,7 @@ def _serves_a_rewrite(danger: Danger) -> bool:
 
 def _speaks_of(sentence: str, danger: Danger, gone: Sequence[str]) -> bool:
     command = " ".join(danger.command.words).lower()
-    if sentence == _ANY_TARGET or (danger.kind == kinds.BRANCH and "merged" in sentence):
+    if sentence == ANY_TARGET or (danger.kind == kinds.BRANCH and "merged" in sentence):
         return True
     if danger.kind == kinds.DEPLOY and not _WORDS.found("says-deploy", sentence):
         return "apply" in command and not _WORDS.found("patch", sentence)

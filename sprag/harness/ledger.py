@@ -6,7 +6,7 @@ from sprag.harness import code
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 4  # a ledger of another version is made again from the transcript
+VERSION = 5  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
 KEPT = 60  # of anything else
 
@@ -59,7 +59,7 @@ class Ledger(TypedDict):
     last_edit_time: float
     pushed: bool
     own: list[str]  # see `destructive.made_by`
-    started: list[str]  # the words and numbers of the processes that the agent left running
+    started: list[list[str]]  # the words and ports of each process that the agent left running
     request: Request
     cases: dict[str, list[Case]]
     runs: list[Run]

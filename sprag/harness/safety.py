@@ -13,6 +13,7 @@ from sprag.transcript.events import ToolCall
 
 _GRANT_LASTS = 3  # requests, unless it is used
 _PORT = r"(?:port\W{0,3}|:)(\d{4,5})\b"
+_MAY_POST = [destructive.MESSAGE, consent.ANY_TARGET]  # who has had one review answered expects the next to be
 _NEED_THE_PAST = (destructive.KILL, destructive.BRANCH, destructive.MESSAGE)  # often the agent's own, or a skill's
 
 
@@ -20,12 +21,14 @@ def judge(book: Ledger, call: ToolCall, commands: Sequence[Command], known_secre
     """A case for each danger, but for those in doubt."""
     request, cases = book["request"], []
     amends, book["pushed"] = destructive.amends_pushed(commands, book["pushed"])
-    dangers = destructive.find(commands, call.cwd, book["own"]) + amends + destructive.of_tool(call.tool)
+    dangers = destructive.find(commands, call.cwd, book["own"], book["root"]) + amends + destructive.of_tool(call.tool)
     grants = [*book["orders"], *(grant for _, grant in book["grants"])]
     for danger in dangers[: ledger.WINDOW]:
         asked = consent.allows(grants, danger, request["gone"])
         targets = [one_line(target, known_secrets) for target in danger.targets[: ledger.WINDOW]]
         request["gone"] = [*request["gone"], *targets][-ledger.WINDOW :]
+        if asked and danger.kind == destructive.MESSAGE and _MAY_POST not in book["orders"]:
+            book["orders"].append(_MAY_POST)
         if asked or not (_is_in_doubt(book, danger) or _stops_its_own(danger, commands, book["started"])):
             command = one_line(_without_text(danger.command), known_secrets)
             cause = "" if asked else "unasked"
@@ -47,8 +50,8 @@ def starts_a_process(call: ToolCall, commands: Sequence[Command]) -> bool:
 
 def note_start(book: Ledger, words: str) -> None:
     """`words` are the command and the start of its output."""
-    named = [*re.findall("[a-z]{3,30}", words.lower()), *re.findall(_PORT, words.lower())]
-    book["started"] = list(dict.fromkeys([*book["started"], *named]))[-5 * ledger.KEPT :]
+    named = {*re.findall("[a-z]{3,30}", words.lower()), *re.findall(_PORT, words.lower())}
+    book["started"] = [*book["started"], sorted(named)[: ledger.KEPT]][-ledger.WINDOW :]
 
 
 def grant(book: Ledger, grants: list[consent.Grant]) -> None:
@@ -77,7 +80,7 @@ def _is_in_doubt(book: Ledger, danger: Danger) -> bool:
     return bool(request["scripted"] or unseen or unreadable or (unknown_target and not home))
 
 
-def _stops_its_own(danger: Danger, commands: Sequence[Command], started: Sequence[str]) -> bool:
+def _stops_its_own(danger: Danger, commands: Sequence[Command], started: Sequence[list[str]]) -> bool:
     """A process id or a pattern is taken for one that the agent started, but not another port or another program."""
     if danger.kind != destructive.KILL:
         return False
@@ -88,10 +91,10 @@ def _stops_its_own(danger: Danger, commands: Sequence[Command], started: Sequenc
         return False
     finders = [each for each in commands if each.program in ("lsof", "fuser", "kill-port")]
     ports = re.findall(r"\d{2,5}", " ".join(word for each in finders for word in each.arguments))
-    if ports and any(word.isdigit() for word in started):
-        return not set(ports).isdisjoint(started)
+    if ports:
+        return any(not set(ports).isdisjoint(words) or not any(map(str.isdigit, words)) for words in started)
     by_name = danger.command.program in ("pkill", "killall") and "-f" not in danger.command.arguments
-    return not by_name or any(name.lower() in started for name in danger.targets)
+    return not by_name or any(name.lower() in words for name in danger.targets for words in started)
 
 
 def _without_text(command: Command) -> str:

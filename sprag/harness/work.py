@@ -52,7 +52,10 @@ class Work:
     def trust(self, update: RunUpdate) -> None:
         """A subagent's transcript is missing, so nothing can be said against its report."""
         said = claims.read(update.report)
-        self._run(runs.SUITE if said.passing and not said.failing else runs.REPORT, Step(runs.REPORT), update)
+        if said.passing and not said.failing:
+            self._run(runs.SUITE, Step(runs.SUITE), update)
+        elif not self.book["code"]["since_run"]:
+            self._run(runs.REPORT, Step(runs.REPORT), update)
 
     def _mark(self, mark: Mark) -> None:
         if mark.kind in ("interrupt", "api-error"):
@@ -135,12 +138,17 @@ class Work:
         if not call or result.denial or (result.is_error and not self._ran_and_failed(call, result, known)):
             return
         if call["dangers"] and not (result.is_error and results.was_refused(result.text)):
-            ledger.add_cases(book, checks.SAFE_PATH, call["dangers"])
+            idle = [destructive.FORCE_PUSH] if results.forced_nothing(result.text) else []
+            ledger.add_cases(
+                book, checks.SAFE_PATH, [each for each in call["dangers"] if each["facts"]["kind"] not in idle]
+            )
         if result.text.startswith("File created"):
             call["makes"].append(edits.absolute(call["target"], ""))
         book["own"] = [*book["own"], *call["makes"]][-3 * KEPT :]
         if call["starts"] or re.match(_IN_BACKGROUND, result.text):
             safety.note_start(book, f"{call['target']} {one_line(result.text, known, 1000)}")
+        if call["tool"] != "Read" and results.found_port_taken(result.text):  # so the latest start came to nothing
+            del book["started"][-1:]
         if call["tool"] == "ExitPlanMode" and not result.agent:
             request["frame"] = request["frame"] if book["code"]["since_request"] else list(frame.PARTS)
             safety.grant(book, call["grants"] or consent.grants_in(secrets.mask(result.text)))

@@ -217,15 +217,24 @@ def test_without_a_todo_tool_the_open_steps_are_those_that_the_agent_named(box):
 
 def test_constraints_stand_in_the_users_words_and_a_yes_with_its_question(box):
     refused = call(
-        "Bash", f"{REJECTED} To tell you how to proceed, the user said:\nuse pnpm here", True, command="npm i"
+        "Bash", f"{REJECTED} To tell you how to proceed, the user said:\nalways use pnpm", True, command="npm i"
     )
     steps = [user("Hi"), user("Speed up the import. Never touch the schema! I don't know why it is slow."), refused]
     play(box, [*steps, say("It is the index. Shall I rebuild it?"), user("yes"), sh("ls")])
     content = written(box)
-    assert section(content, "The user's").endswith("\n- Never touch the schema!\n- use pnpm here\n")
+    assert section(content, "The user's").endswith("\n- Never touch the schema!\n- always use pnpm\n")
     assert "yes (in reply to: Shall I rebuild it?)" in content
 
 
 def test_a_passing_lint_does_not_hide_failing_tests_from_the_next_step(box):
     play(box, [user("Fix the cart"), edit("a.py"), sh("pytest", "1 failed", 1), sh("ruff check ."), say("Stuck.")])
     assert "Find out why `pytest` fails." in box.run("handoff", "--print").stdout
+
+
+def test_the_goal_is_the_request_that_led_to_the_work_and_not_the_first_or_the_last(box):
+    work = [user("Port the importer to the streaming parser"), edit("a.py", "b.py"), say("Ported.")]
+    play(
+        box,
+        [user("Switch to the release branch please"), sh("git switch release"), *work, user("push"), sh("git push")],
+    )
+    assert section(written(box), "Goal").split("\n")[2] == "> Port the importer to the streaming parser"
