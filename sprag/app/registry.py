@@ -38,6 +38,7 @@ COMMANDS = (
     "doctor",
     "scan",
     "setup",
+    "export",
     "import",
     "forget",
 )
@@ -90,6 +91,8 @@ def load(name: str) -> Command:
         from sprag.app.commands import scan as command
     elif name == "setup":
         from sprag.app.commands import setup as command
+    elif name == "export":
+        from sprag.app.commands import export as command
     elif name == "import":
         from sprag.app.commands import import_js as command
     elif name == "forget":

@@ -39,6 +39,19 @@ def transcripts_dirs() -> list[str]:
     return [os.path.join(folder, "projects") for folder in config_dirs()]
 
 
+def desktop_sessions_dirs() -> list[str]:
+    """Where the desktop app keeps sessions with a configuration of their own. They go with the default folder."""
+    home = os.path.expanduser("~")
+    if os.path.join(home, ".claude") not in config_dirs():
+        return []
+    roots = (
+        os.path.join(home, "Library", "Application Support"),
+        os.environ.get("APPDATA") or os.path.join(home, "AppData", "Roaming"),
+        os.environ.get("XDG_CONFIG_HOME") or os.path.join(home, ".config"),
+    )
+    return [os.path.join(root, "Claude", "local-agent-mode-sessions") for root in roots]
+
+
 def transcripts_dir() -> str:
     """Where transcripts are looked for, to name in a message."""
     return ", ".join(transcripts_dirs())

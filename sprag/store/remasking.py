@@ -40,7 +40,7 @@ def catch_up(db: sqlite3.Connection) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] >= secrets.EDITION:
         return
     with suppress(OSError, sqlite3.OperationalError):
-        known = _mask_sessions(db)
+        known = mask_sessions(db)
         _mask_other_rows(db, partial(_masked, known=known))
         for path in _matching(*_FILES):
             _mask_file(path, partial(_masked, known=known))
@@ -50,7 +50,7 @@ def catch_up(db: sqlite3.Connection) -> None:
             db.execute(f"PRAGMA application_id = {secrets.EDITION}")
 
 
-def _mask_sessions(db: sqlite3.Connection) -> set[str]:
+def mask_sessions(db: sqlite3.Connection) -> set[str]:
     """A value that one row names is masked in its whole session, where it may recur bare. Returns all such values."""
     named: dict[str, set[str]] = defaultdict(set)
     for _, _, _, session, text in _session_texts(db):

@@ -11,6 +11,7 @@ from sprag.host import paths
 SUFFIXES = (".jsonl", ".jsonl.record")
 SIDE_QUESTION = "aside"  # how the agent id of a `/btw` starts
 _WORKFLOW_LOG = "journal.jsonl"
+_DESKTOP_LEVELS = 5  # account, organisation and session, with room to spare
 _OTHER_FOLDERS = ("tool-results", "memory")
 
 Found = tuple[str, int, int]  # path, size, modification time in nanoseconds
@@ -23,6 +24,8 @@ def everything() -> list[Found]:
 def walk() -> Iterator[Found]:
     for top in paths.transcripts_dirs():
         yield from _walk(top, 0)
+    for root in paths.desktop_sessions_dirs():
+        yield from _desktop_sessions(root, _DESKTOP_LEVELS)
 
 
 def of_session(transcript_path: str) -> list[Found]:
@@ -60,6 +63,17 @@ def agent_details(path: str) -> dict[str, str]:
     if not isinstance(meta, dict):
         return {}
     return {ours: meta[theirs] for theirs, ours in names.items() if isinstance(meta.get(theirs), str)}
+
+
+def _desktop_sessions(folder: str, levels: int) -> Iterator[Found]:
+    """Only what lies in a `.claude/projects`: the app's `audit.jsonl` and a session's outputs are no transcripts."""
+    top = os.path.join(folder, ".claude", "projects")
+    if os.path.isdir(top):
+        yield from _walk(top, 0)
+        return
+    for entry in _entries(folder) if levels else ():
+        if entry.is_dir(follow_symlinks=False):
+            yield from _desktop_sessions(entry.path, levels - 1)
 
 
 def _walk(folder: str, depth: int) -> Iterator[Found]:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sprag import config, text
+from sprag.app.commands import export
 from sprag.app.legacy import files as state
 from sprag.app.legacy import hooks
 from sprag.config import edit, validity
@@ -28,11 +29,15 @@ Step = Callable[[sqlite3.Connection, dict[str, Any], float], Iterator[str]]
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--from", dest="folder", metavar="FOLDER", help=t("import_js.folder"))
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--history", metavar="FILE", help=t("export.history"))
+    source.add_argument("--from", dest="folder", metavar="FOLDER", help=t("import_js.folder"))
     add_json(parser)
 
 
 def run(args: Namespace, context: Context) -> int:
+    if args.history is not None:
+        return export.merge(args, context)
     if args.folder and not os.path.isdir(os.path.expanduser(args.folder)):
         raise SpragError(t("import_js.no_folder", path=text.plain(args.folder)))
     places = [os.path.expanduser(args.folder)] if args.folder else state.folders()

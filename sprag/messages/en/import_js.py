@@ -1,6 +1,6 @@
 MESSAGES = {
-    "help": "bring in the JavaScript Sprag's delegation rules, dismissals, ledger and preferences",
-    "folder": "its state folder (default: claude-token-saver in the usual places)",
+    "help": "merge another machine's history, or bring in the JavaScript Sprag's state",
+    "folder": "the JavaScript Sprag's state folder (default: claude-token-saver in the usual places)",
     "no_folder": "{path} is not a folder.",
     "nothing": "Found no claude-token-saver folder; name it with --from. "
     "Its ratchet.md and CLAUDE.md block need no import.",

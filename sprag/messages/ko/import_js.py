@@ -1,6 +1,6 @@
 MESSAGES = {
-    "help": "JavaScript Sprag의 위임 규칙, 기각 내역, 장부, 설정 가져오기",
-    "folder": "상태 폴더 (기본: 표준 위치의 claude-token-saver)",
+    "help": "다른 컴퓨터의 기록을 합치거나 JavaScript Sprag의 상태 가져오기",
+    "folder": "JavaScript Sprag의 상태 폴더 (기본: 표준 위치의 claude-token-saver)",
     "no_folder": "{path}: 폴더가 아닙니다.",
     "nothing": "claude-token-saver 폴더를 찾지 못했습니다. --from으로 지정하세요. ratchet.md와 CLAUDE.md 블록은 가져오지 않아도 동작합니다.",
     "title": "{path}에서 가져왔습니다(원본은 그대로입니다).",
