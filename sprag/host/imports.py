@@ -52,6 +52,17 @@ def _unconditional_rules(folder: str) -> list[str]:
     return [path for path in found if _content(path, folder)[:3] not in ("", "---")]
 
 
+def instructions(directory: str, project_root: str) -> dict[str, str]:
+    """By path, the text of the user's and the project's instruction files, with their rules files and imports."""
+    from glob import escape, glob
+
+    folders = (directory, project_root)
+    named = [os.path.join(folder, name) for folder in folders for name in (*_PROJECT_FILES, *_STAND_INS)]
+    for folder in (os.path.join(project_root, ".claude"), paths.config_dir()):
+        named += [os.path.join(folder, "CLAUDE.md"), *glob(os.path.join(escape(folder), "rules", "*.md"))]
+    return {path: _content(path) for path in (*named, *sorted(imported_files(directory)))}
+
+
 def _switches(directory: str) -> tuple[list[str], list[str]]:
     """The setting sources whose instructions load, and the globs of `claudeMdExcludes`."""
     from sprag.host import permissions, settings

@@ -36,13 +36,15 @@ def breaks(rule: RatchetRule, call: triggers.Call, failure: failures.Failure, na
     """A rule made from a failure is broken by that failure; a typed one by any mistake at its trigger."""
     if signatures := rule.signatures:
         return not set(names).isdisjoint(signatures)
+    if "learned" in rule.details or "when" in rule.details:
+        return False  # it is about what a call is, and not about how it goes
     unmatched_search = failure.kind == failures.PROBE and not failure.line
     if failure.kind in _NO_MISTAKE or unmatched_search:
         return False
-    if not (call.may_fire(rule.on) and call.fires(rule.on, rule.unless)):
+    if not (call.may_fire(rule.on) and call.fires(rule.on, rule.unless, rule.root)):
         return False
     # In `lint && npm publish`, a diagnosis may show that another command failed.
-    return not (failure.command and failure.line) or call.only(failure.command).fires(rule.on, rule.unless)
+    return not (failure.command and failure.line) or call.only(failure.command).fires(rule.on, rule.unless, rule.root)
 
 
 def digests(signature: str) -> tuple[str, ...]:

@@ -20,6 +20,7 @@ MIGRATIONS = (
     "008_calls.sql",
     "009_version.sql",
     "010_lessons.sql",
+    "011_replays.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

@@ -11,6 +11,7 @@ from sprag.app.commands import scan
 from sprag.errors import SpragError, UsageError
 from sprag.host import paths
 from sprag.messages import t
+from sprag.ratchet.learning import queries as learning
 from sprag.ratchet.repeats import upkeep as ratchet
 from sprag.routing import upkeep as routing
 from sprag.store import forgetting, queries, recovery
@@ -72,6 +73,7 @@ def _forget(db: sqlite3.Connection, project: str | None, before: float, now: flo
     for session in starts.keys() - remaining.keys():
         cleanup.remove_session(session)
     with faults.Contained("after_forget ratchet"):
+        learning.drop_forgotten(db)
         ratchet.after_forget(db)
     with faults.Contained("after_forget routing"):
         routing.after_forget(db, now)

@@ -14,6 +14,7 @@ from sprag.messages import t
 from sprag.pricing import models, prices
 from sprag.pricing.totals import Usage
 from sprag.ratchet import rules
+from sprag.ratchet.commands import proposals
 from sprag.ratchet.repeats import candidates, notices
 from sprag.routing import queries as routing_queries
 from sprag.routing import registry, standing, survey
@@ -53,6 +54,8 @@ def run(args: Namespace, context: Context) -> int:
     failures = candidates.open_candidates(db, here)
     in_force = len(rules.in_scope(context.project))
     _show(args, context, "failures", _failure_lines(db, failures, in_force))
+    if said := [] if args.json else proposals.for_overview(db, context, SHOWN):
+        _show(args, context, "said", said)
     routes = _routes(db, table, context.now, latest)
     saved = standing.read(db, table, context.now).saved
     lines = [route_scan_survey.headline(route) for route in routes[:SHOWN]] or [t("overview.no_routes")]

@@ -2,6 +2,7 @@ MESSAGES = {
     "help": "one screen: cost, recurring failures, cheaper routes and the next step",
     "cost": "Cost",
     "failures": "Repeats",
+    "said": "You said",
     "routes": "Cheaper",
     "next": "Next",
     "reading": "Reading {megabytes:,} MB of history in {folder}. Later runs read only what is new.",

@@ -2,6 +2,7 @@ MESSAGES = {
     "help": "비용, 반복되는 실패, 더 싼 경로, 다음 할 일을 한 화면에 보기",
     "cost": "비용",
     "failures": "반복 실패",
+    "said": "한 말",
     "routes": "위임",
     "next": "다음",
     "reading": "{folder}의 기록 {megabytes:,} MB를 읽고 있습니다. 다음부터는 새 내용만 읽습니다.",

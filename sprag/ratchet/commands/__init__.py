@@ -6,7 +6,7 @@ from collections.abc import Callable
 from sprag import text
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import candidates, learn, promote, records, team, upkeep
+from sprag.ratchet.commands import candidates, learn, promote, proposals, records, team, upkeep
 from sprag.ratchet.rules import conditions, validity
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
@@ -36,11 +36,15 @@ def configure(parser: ArgumentParser) -> None:
     sub.add_argument("--text", help=t("ratchet.help_text"))
     sub.add_argument("--level", choices=rules.LEVELS, default="note", help=t("ratchet.help_levels"))
     _add_trigger(sub)
+    sub.add_argument("--replace", action="store_true", help=t("learn.help_replace"))
     sub.add_argument("--dry-run", action="store_true", help=t("ratchet.help_dry_run"))
 
     sub = add("evidence", learn.show_evidence, t("learn.help_evidence"), scoped=False)
     learn.add_window(sub)
     sub.add_argument("--page", type=positive_int, default=1, metavar="N", help=t("learn.help_page"))
+
+    sub = add("propose", proposals.propose, t("learn.help_propose"), scoped=False)
+    sub.add_argument("proposals", nargs="?", metavar="JSON", help=t("learn.help_proposals"))
 
     sub = add("dismiss", candidates.dismiss, t("ratchet.help_dismiss"), scoped=False)
     sub.add_argument("ids", nargs="+", metavar="F1", help=t("ratchet.help_id"))
@@ -98,6 +102,7 @@ def _add_trigger(parser: ArgumentParser) -> None:
         parser.add_argument(
             validity.flag(name), action="append", type=kind, metavar=metavar, help=t(f"rules.help_{name}")
         )
+    parser.add_argument("--forbids", action="store_true", help=t("learn.help_forbids"))
     parser.add_argument("--anyway", action="store_true", help=t("ratchet.help_anyway"))
 
 

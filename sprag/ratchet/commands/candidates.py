@@ -1,5 +1,7 @@
 """`ratchet candidates` and `dismiss`."""
 
+from __future__ import annotations
+
 import sqlite3
 from argparse import Namespace
 from typing import Any
@@ -7,6 +9,9 @@ from typing import Any
 from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet.commands import choice
+from sprag.ratchet.commands import proposals as proposed
+from sprag.ratchet.learning import proposals
+from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.repeats import candidates, notices
 from sprag.ratchet.repeats import queries as ratchet_queries
 from sprag.ratchet.repeats.candidates import Candidate
@@ -19,14 +24,17 @@ SHOWN = 8
 
 def list_candidates(args: Namespace, context: Context) -> int:
     db = history.open_store(context)
-    found = candidates.find(db)
-    found = [each for each in found if each.dismissed] if args.dismissed else candidates.still_open(db, found)
+    failures = candidates.find(db)
+    failures = [each for each in failures if each.dismissed] if args.dismissed else candidates.still_open(db, failures)
+    found: list[Candidate | Proposal] = [
+        *(proposals.dismissed(db) if args.dismissed else proposals.waiting(db)),
+        *candidates.as_shown(failures, project.key(context.project)),
+    ]
     if args.project:
         wanted = set(periods.find_projects(args.project, context, db))
         found = [each for each in found if wanted.intersection(each.projects)]
     if args.days:
         found = [each for each in found if each.time >= periods.start_of_days(args.days, context.now)]
-    found = candidates.as_shown(found, project.key(context.project))
     notices.renew_chips(db)
     if args.json:
         context.json({"candidates": [as_json(db, each) for each in found]})
@@ -57,8 +65,10 @@ def dismiss(args: Namespace, context: Context) -> int:
     return 0
 
 
-def describe(db: sqlite3.Connection, candidate: Candidate, places: int) -> str:
+def describe(db: sqlite3.Connection, candidate: Candidate | Proposal, places: int, replayed: bool = False) -> str:
     """With the first place and the latest ones, `places` in all."""
+    if isinstance(candidate, Proposal):
+        return proposed.describe(db, candidate, places, replayed)
     draft, occurrences = candidate.draft, candidate.occurrences
     named = [occurrences[0], *occurrences[1:][1 - places :]]
     lines = [
@@ -71,7 +81,9 @@ def describe(db: sqlite3.Connection, candidate: Candidate, places: int) -> str:
     return "\n".join(lines)
 
 
-def as_json(db: sqlite3.Connection, candidate: Candidate) -> dict[str, Any]:
+def as_json(db: sqlite3.Connection, candidate: Candidate | Proposal, replayed: bool = False) -> dict[str, Any]:
+    if isinstance(candidate, Proposal):
+        return proposed.as_json(db, candidate, replayed)
     draft = candidate.draft
     return {
         "id": candidate.id,

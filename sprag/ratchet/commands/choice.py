@@ -1,5 +1,7 @@
 """Which scope, rule or candidate a ratchet command means."""
 
+from __future__ import annotations
+
 import re
 import shlex
 import sqlite3
@@ -10,6 +12,8 @@ from sprag import text
 from sprag.errors import SpragError
 from sprag.messages import t
 from sprag.ratchet import rules
+from sprag.ratchet.learning import proposals
+from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.repeats import candidates
 from sprag.ratchet.rules import RatchetRule, conditions, validity
 from sprag.terminal.context import Context
@@ -26,7 +30,8 @@ def scope_of(args: Namespace, context: Context, words: Sequence[str]) -> str:
 def trigger_words(args: Namespace) -> list[str]:
     options = [(validity.flag(name), getattr(args, name) or ()) for name in conditions.FIELDS]
     options.append(("--text", [args.text] if args.text else ()))
-    return [word for flag, values in options for value in values for word in (flag, value)] + ["--anyway"] * args.anyway
+    switches = [f"--{name}" for name in ("forbids", "anyway") if getattr(args, name)]
+    return [word for flag, values in options for value in values for word in (flag, value)] + switches
 
 
 def rules_numbered(
@@ -52,9 +57,9 @@ def is_candidate_id(word: str) -> bool:
     return bool(re.fullmatch(r"[Ff#]?[0-9]{1,9}", word))
 
 
-def candidate_named(db: sqlite3.Connection, word: str) -> candidates.Candidate:
+def candidate_named(db: sqlite3.Connection, word: str) -> candidates.Candidate | Proposal:
     number = int(word.lstrip("Ff#")) if is_candidate_id(word) else 0
-    found = candidates.named(db, number)
+    found = proposals.named(db, f"F{number}") or candidates.named(db, number)
     if found is None:
         raise SpragError(t("ratchet.no_candidate", id=text.plain(word)))
     return found

@@ -13,8 +13,10 @@ from sprag.errors import SpragError, UsageError
 from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import choice
+from sprag.ratchet.commands import choice, replays
 from sprag.ratchet.commands.choice import label
+from sprag.ratchet.learning import proposals
+from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.repeats import candidates, findings, notices
 from sprag.ratchet.repeats.fixes import Fix
 from sprag.ratchet.rules import RatchetRule, edits, levels, rulefile, triggers, validity
@@ -34,7 +36,10 @@ def promote(args: Namespace, context: Context) -> int:
     db = history.open_store(context) if from_candidate or args.on else None
     candidate = choice.candidate_named(db, args.words[0]) if db and from_candidate else None
     details: dict[str, Any] = {}
-    if db and candidate:
+    old = _to_replace(candidate, args)
+    if isinstance(candidate, Proposal):
+        wording, details = edits.clean(args.text or candidate.text), candidate.details
+    elif candidate:
         draft = candidate.draft
         wording = edits.clean(args.text) if args.text else draft.text
         details = {"on": draft.on, "unless": draft.unless, "signature": candidate.signatures}
@@ -44,33 +49,39 @@ def promote(args: Namespace, context: Context) -> int:
     details = validity.checked(vars(args), details)
     level = ["--level", args.level] if args.level != "note" else []
     repeated = [candidate.id if candidate else wording, *choice.trigger_words(args), *level]
-    scope = choice.scope_of(args, context, repeated + ["--dry-run"] * args.dry_run)
+    scope = old.scope if old else choice.scope_of(args, context, repeated + ["--dry-run"] * args.dry_run)
     root = _home_of(candidate, context) if candidate and scope == "project" else context.project
     if scope not in rules.scopes(root):
         raise SpragError(t("ratchet.home_is_global"))
 
-    rule = preview(wording, details, scope, root)
+    rule = edits.preview(wording, details, scope, root)
     in_force = [*rules.load(scope, root), *(rules.load("global", root) if scope == "project" else ())]
-    same_cause = (each for each in in_force if set(each.signatures) & set(rule.signatures))
+    in_force = [each for each in in_force if not old or each.text != old.text]
+    same_cause = (each for each in in_force if _origins(each) & _origins(rule))
     if existing := edits.duplicate(wording, in_force) or next(same_cause, None):
         raise duplicate_error(existing)
     replay = record.track_records(db, [rule], root)[0] if db else record.Record(rule)
     check_level(db, replay, args.anyway)
     attributes = ""
-    if not args.dry_run:
+    if old and not args.dry_run:
+        since = edits.stamp(context.now)
+        rule = edits.update(old, wording, {**details, "since": since}, date=since[:10])
+    elif not args.dry_run:
         rule, added = edits.add(scope, root, [(wording, details)], context.now)[0]
         if not added:
             raise duplicate_error(rule)
         attributes = edits.allow_merges(root) if scope == "project" else ""
         if db:
             notices.renew_chips(db)
-    if candidate and not candidate.draft.ready and not args.text:
+    if isinstance(candidate, candidates.Candidate) and not candidate.draft.ready and not args.text:
         context.warn(t("ratchet.promoted_without_remedy", number=rule.number, scope=scope))
     if args.json:
-        context.json({"rule": record.describe(rule), "replay": replay_json(replay), "written": not args.dry_run})
+        context.json({"rule": record.describe(rule), "replay": replays.as_json(replay), "written": not args.dry_run})
         return 0
     heading = "ratchet.would_add" if args.dry_run else "ratchet.added"
     context.say(t(heading, rule=label(rule), path=text.path(rule.path), text=text.plain(rule.text)))
+    if old:
+        context.say(t("learn.replaced", day=old.date or "?", text=text.plain(old.text)))
     say_trigger(context, replay)
     if candidate and scope == "project" and len(candidate.projects) > 1:
         others = ", ".join(text.plain(project.name(key)) for key in candidate.projects if key != project.key(root))
@@ -103,12 +114,6 @@ def pull(args: Namespace, context: Context) -> int:
     return 0
 
 
-def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> RatchetRule:
-    """The rule as it would be read back."""
-    document = rulefile.Document(rulefile.Document(b"").added(wording, details))
-    return RatchetRule(document.entries[0], scope, len(rules.load(scope, root)) + 1, rules.path(scope, root))
-
-
 def check_level(db: sqlite3.Connection | None, replay: record.Record, anyway: bool) -> None:
     """Refuse a level that could do nothing, or that would also stop the way that works."""
     rule = replay.rule
@@ -139,23 +144,36 @@ def say_trigger(context: Context, replay: record.Record) -> None:
         context.say(validity.describe(replay.rule.trigger))
         for glob in replay.rule.trigger.unless_asked[:1]:
             context.say(t("rules.asked_is_literal", word=glob.replace("*", " ").strip()))
-        context.say(t("ratchet.replay", n=replay.fired, failed=len(replay.fired_failed)))
+        context.say("\n".join(replays.lines(replay)))
     elif not replay.tracked:
         context.say(t("ratchet.no_trigger_hint"))
 
 
-def replay_json(replay: record.Record) -> dict[str, int] | None:
-    return {"fired": replay.fired, "failed": len(replay.fired_failed)} if replay.rule.on else None
+def _to_replace(candidate: candidates.Candidate | Proposal | None, args: Namespace) -> RatchetRule | None:
+    """The rule that a proposal contradicts, if the user wants it gone. They must say so either way."""
+    old = proposals.replaced(candidate) if isinstance(candidate, Proposal) else None
+    if args.replace and not old:
+        raise SpragError(t("learn.nothing_to_replace"))
+    if old and not (args.replace or args.anyway):
+        named = {"id": args.words[0].upper(), "rule": label(old), "day": old.date or "?"}
+        raise SpragError(t("learn.contradicts", text=text.plain(old.text), **named))
+    return old if args.replace else None
 
 
-def _home_of(candidate: candidates.Candidate, context: Context) -> str:
+def _origins(rule: RatchetRule) -> set[str]:
+    """The failures or the proposal that it was made from."""
+    return {*rule.signatures, *rulefile.strings(rule.details.get("learned"))}
+
+
+def _home_of(candidate: candidates.Candidate | Proposal, context: Context) -> str:
     """The project where the failure happened: this one, else the latest; but first one that still lacks the rule."""
     roots = [project.root(folder) for folder in map(project.on_disk, candidate.projects) if folder]
     if not roots:
         raise SpragError(t("ratchet.project_gone", id=candidate.id, path=text.path(candidate.projects[0])))
 
     def has_rule(root: str) -> bool:
-        return any(set(rule.signatures) & set(candidate.signatures) for rule in rules.load("project", root))
+        origins = [candidate.name] if isinstance(candidate, Proposal) else candidate.signatures
+        return any(_origins(rule).intersection(origins) for rule in rules.load("project", root))
 
     return min(roots, key=lambda root: (has_rule(root), root != context.project))
 

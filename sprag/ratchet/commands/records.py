@@ -7,12 +7,13 @@ from sprag.errors import UsageError
 from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import candidates, choice
+from sprag.ratchet.commands import candidates, choice, replays
 from sprag.ratchet.commands.choice import label
+from sprag.ratchet.learning import evidence
 from sprag.ratchet.rules import RatchetRule, briefing, levels, review, validity
 from sprag.ratchet.tracking import record, verdict
 from sprag.ratchet.tracking.record import Record
-from sprag.store import queries
+from sprag.store import database, queries
 from sprag.terminal import history
 from sprag.terminal.context import Context
 
@@ -70,9 +71,9 @@ def show(args: Namespace, context: Context) -> int:
         db = history.open_store(context)
         candidate = choice.candidate_named(db, args.number)
         if args.json:
-            context.json(candidates.as_json(db, candidate))
+            context.json(candidates.as_json(db, candidate, replayed=True))
         else:
-            context.say(candidates.describe(db, candidate, _PLACES_SHOWN))
+            context.say(candidates.describe(db, candidate, _PLACES_SHOWN, replayed=True))
         return 0
     found = records_of(choice.rules_numbered(args, context, [int(args.number.lstrip("#"))], [args.number]), context)[0]
     if args.json:
@@ -83,9 +84,9 @@ def show(args: Namespace, context: Context) -> int:
 
 
 def records_of(listed: list[RatchetRule], context: Context, root: str = "") -> list[Record]:
-    if not any(rule.on or rule.signatures for rule in listed):
-        return [Record(rule) for rule in listed]
-    return record.track_records(history.open_store(context), listed, root or context.project)
+    """Plain rules need no new history, so they can be listed while the store is being built or is in trouble."""
+    db = history.open_store(context) if any(rule.on or rule.signatures for rule in listed) else database.peek()
+    return record.track_records(db, listed, root or context.project) if db else [Record(rule) for rule in listed]
 
 
 def verdict_text(found: Record) -> str:
@@ -99,6 +100,10 @@ def _one_line(found: Record) -> str:
         parts.append(t("ratchet.brief_since", failed=found.failures, n=len(found.since)))
     if before.chances:
         parts.append(t("ratchet.brief_before", failed=before.failures, n=before.chances))
+    if found.breaches:
+        parts.append(t("learn.brief_breaches", n=len(found.breaches)))
+    if found.said_again:
+        parts.append(t("learn.brief_again", n=len(found.said_again)))
     if found.blocked:
         parts.append(t("ratchet.brief_blocked", n=len(found.blocked)))
     return " · ".join([*parts, t("ratchet.brief_tokens", n=briefing.tokens(found.rule))])
@@ -115,7 +120,7 @@ def _in_full(found: Record) -> list[str]:
     if not found.tracked:
         return [*lines, t("ratchet.no_trigger_hint"), _advice(found)]
     before = found.baseline
-    relapses = [chance for chance in found.since if chance.failed]
+    relapses = [chance for chance in found.since if chance.failed and not rule.forbids]
     earlier, latest = map(text.plain, found.models)
     return [
         *lines,
@@ -126,6 +131,14 @@ def _in_full(found: Record) -> list[str]:
         *(
             t("ratchet.show_relapse", time=clock.local_minute(chance.time), session=text.plain(chance.session[:8]))
             for chance in relapses[-3:]
+        ),
+        *(
+            t("learn.show_breach", time=clock.local_minute(hit["time"]), call=replays.call_of(hit))
+            for hit in found.breaches[-3:]
+        ),
+        *(
+            t("learn.show_again", time=clock.local_minute(message.time), words=message.text)
+            for message in evidence.grouped(found.said_again)[:3][::-1]
         ),
         t("ratchet.show_verdict", verdict=verdict_text(found)),
         t("ratchet.show_models", before=earlier, after=latest) if earlier and latest and earlier != latest else "",
@@ -145,5 +158,5 @@ def _advice(found: Record) -> str:
     rule = found.rule
     if cause := review.of_rule(rule):
         return cause
-    level = levels.next_level(rule) if found.verdict == verdict.RELAPSED else None
-    return t("ratchet.suggest_level", number=rule.number, level=level, scope=rule.scope) if level else ""
+    is_due = found.verdict == verdict.RELAPSED and (rule.on or found.said_again)
+    return replays.firmer(rule) if is_due else ""

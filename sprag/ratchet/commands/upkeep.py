@@ -9,7 +9,7 @@ from sprag import backups, clock, text
 from sprag.errors import UsageError
 from sprag.messages import t
 from sprag.ratchet import rules
-from sprag.ratchet.commands import choice, promote, records
+from sprag.ratchet.commands import choice, promote, records, replays
 from sprag.ratchet.commands.choice import label
 from sprag.ratchet.rules import RatchetRule, conditions, edits, validity
 from sprag.ratchet.tracking import queries, record
@@ -23,7 +23,7 @@ _SAFEGUARDS = ("ask", "block")  # never pruned: they guard against calls that ar
 
 def edit(args: Namespace, context: Context) -> int:
     typed = " ".join(args.words) or args.text
-    retriggered = any(getattr(args, name) is not None for name in conditions.FIELDS)
+    retriggered = args.forbids or any(getattr(args, name) is not None for name in conditions.FIELDS)
     if typed is None and not retriggered and not args.level:
         raise UsageError(t("ratchet.nothing_to_edit"))
     repeated = [
@@ -39,7 +39,7 @@ def edit(args: Namespace, context: Context) -> int:
     details = validity.checked(vars(args), rule.details)
     if details and not rule.since:
         details["since"] = edits.stamp(context.now)
-    changed = promote.preview(wording or rule.text, details, rule.scope, context.project)
+    changed = edits.preview(wording or rule.text, details, rule.scope, context.project)
     replay = record.Record(changed)
     if retriggered or args.level:
         db = history.open_store(context) if changed.on and (retriggered or args.level == "block") else None
@@ -47,7 +47,7 @@ def edit(args: Namespace, context: Context) -> int:
         promote.check_level(db, replay, args.anyway)
     rule = edits.update(rule, wording, None if details == rule.details else details)
     if args.json:
-        context.json({"rule": record.describe(rule), "replay": promote.replay_json(replay) if retriggered else None})
+        context.json({"rule": record.describe(rule), "replay": replays.as_json(replay) if retriggered else None})
         return 0
     context.say(t("ratchet.changed", rule=label(rule), text=text.plain(rule.text)))
     if args.level:

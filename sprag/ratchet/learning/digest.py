@@ -12,10 +12,9 @@ from sprag.host.hook import host_length
 from sprag.messages import t
 from sprag.ratchet import rules, state
 from sprag.ratchet.learning import evidence, proposals, queries
-from sprag.ratchet.learning.evidence import Message
+from sprag.ratchet.learning.evidence import Message, rule_id
 from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.repeats import candidates
-from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.rules import RatchetRule
 from sprag.store.queries import Window
 
@@ -43,16 +42,20 @@ class Digest:
         def concerned(projects: list[str]) -> bool:
             return window.projects is None or not set(window.projects).isdisjoint(projects)
 
-        drafts = ((each.id, Draft(db, each)) for each in candidates.open_candidates(db) if concerned(each.projects))
-        self.failures = [pair for pair in drafts if not pair[1].fix][: None if everything else _MOST_FAILURES]
-        dismissed = [each for each in proposals.learned(db) if each.dismissed]
-        self.proposed = [each for each in (*proposals.waiting(db), *dismissed) if concerned([each.project])]
+        unworded = [
+            each for each in candidates.open_candidates(db) if concerned(each.projects) and not each.draft.ready
+        ]
+        self.failures = unworded if everything else unworded[:_MOST_FAILURES]
+        self.proposed = [each for each in proposals.waiting(db) + proposals.dismissed(db) if concerned([each.project])]
 
     def as_json(self) -> dict[str, Any]:
         return {
             "messages": [{**each.as_json(), "new": each.time > self.last_learned} for each in self.messages],
             "messages_left_out": self.left_out,
-            "failures": [{"id": name, "call": draft.what, "error": draft.error} for name, draft in self.failures],
+            "failures": [
+                {"id": each.id, "call": each.draft.what, "error": each.draft.error, "sessions": len(each.sessions)}
+                for each in self.failures
+            ],
             "rules": [{"id": rule_id(rule), "text": rule.text, "date": rule.date or None} for rule in self.rules],
             "proposed": [{"id": each.id, "text": each.text, "dismissed": each.dismissed} for each in self.proposed],
             "tokens": self.tokens(),
@@ -82,7 +85,7 @@ class Digest:
         sections = [
             (t("learn.rules"), [_rule_line(rule) for rule in self.rules]),
             (t("learn.proposed"), [_proposal_line(each) for each in self.proposed]),
-            (t("learn.failures"), [f"{name} `{draft.what}`: {draft.error}" for name, draft in self.failures]),
+            (t("learn.failures"), [f"{each.id} `{each.draft.what}`: {each.draft.error}" for each in self.failures]),
         ]
         by_session: dict[tuple[bool, str], list[Message]] = {}
         for message in self.messages:
@@ -91,10 +94,6 @@ class Digest:
             heading = t("learn.session" if new else "learn.earlier_session", day=clock.local_day(said[0].time))
             sections.append((heading, [_line(message) for message in reversed(said)]))
         return [text.plain(line) for title, lines in sections if lines for line in (f"# {title}", *lines)]
-
-
-def rule_id(rule: RatchetRule) -> str:
-    return f"{rule.scope} {rule.number}"
 
 
 def _within_budget(messages: list[Message]) -> list[Message]:

@@ -56,5 +56,9 @@ def sessions_of(copies: Iterable[Copy]) -> list[str]:
     return sorted(set(owners.values()))
 
 
+def rule_id(rule: rules.RatchetRule) -> str:
+    return f"{rule.scope} {rule.number}"
+
+
 def short(message_id: str) -> str:
     return message_id[-_SHORT_ID:]

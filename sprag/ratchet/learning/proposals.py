@@ -2,24 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import sqlite3
-from collections.abc import Sequence
 
-from sprag.host import project
+from sprag.host import paths, project
 from sprag.ratchet import rules
 from sprag.ratchet.learning import evidence, queries
 from sprag.ratchet.learning.queries import Copy, Proposal
 from sprag.ratchet.rules import RatchetRule, edits
 
-_LEARNED, _WORDED = "learned:", "worded:"
+_LEARNED = "learned:"
 
 
 def name_for(wording: str) -> str:
     return _LEARNED + rules.digest(rules.comparable(wording))
-
-
-def name_for_failure(number: int) -> str:
-    return f"{_WORDED}{number}"
 
 
 def name_of(rule: RatchetRule) -> str:
@@ -32,29 +28,56 @@ def learned(db: sqlite3.Connection) -> list[Proposal]:
     return [each for each in queries.proposals(db) if each.name.startswith(_LEARNED)]
 
 
+def named(db: sqlite3.Connection, candidate_id: str) -> Proposal | None:
+    return next((each for each in learned(db) if each.id == candidate_id), None)
+
+
+def dismissed(db: sqlite3.Connection) -> list[Proposal]:
+    return [each for each in learned(db) if each.dismissed]
+
+
 def waiting(db: sqlite3.Connection) -> list[Proposal]:
     """Those that await the user's word, the most often said first."""
-    found = [each for each in learned(db) if not each.dismissed and not _is_promoted(each)]
-    return sorted(found, key=lambda each: -len(evidence.sessions_of(queries.cited_by(db, each.name))))
+    found = [each for each in learned(db) if not each.dismissed and not promoted_as(each)]
+    return sorted(found, key=lambda each: -len(evidence.sessions_of(each.cited)))
+
+
+def promoted_as(proposal: Proposal) -> RatchetRule | None:
+    in_force = [rule for rule in rules.in_scope(root_of(proposal)) if not _is_replaced(rule, proposal)]
+    made_from_it = (rule for rule in in_force if rule.details.get("learned") == proposal.name)
+    return next(made_from_it, None) or edits.duplicate(proposal.text, in_force)
+
+
+def replaced(proposal: Proposal) -> RatchetRule | None:
+    """The rule that it contradicts or gives a trigger, while that stands as it did."""
+    return next((rule for rule in rules.in_scope(root_of(proposal)) if _is_replaced(rule, proposal)), None)
+
+
+def version_of(rule: RatchetRule) -> str:
+    return rules.digest(f"{rule.text}{rule.trigger}")
+
+
+def root_of(proposal: Proposal) -> str:
+    return project.on_disk(proposal.project) or proposal.project
+
+
+def scope_of(proposal: Proposal) -> str:
+    if old := replaced(proposal):
+        return old.scope
+    is_the_users = proposal.written.startswith(os.path.join(paths.config_dir(), ""))
+    return "global" if is_the_users or len(proposal.projects) > 1 else "project"
+
+
+def is_against(rule: RatchetRule, copy: Copy, root: str) -> bool:
+    """Whether a message was typed while the rule was in force there."""
+    return copy.time > rule.since and (rule.scope == "global" or copy.project == project.key(root))
 
 
 def said_again(db: sqlite3.Connection, rule: RatchetRule, root: str) -> list[Copy]:
-    """The messages that `learn` has cited for a rule, and that came after it."""
-    cited = queries.cited_by(db, name_of(rule))
-    later = [copy for copy in cited if copy.time > rule.since]
-    in_reach = [copy for copy in later if rule.scope == "global" or copy.project == project.key(root)]
-    return list({(copy.time, copy.text): copy for copy in in_reach}.values())
+    """The messages that `learn` has cited for a rule in force, oldest first."""
+    later = [copy for copy in queries.cited_by(db, name_of(rule)) if is_against(rule, copy, root)]
+    return list({(copy.time, copy.text): copy for copy in later}.values())
 
 
-def replaced(proposal: Proposal, in_force: Sequence[RatchetRule]) -> RatchetRule | None:
-    return next((rule for rule in in_force if rule.key == proposal.replaces), None)
-
-
-def rules_around(proposal: Proposal) -> list[RatchetRule]:
-    return rules.in_scope(project.on_disk(proposal.project) or proposal.project)
-
-
-def _is_promoted(proposal: Proposal) -> bool:
-    in_force = rules_around(proposal)
-    typed_since = not proposal.replaces and edits.duplicate(proposal.text, in_force)
-    return bool(typed_since) or any(rule.details.get("learned") == proposal.name for rule in in_force)
+def _is_replaced(rule: RatchetRule, proposal: Proposal) -> bool:
+    return bool(proposal.replaces) and version_of(rule) == proposal.replaces

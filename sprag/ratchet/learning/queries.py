@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
 
 from sprag.store import database
 from sprag.store.queries import Window, within
+from sprag.typed import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+WORDED = "worded:{}"  # the name of a proposal that words the failure with that number
 
 _COPIES = """SELECT message.id, message.session, project, message.time, text, shortened,
         coalesce(tool || ' ' || target, '') FROM message
@@ -38,11 +44,20 @@ class Proposal(NamedTuple):
     details: dict[str, Any]
     replaces: str = ""
     written: str = ""
+    cited: Sequence[Copy] = ()  # oldest first
     dismissed: bool = False
 
     @property
     def id(self) -> str:
         return f"F{self.number}"
+
+    @property
+    def projects(self) -> list[str]:
+        return list(dict.fromkeys([self.project, *(copy.project for copy in self.cited)]))
+
+    @property
+    def time(self) -> float:
+        return self.cited[-1].time if self.cited else 0
 
 
 def copies(db: sqlite3.Connection, window: Window) -> list[Copy]:
@@ -64,7 +79,14 @@ def proposals(db: sqlite3.Connection) -> list[Proposal]:
         """SELECT name, number, project, text, details, replaces, written, dismissed
            FROM proposal JOIN candidate USING (name) ORDER BY number"""
     )
-    return [Proposal(**{**row, "details": json.loads(row["details"])}) for row in rows]
+    return [
+        Proposal(**{**row, "details": json.loads(row["details"]), "cited": cited_by(db, row["name"])}) for row in rows
+    ]
+
+
+def wording(db: sqlite3.Connection, number: int) -> str:
+    row = db.execute("SELECT text FROM proposal WHERE name = ?", (WORDED.format(number),)).fetchone()
+    return str(row[0]) if row else ""
 
 
 def save(db: sqlite3.Connection, proposal: Proposal, sources: Iterable[str]) -> None:
@@ -78,8 +100,10 @@ def save(db: sqlite3.Connection, proposal: Proposal, sources: Iterable[str]) -> 
 
 
 def drop_forgotten(db: sqlite3.Connection) -> None:
-    """A proposal goes with any message or call that it was worded from."""
+    """A proposal goes with any message or call that it was worded from. One that cites none goes at any `forget`."""
     gone = "source NOT IN (SELECT id FROM message) AND source NOT IN (SELECT id FROM call)"
     with database.transaction(db):
         db.execute(f"DELETE FROM proposal WHERE name IN (SELECT name FROM citation WHERE {gone})")
+        db.execute("DELETE FROM proposal WHERE name NOT IN (SELECT name FROM citation)")
         db.execute(f"DELETE FROM citation WHERE {gone}")
+        db.execute("DELETE FROM replayed WHERE call NOT IN (SELECT id FROM call)")

@@ -9,6 +9,7 @@ from functools import cached_property
 from sprag import clock, files
 from sprag.host import project
 from sprag.ratchet import relapse, rules
+from sprag.ratchet.learning import queries as learning
 from sprag.ratchet.repeats import findings, grouping, queries, sightings
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.repeats.lessons.case import ANY_NAME
@@ -39,7 +40,11 @@ class Candidate:
 
     @cached_property
     def draft(self) -> Draft:
-        return Draft(self._db, self)
+        """Where Sprag knows no remedy, `learn` may have worded one."""
+        draft = Draft(self._db, self)
+        if not draft.ready and (worded := learning.wording(self._db, self.number)):
+            draft.text, draft.ready = worded, True
+        return draft
 
     @property
     def former_names(self) -> list[str]:

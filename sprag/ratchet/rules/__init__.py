@@ -93,6 +93,14 @@ class RatchetRule:
         return list(self.trigger.unless)
 
     @property
+    def forbids(self) -> bool:
+        """Whether a call at which its trigger fires breaks it, however that call goes."""
+        from sprag.ratchet.rules import conditions
+
+        meant = self.details.get("forbids") is True or self.level == "block" or conditions.is_conditional(self.trigger)
+        return meant and bool(self.on) and not self.signatures
+
+    @property
     def signatures(self) -> list[str]:
         """Digests of the failures that it was made from."""
         return self._strings("signature")

@@ -62,10 +62,7 @@ def line(rule: RatchetRule) -> str:
 
 
 def tokens(rule: RatchetRule) -> int:
-    """An estimate: about four ASCII characters to a token, and one token for any other character."""
-    written = line(rule)
-    plain = len(written.encode("ascii", "ignore"))
-    return round(plain / 4) + len(written) - plain + 1
+    return text.tokens(line(rule)) + 1
 
 
 def is_enforced(rule: RatchetRule) -> bool:

@@ -41,6 +41,10 @@ class Trigger(NamedTuple):
     has_fix: bool = False  # the rule names a form that works, which may be the same program behind a launcher
 
 
+def is_conditional(trigger: Trigger) -> bool:
+    return any(getattr(trigger, name) for name in CONDITIONS)
+
+
 class Earlier(NamedTuple):
     """A call that ran before."""
 
@@ -87,6 +91,11 @@ def occasion(trigger: Trigger, call: Call, known: Known) -> str | None:
             if since is not None:
                 return since
     return None
+
+
+def matches(trigger: Trigger, call: Call) -> bool:
+    """Whether it does before its conditions."""
+    return any(True for _ in _matches(trigger, call))
 
 
 def read(details: dict[str, Any], root: str = "") -> Trigger:

@@ -43,6 +43,12 @@ def duplicate(wording: str, among: Sequence[RatchetRule]) -> RatchetRule | None:
     return next((rule for rule, bare in untagged if wanted in map(rules.comparable, (bare, rule.text))), None)
 
 
+def preview(wording: str, details: dict[str, Any], scope: str, root: str) -> RatchetRule:
+    """The rule as it would be read back."""
+    document = rulefile.Document(rulefile.Document(b"").added(wording, details))
+    return RatchetRule(document.entries[0], scope, len(rules.load(scope, root)) + 1, rules.path(scope, root))
+
+
 def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: float) -> list[tuple[RatchetRule, bool]]:
     """Add (text, details) pairs in one step. For each: the rule that now says it, and whether that one is new."""
     file_path = rules.path(scope, root)
@@ -65,10 +71,12 @@ def add(scope: str, root: str, new: Sequence[tuple[str, dict[str, Any]]], now: f
     return [(rule, wording in fresh) for wording, _ in new if (rule := duplicate(wording, after))]
 
 
-def update(rule: RatchetRule, wording: str | None, details: dict[str, Any] | None) -> RatchetRule:
+def update(rule: RatchetRule, wording: str | None, details: dict[str, Any] | None, date: str = "") -> RatchetRule:
+    date = date or rule.date
+
     def change(data: bytes) -> bytes:
         document = rulefile.Document(data)
-        body = None if wording is None else f"{rule.date}: {wording}" if rule.date else wording
+        body = None if wording is None else f"{date}: {wording}" if date else wording
         changed = document.changed(_still_there(document, rule), body, details)
         _require_intact(_others(document, [rule]) == _others(rulefile.Document(changed), [rule]), rule.path)
         return changed

@@ -33,6 +33,7 @@ def checked(given: Mapping[str, Any], details: dict[str, Any]) -> dict[str, Any]
     }
     trigger = (Trigger() if changes.get("on") == [] else conditions.read(details))._replace(**changes)
     details = conditions.written(trigger, details) if changes else dict(details)
+    details["forbids"] = (given.get("forbids") or details.get("forbids")) if trigger.on else None
     if level := given.get("level"):
         details["level"] = "" if level == "note" else level
     if (changes or level not in (None, "note")) and (cause := problem(trigger, details.get("level") or "")):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator
 
+from sprag.store import database, excerpts
 from sprag.typed import NamedTuple
 
 
 class SessionStart(NamedTuple):
     project: str
     time: float
+    cwd: str
 
 
 def calls(db: sqlite3.Connection, project: str | None) -> Iterator[sqlite3.Row]:
@@ -32,7 +34,7 @@ def signed_failures(db: sqlite3.Connection) -> list[sqlite3.Row]:
 
 
 def sessions(db: sqlite3.Connection) -> dict[str, SessionStart]:
-    return {row[0]: SessionStart(row[1], row[2]) for row in db.execute("SELECT id, project, started FROM session")}
+    return {row[0]: SessionStart(*row[1:]) for row in db.execute("SELECT id, project, started, cwd FROM session")}
 
 
 def briefings(db: sqlite3.Connection, opening: str) -> dict[str, list[float]]:
@@ -47,3 +49,42 @@ def briefings(db: sqlite3.Connection, opening: str) -> dict[str, list[float]]:
 def model_of(db: sqlite3.Connection, response: str) -> str:
     row = db.execute("SELECT model FROM response WHERE key = ?", (response,)).fetchone()
     return str(row[0]) if row else ""
+
+
+def calls_in_session(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    """In order, those of subagents among the main thread's."""
+    return db.execute(
+        """SELECT call.id, call.time, tool, target, coalesce(call.cwd, session.cwd) AS cwd, branch,
+                  error IS NULL AND result_chars IS NOT NULL AS succeeded
+           FROM call JOIN session ON session.id = call.session LEFT JOIN response ON response.key = call.response
+           WHERE call.session = ? ORDER BY call.time, call.rowid""",
+        (session,),
+    ).fetchall()
+
+
+def requests_in_session(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    columns = "id, time, kind, prompt, prompt_chars > :kept AS is_cut"
+    query = f"SELECT {columns} FROM episode WHERE session = :session ORDER BY time"
+    return db.execute(query, {"session": session, "kept": excerpts.PROMPT_CHARS}).fetchall()
+
+
+def requests(db: sqlite3.Connection, project: str | None) -> list[sqlite3.Row]:
+    """Every request, in one project or in all, shaped like a call of it."""
+    return db.execute(
+        """SELECT session, '' AS agent, episode.id AS episode, time, '' AS response
+           FROM episode JOIN session ON session.id = session WHERE project = coalesce(?, project)""",
+        (project,),
+    ).fetchall()
+
+
+def replayed(db: sqlite3.Connection, trigger: str) -> dict[str, bool]:
+    rows = db.execute("SELECT call, fires FROM replayed WHERE trigger_key = ?", (trigger,))
+    return {call: bool(fires) for call, fires in rows}
+
+
+def save_replayed(db: sqlite3.Connection, trigger: str, found: dict[str, bool]) -> None:
+    if found:
+        with database.transaction(db):
+            db.executemany(
+                "INSERT OR REPLACE INTO replayed VALUES (?, ?, ?)", [(trigger, *each) for each in found.items()]
+            )
