@@ -235,6 +235,13 @@ def test_the_goal_is_the_request_that_led_to_the_work_and_not_the_first_or_the_l
     work = [user("Port the importer to the streaming parser"), edit("a.py", "b.py"), say("Ported.")]
     play(
         box,
-        [user("Switch to the release branch please"), sh("git switch release"), *work, user("push"), sh("git push")],
+        [
+            user("Switch to the release branch please"),
+            sh("git switch release"),
+            say("On it."),
+            *work,
+            user("push"),
+            sh("git push"),
+        ],
     )
     assert section(written(box), "Goal").split("\n")[2] == "> Port the importer to the streaming parser"
