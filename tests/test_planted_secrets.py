@@ -18,6 +18,7 @@ COMMANDS = (
     "report --by session --by agent",
     "report --html",
     "waste",
+    "ratchet evidence",
     "ratchet candidates",
     "ratchet promote F1 --project",
     "ratchet list",

@@ -5,7 +5,7 @@ import subprocess
 from tests.support.host import commit_all, sent
 from tests.support.hostlab import say, tool
 
-RULE = "Never commit on main; don't skip the branch."
+RULE = "Never commit on `main`; don't skip $BRANCH (see #1) && go."
 COMMIT = "git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m {}"
 
 
@@ -22,7 +22,7 @@ def correct_twice(lab):
 
 def proposing(ids):
     proposal = {"rule": RULE, "messages": ids, "on": ["Bash(git commit *)"], "branch": "main"}
-    argument = json.dumps([proposal]).replace("'", "\\u0027")
+    argument = json.dumps([proposal], indent=1).replace("'", "\\u0027")
     return [bash("sprag ratchet evidence"), bash(f"sprag ratchet propose '{argument}'")]
 
 

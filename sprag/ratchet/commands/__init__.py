@@ -1,12 +1,13 @@
 """`sprag ratchet`: its subcommands and their options."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable
 
 from sprag import text
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.commands import candidates, learn, promote, proposals, records, team, upkeep
+from sprag.ratchet.learning import brief
 from sprag.ratchet.rules import conditions, validity
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
@@ -45,6 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 
     sub = add("propose", proposals.propose, t("learn.help_propose"), scoped=False)
     sub.add_argument("proposals", nargs="?", metavar="JSON", help=t("learn.help_proposals"))
+    sub.epilog, sub.formatter_class = brief.SCHEMA, RawDescriptionHelpFormatter
 
     sub = add("dismiss", candidates.dismiss, t("ratchet.help_dismiss"), scoped=False)
     sub.add_argument("ids", nargs="+", metavar="F1", help=t("ratchet.help_id"))

@@ -133,7 +133,7 @@ def _in_full(found: Record) -> list[str]:
             for chance in relapses[-3:]
         ),
         *(
-            t("learn.show_breach", time=clock.local_minute(hit["time"]), call=replays.call_of(hit))
+            t("learn.show_breach", time=clock.local_minute(hit["time"]), call=replays.call_of(rule, hit))
             for hit in found.breaches[-3:]
         ),
         *(

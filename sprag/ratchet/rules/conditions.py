@@ -85,17 +85,12 @@ def fires(trigger: Trigger, call: Call, known: Known) -> bool:
 
 def occasion(trigger: Trigger, call: Call, known: Known) -> str | None:
     """None unless it fires. With `needs`, the id of the call since which that has been due; else empty."""
-    for at in _matches(trigger, call):
+    for at in positions(trigger, call):
         if _holds(trigger, call, at, known):
             since = _needed_since(trigger, call, at, known) if trigger.needs else ""
             if since is not None:
                 return since
     return None
-
-
-def matches(trigger: Trigger, call: Call) -> bool:
-    """Whether it does before its conditions."""
-    return any(True for _ in _matches(trigger, call))
 
 
 def read(details: dict[str, Any], root: str = "") -> Trigger:
@@ -140,10 +135,10 @@ def calls_that_ran(history: Iterable[events.Event]) -> list[Earlier]:
 def _needed_since(trigger: Trigger, call: Call, at: int, known: Known) -> str | None:
     """None if the call that `needs` names has been made. Else the id of the call since which it is due, or empty."""
     is_an_edit = all(each.partition("(")[0] in tools.EDITING for each in trigger.needs)
-    for before, positions in _steps_back(call, at, known):
+    for before, steps in _steps_back(call, at, known):
         needed = set(before.call.matches(trigger.needs, (), trigger.root, launched=True))
-        let_through = set(_matches(trigger, before.call)) if is_an_edit and before.succeeded else set()
-        for position, succeeded in positions:
+        let_through = set(positions(trigger, before.call)) if is_an_edit and before.succeeded else set()
+        for position, succeeded in steps:
             written = _files_written(before, position)
             if succeeded and (
                 position in needed or any(each.fires(trigger.needs, (), trigger.root) for each in written)
@@ -154,7 +149,8 @@ def _needed_since(trigger: Trigger, call: Call, at: int, known: Known) -> str | 
     return ""
 
 
-def _matches(trigger: Trigger, call: Call) -> Iterator[int]:
+def positions(trigger: Trigger, call: Call) -> Iterator[int]:
+    """Where it matches, before its conditions."""
     return call.matches(trigger.on, trigger.unless, trigger.root, launched=not trigger.has_fix)
 
 

@@ -220,12 +220,16 @@ def _find_calls(db: sqlite3.Connection, tallies: list[_Tally], sessions: dict[st
         call = triggers.Call(row["tool"], row["target"], cwd=cwd)
         if (found := matches.get((call.tool, call.target, cwd))) is None:
             near = {tally for clue, group in by_clue.items() if clue in searchable for tally in group}
-            chances = (each for each in near if conditions.matches(each.chance, call))
-            found = [(each, conditions.matches(each.trigger, call)) for each in chances]
+            chances = (each for each in near if _matches(each.chance, call))
+            found = [(each, _matches(each.trigger, call)) for each in chances]
             matches[call.tool, call.target, cwd] = found
         for tally, is_match in found:
             if tally.project is None or (session and session.project == tally.project):
                 tally.calls.append((row, call, is_match))
+
+
+def _matches(trigger: conditions.Trigger, call: triggers.Call) -> bool:
+    return any(True for _ in conditions.positions(trigger, call))
 
 
 def _triggers_of_fix(rule: RatchetRule) -> list[str]:
