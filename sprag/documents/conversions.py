@@ -81,7 +81,7 @@ def digest_of(path: str) -> str:
 
 
 def _index(folder: str) -> dict[str, _Entry]:
-    stored = files.read_json(os.path.join(folder, _INDEX))
+    stored = files.read_json(gate.check(os.path.join(folder, _INDEX)))
     index: dict[str, _Entry] = stored if isinstance(stored, dict) else {}
     return {
         name: entry

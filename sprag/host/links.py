@@ -35,9 +35,8 @@ def _steps(path: str) -> list[str]:
 
 def _tops(folder: str) -> list[str]:
     """A worktree's project is in two places. The home folder is nobody's clone, and so no project here."""
-    above = reversed(_steps(os.path.realpath(folder)))
-    checkout = next((each for each in above if os.path.exists(os.path.join(each, ".git"))), folder)
-    return [top for top in {folder, checkout, project.root(folder)} if not is_inside(os.path.expanduser("~"), top)]
+    tops = {folder, project.checkout(folder), project.root(folder)}
+    return [top for top in tops if not is_inside(os.path.expanduser("~"), top)]
 
 
 def _is_the_users(place: str, tops: list[str]) -> bool:

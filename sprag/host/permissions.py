@@ -51,13 +51,10 @@ def _spellings(path: str, directory: str) -> set[str]:
 def _rules(directory: str, unreadable: list[str]) -> Iterator[tuple[str, list[str]]]:
     """Every deny and ask rule, with the folders that a relative pattern in it may start from."""
     roots = list(dict.fromkeys((directory, project.root(directory))))
-    managed = paths.managed_dir()
-    drop_ins = os.path.join(managed, "managed-settings.d")
     sources = [
         *(os.path.join(root, ".claude", name) for root in roots for name in ("settings.json", "settings.local.json")),
         *(os.path.join(paths.config_dir(), name) for name in ("settings.json", "remote-settings.json")),
-        os.path.join(managed, "managed-settings.json"),
-        *(os.path.join(drop_ins, name) for name in (os.listdir(drop_ins) if os.path.isdir(drop_ins) else ())),
+        *paths.managed_settings(),
     ]
     for flag, argument in host_options():
         if flag in ("--disallowedTools", "--disallowed-tools"):

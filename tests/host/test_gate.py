@@ -1,6 +1,11 @@
 import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from sprag import files
 from sprag.errors import LinkRefused
@@ -95,3 +100,24 @@ def test_no_link_makes_git_ignore_the_sources(box, tree):
     gate.work_folder(str(box.project))
     assert (box.project / ".gitignore").read_text() == "dist\n"
     assert os.listdir(box.project / "src") == ["a.py"]
+
+
+NAMES = st.sampled_from(["a", "b", "c", "d"])
+PATHS = st.lists(NAMES, min_size=1, max_size=3)
+TARGETS = st.lists(NAMES | st.sampled_from(["..", "../private", "../shop", "."]), min_size=1, max_size=4).map("/".join)
+
+
+@settings(max_examples=300)
+@given(st.dictionaries(st.sampled_from(["a", "b", "c", "d/a", "d/b"]), TARGETS), PATHS)
+def test_in_any_tree_of_links_nothing_outside_is_read_or_changed(box, tree, names):
+    top = Path(tempfile.mkdtemp(dir=box.home))
+    outside = dict.fromkeys(("a", "private/a", "private/b", "private/d/a"), "private")
+    plant(top, {**outside, "shop/.git/HEAD": "", "shop/d/c": "ours"})
+    plant(top / "shop", {name: f"-> {target}" for name, target in tree.items()})
+    path, folder = str(top.joinpath("shop", *names)), str(top / "shop")
+    with suppress(OSError):
+        assert gate.read(path, folder) == b"ours"
+    with suppress(OSError):
+        gate.write(path, b"new", folder, durable=False)
+    found = [each for each in top.glob("*/**/*") if "shop" not in each.relative_to(top).parts[:1]] + list(top.iterdir())
+    assert {str(each.relative_to(top)): each.read_text() for each in found if each.is_file()} == outside
