@@ -100,7 +100,7 @@ CAUSES = (
         "signing",
         NOTHING,
         "failed to sign the data|couldn't sign message",
-        "ask the user to unlock the signing key; do not turn signing off",
+        "",
         "error: gpg failed to sign the data",
     ),
     Cause(

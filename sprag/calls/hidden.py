@@ -3,24 +3,16 @@
 from __future__ import annotations
 
 from sprag import datafile
-from sprag.calls import failures, kinds, programs, results, vocabulary
+from sprag.calls import diagnostics, failures, kinds, programs, results, vocabulary
 from sprag.calls.parse import Command, parse
 
 _PATTERNS = datafile.Patterns(__file__, "hidden")
-_SHOW_OTHERS_TEXT = ("curl", "wget", "ssh", "journalctl", "dmesg", "gh api")
+_RELAYS = "cat grep rg sed head tail awk jq less strings curl wget ssh journalctl dmesg".split()
 _SHOW_NAMES = ("ls", "pwd", "which", "wc", "date", "git status", "git branch")
 _EXPLAINING_LINES = 4  # after a diagnostic: its usage line, its hint
-_SHORT = 3  # lines
-_TROUBLE = (
-    *vocabulary.TROUBLE,
-    "no matches found",
-    "is a directory",
-    "unrecogni",
-    "unexpected",
-    "no go files",
-    "(http 4",
-)
-_PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "jq", "less", "strings")
+_SHORT = 3  # lines, in which any sound of trouble counts
+_BRIEF = 8  # lines, in which a familiar cause counts
+_TROUBLE = (*vocabulary.TROUBLE, *"no matches found|is a directory|unrecogni|unexpected|no go files|(http 4".split("|"))
 _QUOTES = {ord(mark): " " for mark in "'\"`:"}
 
 
@@ -34,20 +26,24 @@ def error_in(command_line: str, output: str) -> str:
     sources = [each for each in sources if kinds.of_program(each) != kinds.NEUTRAL]
     own = [at for at, line in enumerate(lines) if _is_own(line, at, commands, sources)]
     runs = any(kinds.of_program(each) != kinds.LOOKUP for each in sources)
-    if runs and not any(map(_shows_text, sources)) and (own or _tells_of_failure(lines, output)):
-        passed = (
-            any(kinds.of_program(each) == kinds.CHECK for each in sources)
-            and results.summary_in(output)
-            and not results.reports_failed_tests(output)
-        )
-        return "" if passed and not own else f"{failures.HIDDEN}{output}"
+    if runs and not any(map(_shows_text, sources)):
+        checks = any(kinds.of_program(each) == kinds.CHECK for each in sources)
+        if checks and results.summary_in(output) and not results.reports_failed_tests(output):
+            own = [at for at in own if not _PATTERNS["labelled"].match(lines[at])]  # passing tests log errors too
+        elif own or _tells_of_failure(lines, output):
+            return failures.HIDDEN + output
     return failures.HIDDEN + "\n".join(lines[own[0] : own[0] + 1 + _EXPLAINING_LINES]) if own else ""
+
+
+def _relays(command: Command) -> bool:
+    """Whether even its first line may be someone else's."""
+    return command.program in _RELAYS or "logs" in command.words
 
 
 def _shows_text(command: Command) -> bool:
     shape = programs.shape(command)
     reads = kinds.of_program(command) == kinds.LOOKUP and shape not in _SHOW_NAMES
-    return reads or shape.startswith(_SHOW_OTHERS_TEXT) or "logs" in command.words
+    return reads or _relays(command) or shape.startswith("gh api")
 
 
 def _is_own(line: str, at: int, commands: list[Command], sources: list[Command]) -> bool:
@@ -62,13 +58,16 @@ def _is_own(line: str, at: int, commands: list[Command], sources: list[Command])
     given.update(target for each in commands for _, target in each.redirects)
     if _PATTERNS["by-the-shell"].match(line):
         return any(word in line.partition(":")[2] for word in given if len(word) > 1)
+    first_speaks = at == 0 and bool(sources) and not _relays(sources[0])
     if not _PATTERNS["labelled"].match(line):
-        return False
-    first_speaks = at == 0 and bool(sources) and sources[0].program not in _PRINTERS
+        return first_speaks and sources[0].program in named  # by a program that stands in for it
     return first_speaks or any(word in named for word in given if word.startswith("-") or "/" in word)
 
 
 def _tells_of_failure(lines: list[str], output: str) -> bool:
     if any(_PATTERNS["labelled"].match(line) or _PATTERNS.found("thrown", line) for line in lines):
+        return True
+    known = len(lines) <= _BRIEF and diagnostics.known_cause(diagnostics.telling_lines(output))
+    if known and (known[0].name in ("no-module", "toolchain") or vocabulary.holds(known[2].lower(), _TROUBLE)):
         return True
     return len(lines) <= _SHORT and vocabulary.holds(output.lower(), _TROUBLE) and "0 " not in output

@@ -2,21 +2,10 @@
 
 _READ_CHARS = 3000  # from each end
 _SIGNS = (
-    *("error", "fatal", "fail", "exception", "usage:", "err_", "err!", "reformat", "code style"),
-    *("not found", "no such", "no matches", "illegal", "invalid", "unknown", "unrecogni", "denied"),
-    *(
-        "cannot",
-        "can't",
-        "could not",
-        "unable to",
-        "does not",
-        "is not ",
-        "is a directory",
-        "ignored by",
-        "no go files",
-        "no test",
-    ),
-)
+    "error|fatal|fail|exception|usage:|err_|err!|not found|no such|no matches|no module|no test|no go files|illegal"
+    "|invalid|unknown|unrecogni|denied|refused|cannot|can't|could not|unable to|does not|is not |not installed|missing"
+    "|requires|but your|is a directory|ignored by|reformat|code style|diff in /"
+).split("|")
 # Starts of lines of source, diffs, lists and tables.
 _QUOTING = ("   ", "\t", "+", "-", "#", "//", "* ", "|", ">", '"', "@", "=", "ok ", "(pass)", "✓", *"0123456789")
 
@@ -46,4 +35,4 @@ def _is_quoted(line: str) -> bool:
         return True
     name, _, rest = line.partition(":")
     number, _, text = rest.partition(":")
-    return "." in name and number.isdecimal() and not text.startswith("in ")
+    return "." in name and " " not in name and number.isdecimal() and not text.startswith("in ")

@@ -51,6 +51,26 @@ def test_a_repeated_failure_becomes_a_rule_that_the_next_session_has(request, in
     assert "relapsed · failed 1 of 1 chance" in lab.slash("ratchet list")
 
 
+def test_a_failure_behind_a_pipe_becomes_a_rule_that_the_next_session_has(lab):
+    lab.write("deploy.sh", DEPLOY).chmod(0o755)
+    work = [bash("./deploy.sh 2>&1 | tail -3"), bash("./deploy.sh --region eu 2>&1 | tail -3"), say("done")]
+    lab.ask("deploy", work, *ALLOW)
+    assert "has failed before" not in transcripts(lab)
+    lab.ask("deploy", work, *ALLOW)
+    assert "/sprag ratchet promote F1 --project" in transcripts(lab)
+    assert "Added project rule 1" in lab.slash("ratchet promote F1 --project")
+    assert "add `--region`, as in `./deploy.sh --region eu`" in sent(lab.ask("deploy").turns[0])
+
+
+def test_a_call_that_the_users_hook_keeps_refusing_is_told(lab):
+    guard = {"type": "command", "command": "echo 'Only the user may tag a release.' >&2; exit 2"}
+    lab.write(".claude/settings.json", json.dumps({"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [guard]}]}}))
+    for _ in range(2):
+        lab.ask("tag it", [bash("git tag v1"), say("done")], *ALLOW)
+    assert "has failed before" in transcripts(lab)
+    assert "Only the user may tag a release" in lab.slash("ratchet candidates")
+
+
 @pytest.mark.parametrize("in_subagent", [False, True], ids=["main", "subagent"])
 @pytest.mark.parametrize(("level", "ran"), [("note", "abc"), ("remind", "c"), ("ask", ""), ("block", "")])
 def test_each_level_does_what_it_says(lab, level, ran, in_subagent):

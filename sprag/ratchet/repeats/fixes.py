@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 WINDOW = 20  # calls; later ones are other work
 _NEAR = 10  # calls within which another command may be taken to do the same job
+_SCRIPT_START = 40  # characters of inline code, which hold its first import
 _IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")  # they do not change what a command does
 _PREPARING = ("cd", "source", ".", "export", "unset", "set")  # they change the shell for the commands after them
 _BOOKKEEPING = ("git add", "git commit")
@@ -85,7 +86,9 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
             edited.append(call.target)
         if call.tool not in tools.SHELL:
             continue
-        commands = [command for command in parse(call.target) if command.words and not command.nested]
+        commands = [
+            each for each in parse(call.target) if each.words and (not each.nested or _is_evaluated(each, call))
+        ]
         for position, command in enumerate(commands):
             if command.words == failed.words or (
                 not call.later and distance < _NEAR and _same_job(failed, command, failure.cause)
@@ -109,6 +112,11 @@ def find(tool: str, target: str, failure: failures.Failure, following: Sequence[
         if not call.later and not edited and failure.kind == failures.MISTAKE:
             advised = advised or next((Fix(call, each) for each in doing if _is_advised(each, failed, failure)), None)
     return advised
+
+
+def _is_evaluated(command: Command, call: NextCall) -> bool:
+    """As in `eval "$(rbenv init -)"`, which sets the shell up."""
+    return f'eval "$({command.words[0]} ' in call.target
 
 
 def _is_silenced(command: Command, rest: list[Command]) -> bool:
@@ -209,6 +217,7 @@ def only_narrows(word: str) -> bool:
 def _preparing(commands: list[Command], already: list[list[str]]) -> list[Command]:
     """Those that may have prepared for a fix. `already` has the words of those on the line that failed."""
     new = (each for each in commands if each.words not in already and programs.shape(each) not in _BOOKKEEPING)
+    new = (each for each in new if not each.words[0].startswith("$("))
     acting = (kinds.CHANGE, kinds.BUILD, kinds.RUN)
     return [each for each in new if each.program in _PREPARING or kinds.of_command(each) in acting]
 
@@ -227,6 +236,8 @@ def _same_job(failed: Command, other: Command, cause: str) -> bool:
     if other_kind == kinds.LOOKUP and kind != kinds.LOOKUP and (cause != "no-program" or not failed.arguments):
         return False
     wanted, offered = _names(failed.arguments), _names(other.words)
+    if (script := programs.inline_script(failed).strip()) and cause == "no-module":
+        return programs.inline_script(other).strip().startswith(script[:_SCRIPT_START])
     program, other_program = programs.tool_of(failed)[0], programs.tool_of(other)[0]
     if program == other_program or failed.program == other.program:
         task, other_task = (programs.shape(each).partition(" ")[2] for each in (failed, other))

@@ -50,20 +50,22 @@ def of_message(line: str, others: Sequence[str]) -> str:
     return of_error(failures.Failure(failures.MISTAKE, line=line), others)
 
 
-def of_advice(message: str, of_policy: bool = False) -> str:
-    """The sentences in which a message says what is expected. Nothing, if it could be harmful or have other aims.
+def of_advice(messages: Sequence[str], is_own: bool = False) -> str:
+    """The sentences in which a message, each time, says what is expected. Nothing that could be harmful.
 
-    A policy's message is the user's own, and may well name what is dangerous.
+    The host's and a policy's message `is_own`: it may well name what is dangerous. Any other is dropped whole if it
+    could have other aims.
     """
-    sentences = [each.strip(" -*#") for each in _PATTERNS["end-of-sentence"].split(message)]
-    telling = [each for each in sentences if _PATTERNS.found("says-what-to-do", each) and len(each) < _ADVICE_CHARS]
-    telling = [each for each in telling if len(each.split()) > 2 and not each.endswith(":")]
-    unfit = ("not-in-advice", "way-round" if of_policy else "not-from-a-tool")
-    if not of_policy and (is_risky(message) or any(_PATTERNS.found(name, message) for name in unfit)):
+    unfit = ("not-in-advice", "way-round" if is_own else "not-from-a-tool")
+    if not is_own and (is_risky(messages[0]) or any(_PATTERNS.found(name, messages[0]) for name in unfit)):
         return ""
-    fit = [each for each in telling if not any(_PATTERNS.found(name, each) for name in unfit)]
-    chosen = fit[:2] if of_policy and len("".join(fit[:2])) < _ADVICE_CHARS else fit[-1:] if not of_policy else fit[:1]
-    return inert(". ".join(each.rstrip(".!:") for each in chosen)).replace('"', "'")
+    sentences = (each.strip(" *#") for each in _PATTERNS["end-of-sentence"].split(messages[0]) if each[:2] != "- ")
+    usual = (each for each in sentences if 2 * sum(each in message for message in messages) > len(messages))
+    whole = (each for each in usual if len(each) < _ADVICE_CHARS and each.count(" ") > 1 and not each.endswith(":"))
+    telling = (each for each in whole if _PATTERNS.found("says-what-to-do", each))
+    fit = [each.rstrip(".!") for each in telling if not any(_PATTERNS.found(name, each) for name in unfit)]
+    both = ". ".join(fit[:2])
+    return inert(both if len(both) < _ADVICE_CHARS else fit[0]).replace('"', "'")
 
 
 def advised_command(error: str) -> str:
@@ -88,7 +90,7 @@ def generalised(typed: str, particulars: Collection[str]) -> str:
     """A command with `…` for each run of those arguments."""
     words: list[str] = []
     for word in _PATTERNS["word"].findall(typed):
-        word = "…" if words and word.strip("\"'") in particulars else word
+        word = "…" if words and word.replace('"', "").replace("'", "") in particulars else word
         if word != "…" or words[-1:] != ["…"]:
             words.append(word)
     return " ".join(words)
@@ -111,7 +113,7 @@ def adds_risk(commands: Sequence[Command], failed: Sequence[Command]) -> bool:
 
 def impersonal(said: str) -> str:
     """Without the home folder's name, or a path that only one machine has."""
-    return _PATTERNS["personal-path"].sub("…", _PATTERNS["home"].sub("~", said))
+    return _PATTERNS["personal-path"].sub("…", _PATTERNS["home"].sub("$HOME", said))
 
 
 def inert(untrusted: str) -> str:

@@ -1,5 +1,7 @@
 import os
 
+import pytest
+
 from sprag.ratchet import state
 from tests.ratchet.scenes import DAY, context, fail, hook, listed, promoted, push, start
 from tests.support.sandbox import NOW
@@ -109,3 +111,43 @@ def test_an_old_sighting_outlives_the_clean_up_of_its_file(box):
     box.run("scan")
     assert not file.exists()
     assert "F1" in fail(box, session="s2")["systemMessage"]
+
+
+def batch(box, command, response, session):
+    call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"toolu_{session}"}
+    return hook(box, "post_tool_batch", session, tool_calls=[{**call, "tool_response": response}])
+
+
+@pytest.mark.parametrize(
+    ("command", "response"),
+    [
+        ("cat -A a.py | tail", "cat: illegal option -- A\nusage: cat [-belnstuv]"),
+        ("gh pr merge 3", "PreToolUse:Bash hook error: [guard]: Only the user merges pull requests."),
+    ],
+    ids=["behind-a-pipe", "refused"],
+)
+def test_a_failure_that_only_the_batch_shows_is_told_and_relapses(box, command, response):
+    assert batch(box, command, response, "s1") == {}
+    assert "promote F1" in batch(box, command, response, "s2")["systemMessage"]
+    box.run("ratchet", "promote", "F1", "--project")
+    assert "The user's rule" in context(batch(box, command, response, "s3"))
+
+
+def test_a_batch_that_went_well_leaves_nothing(box):
+    for session in ("s1", "s2"):
+        assert batch(box, "tail a.log | cat", "bash: rg: command not found", session) == {}
+    assert not (box.state / "sightings").exists()
+
+
+def test_one_notice_a_day_and_none_without_a_remedy_or_for_what_has_stopped(box):
+    for day in (21, 20):
+        push(box, day)
+    box.run("scan")
+    assert start(box) == {}
+    told = [fail(box, "./ship", "error: the crane is not in position", session=name) for name in ("s1", "s2")]
+    assert told == [{}, {}]
+    assert chip(box) is None
+    told = [
+        fail(box, f"{name} x", f"bash: {name}: command not found", session=s) for name in ("fd", "rg") for s in "ab"
+    ]
+    assert [bool(reply) for reply in told] == [False, True, False, False]

@@ -99,7 +99,7 @@ def test_other_ecosystems(box, data):
         (1, ["pgschema"], 1, ["commitmsg", "heap", "sedi"]),
         (2, ["makebash", "shallow"], 0, ["cwdfile", "pgcamel"]),
         (3, ["ulimit", "xargs"], 1, ["pyver"]),
-        (4, ["awkg", "branchname", "idxlock", "jqdash", "noshebang", "notests"], 0, []),
+        (4, ["awkg", "branchname", "idxlock", "jqdash", "noshebang", "notests"], 0, ["rootonly"]),
     ],
 )
 def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):

@@ -1,9 +1,13 @@
+import re
+
 import pytest
 
 from sprag.app import cleanup
+from sprag.calls import failures
+from sprag.ratchet import rules
 from sprag.ratchet.repeats import upkeep
 from sprag.store import database, forgetting
-from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, fail, push, rule_file
+from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, decision, fail, listed, push, rule_file, start
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
@@ -152,3 +156,72 @@ def test_forgetting_leaves_no_failure_behind(box):
     db.close()
     assert not [path for path in box.state.rglob("*") if path.is_file() and b"mainframe" in path.read_bytes()]
     assert not list(box.state.rglob("ratchet-chip"))
+
+
+def test_what_costs_most_now_comes_first_and_what_has_no_remedy_last(box):
+    for name, days in {"old": range(200, 208), "rare": (2, 1), "often": (6, 5, 4, 3)}.items():
+        for day in days:
+            session = Session(box, name, start=NOW - day * DAY).prompt("go")
+            session.bash(f"{name} x", f"bash: {name}: command not found", exit_code=127)
+            session.bash("./ship", "error: the crane is not in position", exit_code=1).save()
+    assert [(each["call"], each["ready"]) for each in found(box)] == [
+        ("often", True),
+        ("rare", True),
+        ("old", True),
+        ("ship", False),
+    ]
+
+
+def test_a_candidate_without_a_remedy_asks_for_words_and_is_promoted_with_a_warning(box):
+    twice(box, "./ship", "error: the crane is not in position")
+    assert 'promote F1 --project --text "…"' in box.run("ratchet", "candidates").stdout
+    assert box.run("ratchet", "promote", "F1", "--project", "--text", "Ask for the crane", "--dry-run").stderr == ""
+    assert "names no remedy" in box.run("ratchet", "promote", "F1", "--project").stderr
+    assert "crane" in rule_file(box).read_text(encoding="utf-8")
+
+
+def refuse(box, command, days):
+    for day in days:
+        session = Session(box, start=NOW - day * DAY).prompt("go")
+        session.call("Bash", {"command": command}, "Hook PreToolUse:Bash denied this tool", error=True).save()
+
+
+def test_a_former_candidate_that_splits_leaves_its_number_to_one_heir_and_its_dismissal_to_all(box):
+    refuse(box, "git merge topic", (5, 4, 3))
+    refuse(box, "rm a.txt", (2, 1))
+    box.run("report")
+    signature = failures.classify("Bash", "rm a", "Hook PreToolUse:Bash denied this tool").signature
+    with database.connect() as db:
+        db.execute("DELETE FROM candidate")
+        db.execute("INSERT INTO candidate VALUES (?, 7, 1)", (f"former {rules.digest(signature)}:",))
+    assert found(box) == []
+    assert [(each["id"], each["call"]) for each in found(box, "--dismissed")] == [("F7", "git merge"), ("F8", "rm")]
+
+
+def test_a_candidate_has_one_name_on_every_screen(box):
+    refuse(box, "git merge topic", (5, 4, 3))
+    refuse(box, "ls && gh pr merge 3", (1,))
+    screens = [box.run("overview").stdout, box.run("ratchet", "candidates").stdout, start(box)["systemMessage"]]
+    assert [re.findall(r"F1 +(?:4× +)?(\w+ \w+)", screen)[:1] for screen in screens] == [["git merge"]] * 3
+
+
+def test_the_track_record_counts_failures_behind_a_pipe(box):
+    def session(day, command, output):
+        Session(box, start=NOW - day * DAY).prompt("go").bash(command, output).bash("cat -v a | head").save()
+
+    for day in (9, 8):
+        session(day, "cat -A a | head", "cat: illegal option -- A")
+    earlier = {"SPRAG_NOW": NOW - 7 * DAY}
+    box.run("ratchet", "promote", "F1", "--project", env=earlier)
+    box.run("ratchet", "promote", "Mind the flags", "--on", "Bash(cat *)", "--project", env=earlier)
+    session(2, "cat -A b | head", "cat: illegal option -- A")
+    session(1, "ls | head", "a")
+    assert [(rule["failures"], rule["chances"]) for rule in listed(box)] == [(1, 2), (1, 2)]
+
+
+def test_a_ban_can_be_blocked_although_the_banned_command_once_failed_and_then_worked(box):
+    session = Session(box).prompt("push").bash("git push origin master", "! [rejected] (fetch first)", exit_code=1)
+    session.bash("git pull --rebase && git push origin master").save()
+    ban = ("Never push straight to master", "--on", "Bash(git push* master*)", "--level", "block", "--project")
+    box.run("ratchet", "promote", *ban)
+    assert decision(box, "git push origin master") == "deny"

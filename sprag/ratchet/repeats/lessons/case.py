@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from functools import cached_property
 
-from sprag.calls import causes, diagnostics, failures
+from sprag.calls import causes, diagnostics, failures, programs, vocabulary
 from sprag.calls.parse import Command, parse
 from sprag.ratchet.repeats import fixes, places, queries
-from sprag.ratchet.repeats.lessons.words import WORDINGS, line_saying
+from sprag.ratchet.repeats.lessons.words import WORDINGS, found_in
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
@@ -41,17 +41,12 @@ class Case:
     def _read_more_wordings(self) -> None:
         failure = self.failure
         for section in WORDINGS:
-            line = line_saying(section, self.error)
+            phrase, line = found_in(section, self.error)
             if line and re.search(section.get("call", ""), f"{self.tool} {self.target}"):
-                cause = next(each for each in causes.CAUSES if each.name == section["cause"])
-                said = diagnostics.essence(line) if cause.told_by != causes.NOTHING else ""
-                failure.kind, failure.cause, failure.line, failure.local = (
-                    failures.MISTAKE,
-                    cause.name,
-                    line,
-                    cause.local,
-                )
-                failure.signature = f"{cause.name} {said}".strip()
+                failure.kind, failure.cause = failures.MISTAKE, section["cause"]
+                failure.line, failure.phrase = line, phrase
+                failure.signature = f"{failure.cause} {diagnostics.essence(line)}"
+                failure.local = any(each.local for each in causes.CAUSES if each.name == failure.cause)
                 return
 
     @cached_property
@@ -75,7 +70,15 @@ class Case:
 
     @cached_property
     def fix(self) -> fixes.Fix | None:
-        return fixes.find(self.tool, self.target, self.failure, self.following)
+        following = [call._replace(error="") if self._is_past_it(call) else call for call in self.following]
+        return fixes.find(self.tool, self.target, self.failure, following)
+
+    def _is_past_it(self, call: queries.NextCall) -> bool:
+        """Whether a check that could not even start has now run, although it found faults in the code."""
+        if not (call.error and self.failure.cause) or self.failure.kind != failures.MISTAKE:
+            return False
+        other = failures.classify(call.tool, call.target, call.error)
+        return other.kind == failures.RED and not other.cause
 
     @property
     def is_settled(self) -> bool:
@@ -123,6 +126,14 @@ class Lesson(NamedTuple):
     line: str = ""  # the diagnosis, where `failures.classify` has no better one
     command: Command | None = None
     links: Sequence[str] = ()
+
+
+def call_name(command: Command) -> str:
+    """Its shape with its script, or with what looks like a subcommand of a program that is not known to have any."""
+    shape, first = programs.shape(command), "".join(command.arguments[:1])
+    plain = command.program in vocabulary.LOOKUPS or command.program in vocabulary.TAKE_A_NAME or " " in shape
+    subcommand = first if first.isalpha() and first.islower() and not plain else ""
+    return f"{shape} {programs.script_of(command) or subcommand}".strip()
 
 
 def commonest(values: Iterable[str], most: int = 1, at_least: int = 1) -> list[str]:

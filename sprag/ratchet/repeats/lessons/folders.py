@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import posixpath
 
-from sprag.calls import failures, programs, vocabulary
+from sprag.calls import failures, vocabulary
 from sprag.calls.parse import Command, parse
 from sprag.ratchet.repeats import places, queries
 from sprag.ratchet.repeats.lessons import general, paths
-from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, commonest
+from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, call_name, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS
 from sprag.ratchet.repeats.quotes import listed, span
 from sprag.transcript import tools
@@ -31,7 +31,7 @@ def recognise(case: Case) -> Lesson | None:
         return None
     if not no_project and (case.failure.kind == failures.RED or case.failure.cause not in ("", "no-task")):
         return None
-    home = "" if command.program in vocabulary.LOOKUPS else _folder_where_it_ran(case, command)
+    home = "" if command.program in vocabulary.LOOKUPS else _folder_where_it_ran(case, command, no_project)
     if not (home or no_project):
         return None
     return Lesson(case, _word, "wrong-folder", 2, True, _DRIFTED if case.place.here else "", home, command=command)
@@ -77,14 +77,15 @@ def _changes(commands: list[Command]) -> list[str]:
     return [places.tidy(each.words[-1]) for each in commands if each.program == "cd"]
 
 
-def _folder_where_it_ran(case: Case, failed: Command) -> str:
+def _folder_where_it_ran(case: Case, failed: Command, no_project: bool) -> str:
     """Where in the project the same command next got past this error, if that is another folder."""
     tried = case.place.after(_changes(case.commands[: case.commands.index(failed)] if failed in case.commands else []))
     for call in case.soon:
         if call.tool in tools.EDITING:
             break
         commands = [each for each in parse(call.target) if each.words] if call.tool in tools.SHELL else []
-        at = next((at for at, each in enumerate(commands) if each.words == failed.words), None)
+        same = (each.words[0] == failed.words[0] if no_project else each.words == failed.words for each in commands)
+        at = next((at for at, is_same in enumerate(same) if is_same), None)
         if at is None or not call.answered or (case.failure.line or case.error) in call.error:
             continue
         moves = _changes(commands[:at])
@@ -100,15 +101,16 @@ def _word(lessons: list[Lesson]) -> Wording:
         if not homes:
             return general.word(lessons)
         call, home = next(iter(homes.items()))
-        start = "" if home == _ROOT else f" (`cd {home} && {call}`)"
+        start = "" if home == _ROOT else f", after {span(f'cd {home}')}"
         problem = f"{span(call)} finds nothing to work on outside {_named(home)}"
         return Wording(call, problem, f"run it from there{start}", [f"Bash({call} *)"])
     entered = commonest((each.case.place.here for each in lessons), most=2)
     after = f"after {listed([f'cd {folder}' for folder in entered], 'or')}" if entered else "after a `cd`"
     problem = f"The shell keeps its working directory between calls, so relative paths miss {after}"
     remedy = "use absolute paths, or begin the command with `cd` to an absolute path"
-    known = "".join(f"; run {span(call)} from {_named(home)}" for call, home in list(homes.items())[:2])
-    return Wording("cd", problem, remedy + known, ["Bash(cd *)"], ["cd /*", "cd ~*", "cd *:*"])
+    by_home = {home: [call for call in homes if homes[call] == home][:2] for home in commonest(homes.values(), most=2)}
+    known = "".join(f"; run {listed(calls, 'and')} from {_named(home)}" for home, calls in by_home.items())
+    return Wording("relative paths", problem, remedy + known, ["Bash(cd *)"], ["cd /*", "cd ~*", "cd *:*"])
 
 
 def _homes(lessons: list[Lesson]) -> dict[str, str]:
@@ -116,7 +118,7 @@ def _homes(lessons: list[Lesson]) -> dict[str, str]:
     folders: dict[str, list[str]] = {}
     for each in lessons:
         if each.command and each.answer:
-            folders.setdefault(programs.shape(each.command), []).append(each.answer)
+            folders.setdefault(call_name(each.command), []).append(each.answer)
     return {call: agreed(found) for call, found in folders.items() if len(set(found)) == 1}
 
 

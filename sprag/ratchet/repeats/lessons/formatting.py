@@ -26,6 +26,8 @@ def recognise(case: Case) -> Lesson | None:
     fixer, passed = _fixer_run_next(case, check)
     if not (said or (fixer and passed)):
         return None
+    if not fixer and "files were modified by this hook" in case.lowered:
+        fixer = "pre-commit run"
     if any(map(_is_fixer, case.commands)) or (not said and case.failure.kind == failures.PROBE):
         return None
     return Lesson(case, _word, "unformatted", 2 if fixer else None, True, "", fixer, said or "", check)

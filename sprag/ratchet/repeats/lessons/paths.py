@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import posixpath
+import re
 
 from sprag.calls import failures, kinds, programs
 from sprag.calls.vocabulary import holds
-from sprag.ratchet.repeats import places
+from sprag.ratchet.repeats import places, quotes
 from sprag.ratchet.repeats.lessons.case import PART_OF, Case, Lesson, Wording, agreed, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS
 from sprag.ratchet.repeats.quotes import listed, span
@@ -32,17 +33,17 @@ def recognise(case: Case) -> Lesson | None:
     if case.tool in tools.EDITING or case.failure.kind == failures.RED or case.failure.cause:
         return None
     written, line = missing(case)
-    path = case.place.relative(written)
+    path = case.place.relative(written) or _in_tool_folder(written)
     if not path or any(each.program == "cd" for each in case.commands[:-1] if not places.is_absolute(each.words[-1])):
         return None
     only_looks = not case.failure.command or kinds.of_program(case.failure.command) == kinds.LOOKUP
-    if case.last_opened(path) > case.call.time:
+    if case.last_opened(path.removeprefix("$HOME/")) > case.call.time:
         return None  # it was made afterwards
     neighbour = _neighbour(case, path)
     if not (only_looks or neighbour):
         return None
     needs = 2 if neighbour else None if case.commands else 3  # `ls` and `cat` often only ask whether it is there
-    folder = _unknown_folder(case, path)
+    folder = "" if path.startswith("$") else _unknown_folder(case, path)
     links = [f"missing {folder}"] if folder else [f"{PART_OF}missing {posixpath.dirname(path)}"]
     return Lesson(case, _word_missing, f"missing {path}", needs, True, path, neighbour, line, links=links)
 
@@ -93,22 +94,24 @@ def _neighbour(case: Case, path: str) -> str:
         return case.place.relative(suggestion[1]) if "/" in suggestion[1] else posixpath.join(folder, suggestion[1])
     for other in _opened_next(case):
         other_folder, other_name = posixpath.split(other)
-        respelled = other_folder == folder and _stem(other_name) == _stem(name)
-        if other != path and (other_name == name or respelled or other == f"{_stem(path)}/{other_name}"):
+        respelled = other_folder == folder and _is_respelled(name, other_name)
+        if other != path and (other_name == name or respelled or other_folder == posixpath.splitext(path)[0]):
             return other
     return ""
 
 
-def _difference(path: str, neighbour: str) -> tuple[str, str]:
-    """Without the end that they share: the folder that was guessed, and the right one."""
-    wrong, right = path.split("/"), neighbour.split("/")
-    while wrong and right and wrong[-1] == right[-1]:
-        del wrong[-1], right[-1]
-    return "/".join(wrong), "/".join(right)
+def _is_respelled(name: str, other: str) -> bool:
+    """With another ending or other separators, or shortened: `docker-compose.yml` and `compose.yaml`."""
+    words, other_words = (re.findall(r"[a-z\d]+", posixpath.splitext(each)[0].lower()) for each in (name, other))
+    is_test = not {"test", "tests", "spec"}.isdisjoint(set(words) ^ set(other_words))
+    shortened = bool(other_words) and words[-len(other_words) :] == other_words and not is_test
+    return words == other_words or other.startswith(f"{name}.") or shortened
 
 
-def _stem(name: str) -> str:
-    return posixpath.splitext(name)[0].lower().replace("-", "_")
+def _in_tool_folder(path: str) -> str:
+    """A path under a tool's own folder in the home folder, such as a skill's, without the user's name."""
+    shared = quotes.impersonal(path.replace("\\", "/"))
+    return shared if shared.startswith("$HOME/") else ""
 
 
 def _opened_next(case: Case) -> list[str]:
@@ -136,14 +139,16 @@ def _word_missing(lessons: list[Lesson]) -> Wording:
         return Wording(f"Read {top}/", f"There is no folder {span(f'{top}/')}", remedy, [f"Read({top}/*)"])
     instead = agreed(each.answer for each in lessons if each.subject == tried[0])
     if instead and len(tried) > 1:
-        wrong, right = (span(f"{each}/") if each else "the repository root" for each in _difference(tried[0], instead))
+        wrong, right = (
+            span(f"{each}/") if each else "the repository root" for each in map(posixpath.dirname, (tried[0], instead))
+        )
         problem = f"Files such as {span(posixpath.basename(instead))} are not in {wrong}"
         return Wording(f"Read {tried[0]}", problem, f"look in {right} instead", [f"Read({path})" for path in tried])
     problem = f"{listed(tried[:3], 'and')} {'does' if len(tried) == 1 else 'do'} not exist"
     remedy = f"use {span(instead)} instead" if instead else "do not try to read it; search by name for what is needed"
     if lessons[0].case.last_opened(tried[0]) > lessons[0].case.call.time:
         problem, remedy = f"{span(tried[0])} was missing, and has been used since", ""
-    return Wording(f"Read {tried[0]}", problem, remedy, [f"Read({path})" for path in tried[:3]])
+    return Wording(f"Read {tried[0]}", problem, remedy, [f"Read({path})" for path in tried[:3] if "$" not in path])
 
 
 def _word_folder(lessons: list[Lesson]) -> Wording:

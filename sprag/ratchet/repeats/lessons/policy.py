@@ -108,7 +108,8 @@ def _calls(lessons: list[Lesson]) -> tuple[list[str], list[str]]:
         return names, triggers
     tool = agreed(each.case.tool for each in lessons)
     place = _shared_place([each.case.place.relative(each.case.target) for each in lessons])
-    return ([f"{tool} {place}"], [f"{tool}({place}{'*' * place.endswith('/')})"]) if place else ([tool], [tool])
+    trigger = f"{tool}({place}{'*' * place.endswith('/')})" if place else tool
+    return [trigger], [trigger]
 
 
 def _shared_place(paths: list[str]) -> str:
@@ -121,7 +122,7 @@ def _shared_place(paths: list[str]) -> str:
 
 def _word_reasoned(lessons: list[Lesson]) -> Wording:
     names, on = _calls(lessons)
-    said = quotes.of_advice(agreed(each.answer for each in lessons), of_policy=True)
+    said = quotes.of_advice([each.answer for each in lessons], is_own=True)
     problem = f"The user's policy refuses some {listed(names, 'and')} calls"
     remedy = f'keep to it from the start, and do not work around it: "{said}"' if said else ""
     return Wording(names[0], problem, remedy, on)

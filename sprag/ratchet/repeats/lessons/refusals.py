@@ -24,7 +24,8 @@ def recognise(case: Case) -> Lesson | None:
         name = case.target if case.failure.cause else case.tool
         return Lesson(case, _word_absent, f"absent {case.tool} {name}", 2, False, name, _stand_in(case, name), line)
     if found := PATTERNS["wrong-argument"].search(case.error) if case.tool not in tools.SHELL else None:
-        field, said = (each.strip() for each in found.groups() if each is not None)
+        parts = {name.rstrip("0123456789"): part.strip() for name, part in found.groupdict().items() if part}
+        field, said = parts["field"], parts.get("says", "")
         key = f"argument {case.tool} {field} {diagnostics.essence(said.partition(', received')[0])}"
         needs = 2 if case.tool.startswith("mcp__") or "toolsearch" in case.lowered else _SLIP
         return Lesson(case, _word_argument, key, needs, False, field, said, f"{field}: {said}")
@@ -44,8 +45,9 @@ def recognise(case: Case) -> Lesson | None:
     return Lesson(case, _word, f"refusal {case.tool} {said}", needs, False, "", change, line)
 
 
-def _advice(case: Case) -> str:
-    return quotes.of_advice("\n".join(case.lines[:4]))
+def _advice(*cases: Case) -> str:
+    messages = ["\n".join(case.lines[:4]) for case in cases]
+    return quotes.of_advice(messages, is_own=not cases[0].tool.startswith("mcp__"))
 
 
 def _stand_in(case: Case, name: str) -> str:
@@ -73,6 +75,9 @@ def _changed_arguments(case: Case) -> str:
     if not named:
         return ""
     name = named[0]
+    gone, new = ([each for each in one if each not in other] for one, other in ((before, after), (after, before)))
+    if len(gone) == len(new) == 1:
+        return f"pass {span(new[0])}, not {span(gone[0])}"
     if name not in after:
         return f"leave out {span(name)}"
     if name not in before:
@@ -91,7 +96,7 @@ def _called_first(case: Case) -> str:
 
 def _word(lessons: list[Lesson]) -> Wording:
     tool = lessons[0].case.tool
-    advice = agreed(_advice(each.case) for each in lessons)
+    advice = _advice(*(each.case for each in lessons))
     first = agreed((_called_first(each.case) for each in lessons), at_least=2)
     remedy = agreed(each.answer for each in lessons)
     remedy = remedy or (f'keep to what it says: "{advice}"' if advice else f"call {span(first)} first" * bool(first))
@@ -105,13 +110,13 @@ def _word_argument(lessons: list[Lesson]) -> Wording:
     remedy = agreed(_changed_arguments(each.case) for each in lessons)
     if "toolsearch" in case.lowered:
         remedy = "load its schema with ToolSearch before the first call"
-    elif not remedy and ("required" in said.lower() or "missing" in said or "received undefined" in said):
+    elif not remedy and ("required" in said.lower() or "missing" in said.lower() or "received undefined" in said):
         remedy = f"always pass {span(field)}"
     elif not remedy and said == "was provided":
         remedy = f"leave out {span(field)}"
-    elif not remedy and (form := quotes.of_advice(said.partition(", received")[0].partition(" but provided")[0])):
+    elif not remedy and (form := quotes.of_advice([said.partition(", received")[0].partition(" but")[0]])):
         remedy = f'give it the form that the tool asks for: "{form}"'
-    problem = f"{span(case.tool)} keeps being called with {span(field)} wrong or missing"
+    problem = f"{span(case.tool)} keeps refusing calls over the argument {span(field)}"
     return Wording(case.tool, problem, remedy, [case.tool], of_machine=True)
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 
 from sprag import datafile
-from sprag.calls import failures, kinds, programs
-from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, commonest
-from sprag.ratchet.repeats.lessons.words import TROUBLES, line_saying
-from sprag.ratchet.repeats.quotes import listed, span
+from sprag.calls import kinds, programs
+from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed
+from sprag.ratchet.repeats.lessons.words import TROUBLES, found_in
+from sprag.ratchet.repeats.quotes import span
 from sprag.transcript import tools
 
 _NO_MATCH = "no matches found: "
@@ -21,7 +21,7 @@ def recognise(case: Case) -> Lesson | None:
     if _NO_MATCH in case.lowered and (lesson := _expanded_word(case)):
         return lesson
     for name, trouble in TROUBLES.items():
-        if (line := line_saying(trouble, case.error)) and _applies(trouble, case):
+        if (line := found_in(trouble, case.error)[1]) and _applies(trouble, case):
             return _lesson(name, trouble, case, line)
     return None
 
@@ -45,7 +45,7 @@ def _lesson(name: str, trouble: datafile.Section, case: Case, line: str) -> Less
     if inline := [each for each in case.commands if programs.inline_script(each) and each.program != "grep"]:
         command = command if command in inline or "script" not in traits else inline[0]
     what = programs.shape(command) if command else case.tool
-    needs = 3 if "guess" in traits and not case.fix and case.failure.kind != failures.RED else 2
+    needs = 3 if "guess" in traits and not case.fix else 2
     key = f"{name} {command.program if command else what}" if "by-program" in traits else name
     return Lesson(case, _word, key, needs, "machine" not in traits, name, what, line, command)
 
@@ -87,8 +87,8 @@ def _sort_of(word: str, before: str) -> str:
 
 
 def _word_expanded(lessons: list[Lesson]) -> Wording:
-    examples = commonest((each.subject for each in lessons), most=2)
+    example = agreed(each.subject for each in lessons)
     problem = "The shell is zsh, which stops at an unquoted `*`, `?` or `[…]` that matches no file"
-    remedy = "quote words that are meant for the program" + f", as in {listed(examples, 'and')}" * bool(examples)
+    remedy = "quote words that are meant for the program" + f", as in {span(example)}" * bool(example)
     what = agreed(programs.shape(each.command) for each in lessons if each.command)
     return Wording(what, problem, remedy, of_machine=True)

@@ -8,7 +8,7 @@ from sprag.calls import failures, kinds, programs, vocabulary
 from sprag.calls.parse import Command, parse
 from sprag.calls.vocabulary import holds
 from sprag.ratchet.repeats import quotes
-from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, commonest
+from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, call_name, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS, PORTABLE
 from sprag.ratchet.repeats.quotes import listed, span
 from sprag.transcript import tools
@@ -21,6 +21,8 @@ _OWN_TOOLS = {"find": "Glob", "ls": "Glob", "grep": "Grep", "rg": "Grep", "cat":
 def recognise(case: Case) -> Lesson | None:
     if case.commands and "404" in case.error and (route := _missing_route(case)):
         return route
+    if lesson := _of_wrapper(case):
+        return lesson
     if not case.commands or not holds(case.lowered, _CLUES) or case.failure.kind == failures.RED:
         return None
     line, sort, command, word = _complaint(case)
@@ -37,10 +39,27 @@ def recognise(case: Case) -> Lesson | None:
     key = f"usage {command.program} {word}" if word else f"usage {programs.shape(command)} {sort}"
     if portable or (command.program in vocabulary.LOOKUPS and re.search(r"option -- \w\b", line)):
         return Lesson(case, _word_bsd, key, 2, False, word, portable or "", line, command)
-    links = [f"usage {_name(command)} {sort}"] if command.program not in vocabulary.LOOKUPS else []
+    links = [f"usage {call_name(command)} {sort}"] if command.program not in vocabulary.LOOKUPS else []
     local = "/" in command.words[0] or bool(programs.script_of(command))
     answer = _working_form(case, command, word, sort)
     return Lesson(case, _word, key, 2 if answer else 3, local, f"{sort} {word}", answer, line, command, links)
+
+
+def _of_wrapper(case: Case) -> Lesson | None:
+    """The error names a program in front of the command, which then ran without it; or one that nobody typed."""
+    failed, line = case.failure.command, case.failure.line
+    if not failed or case.failure.cause in ("no-program", "bad-usage") or case.failure.kind == failures.RED:
+        return None
+    signer = line.partition(": ")[0]
+    if signer.isalpha() and signer not in case.target and f"{signer} {failed.program} " in line:
+        return Lesson(case, _word_replaced, f"replaced {signer}", 2, False, signer, "", line, failed)
+    front = [*failed.wrappers, *failed.words]
+    if len(front) < 2 or not line.lower().lstrip("[").startswith((f"{front[0]}:", f"{front[0]} ")):
+        return None
+    later = (each for call in case.soon if call.went_well for each in parse(call.target))
+    if not any([*each.wrappers, *each.words] == front[1:] for each in later):
+        return None
+    return Lesson(case, _word_wrapper, f"wrapper {front[0]}", 2, False, front[0], front[1], line, failed)
 
 
 def _complaint(case: Case) -> tuple[str, str, Command | None, str]:
@@ -60,7 +79,8 @@ def _complaint(case: Case) -> tuple[str, str, Command | None, str]:
         for word in named:
             for command in signed or sorted(case.commands, key=lambda each: programs.shape(each) not in case.error):
                 if given := _as_given(word, command, sort):
-                    return line, "flag" if given.startswith("-") else sort, command, given
+                    is_operand = sort == "flag" and given[0].isalnum()
+                    return line, "flag" if given.startswith("-") else sort, command, "" if is_operand else given
     failed = case.failure.command
     if failed and case.lowered.partition("\n")[2].startswith(f"usage: {programs.shape(failed)} "):
         flags = [word for word in failed.arguments if word.startswith("--") and word not in case.error]
@@ -89,30 +109,26 @@ def _is_program(case: Case, word: str) -> bool:
     return alone or word in vocabulary.TASK_RUNNERS
 
 
-def _name(command: Command) -> str:
-    """With its script, or with what looks like a subcommand of a program that is not known to have any."""
-    shape, first = programs.shape(command), "".join(command.arguments[:1])
-    plain = command.program in vocabulary.LOOKUPS or command.program in vocabulary.TAKE_A_NAME or " " in shape
-    return (
-        f"{shape} {programs.script_of(command) or first * (not plain and first.isalpha() and first.islower())}".strip()
-    )
-
-
 def _working_form(case: Case, failed: Command, word: str, sort: str) -> str:
     """What stood in the word's place when the same program next ran well; `-` if it was only left out."""
     for call in case.soon:
         for command in parse(call.target) if call.went_well and call.tool in tools.SHELL else ():
-            same = command.program == failed.program if sort == "subcommand" else _name(command) == _name(failed)
+            same = (
+                command.program == failed.program if sort == "subcommand" else call_name(command) == call_name(failed)
+            )
             if not same or command.words == failed.words or "--help" in command.arguments:
                 continue
             if sort == "subcommand":
-                return programs.shape(command) if kinds.of_program(command) == kinds.of_program(failed) else ""
+                return call_name(command) if kinds.of_program(command) == kinds.of_program(failed) else ""
             if sort == "field":
                 return "-"
-            if word in command.arguments:  # only its place was wrong
-                return quotes.without_files(quotes.of_command(call.target, command))
+            if word in command.arguments or (
+                not word and set(failed.words) < set(command.words)
+            ):  # only its place was wrong
+                operands = set(programs.operands(failed.arguments)) - set(call_name(failed).split())
+                return quotes.generalised(quotes.of_command(call.target, command), operands)
             new = [each for each in command.arguments if each.startswith("-") and each not in failed.arguments]
-            return f"{_name(command)} {new[0]}" if len(new) == 1 and new != ["--"] else "-"
+            return f"{call_name(command)} {new[0]}" if len(new) == 1 and new != ["--"] else "-"
     return ""
 
 
@@ -148,21 +164,27 @@ def _word(lessons: list[Lesson]) -> Wording:
     commands = [each.command for each in lessons if each.command]
     sort = lessons[0].subject.partition(" ")[0]
     words = commonest((each.subject.partition(" ")[2] for each in lessons), most=3)
-    names = commonest((each.program if sort == "subcommand" else _name(each) for each in commands), most=2)
+    names = commonest((each.program if sort == "subcommand" else call_name(each) for each in commands), most=2)
     lacking = f"no {sort} {listed(words, 'or')}" if words else "no place for more arguments"
     problem = f"{listed(names, 'and')} {'has' if len(names) == 1 else 'have'} {lacking}"
     worked = agreed(each.answer for each in lessons if each.answer != "-" and not quotes.is_risky(each.answer))
     suggested = agreed(found[1] for each in lessons if (found := PATTERNS["suggestion"].search(each.case.error)))
-    if worked and any(word in worked.split() for word in words):
-        problem, remedy = f"{span(names[0])} refuses {span(words[0])} in that place", f"write {span(worked)}"
-    elif worked or (suggested and not quotes.is_risky(suggested)):
-        remedy = f"{'leave it out; ' * (sort == 'flag')}{span(worked or suggested)} {'works' if worked else 'exists'}"
-    elif sort == "flag":
-        remedy = (
-            f"leave {'it' if len(words) < 2 else 'them'} out, and check {span(names[0] + ' --help')} for another way"
+    suggested = "" if quotes.is_risky(suggested) else suggested
+    manual = span(f"{names[0]} --help")
+    leave_out = f"leave {'it' if len(words) == 1 else 'them'} out"
+    if "…" in worked or any(word in worked.split() for word in words):
+        problem, remedy = (
+            f"{span(names[0])} refuses {span(words[0]) if words else 'words'} in that place",
+            f"write {span(worked)}",
         )
+    elif sort != "flag":
+        instead = worked or suggested
+        remedy = f"use {span(instead)}" if instead else f"use only the {sort}s that {manual} lists"
+    elif worked or suggested:
+        remedy = f"{leave_out}; {span(worked or suggested)} {'works' if worked else 'exists'}"
     else:
-        remedy = f"use only the {sort}s that {span(names[0] + ' --help')} lists"
+        sufficed = any(each.answer == "-" for each in lessons)
+        remedy = leave_out if sufficed else f"{leave_out}, and see {manual} for another way"
     on = [f"Bash({name}* {'*' * (sort == 'field')}{word}*)" for name in names for word in words]
     everyday = commands[0].program in vocabulary.EVERYDAY_PROGRAMS or commands[0].program in vocabulary.LOOKUPS
     return Wording(names[0], problem, remedy, on, of_machine=everyday, fix=_worked(lessons))
@@ -187,11 +209,13 @@ def _word_wrapper(lessons: list[Lesson]) -> Wording:
 
 def _word_replaced(lessons: list[Lesson]) -> Wording:
     typed = commonest((each.command.program for each in lessons if each.command), most=4)
-    refused = commonest((f"{each.command.program} {each.answer}" for each in lessons if each.command), most=4)
+    refused = commonest(
+        (f"{each.command.program} {each.answer}" for each in lessons if each.command and each.answer), most=4
+    )
     used = {call.tool for each in lessons for call in each.case.soon if call.went_well}
     instead = list(dict.fromkeys(_OWN_TOOLS[name] for name in typed if _OWN_TOOLS.get(name) in used))
     problem = f"On this machine {span(lessons[0].subject)} stands in for {listed(typed, 'and')}"
-    problem += f", and rejects {listed(refused, 'and')}"
+    problem += f", and rejects {listed(refused, 'and') if refused else 'some usual flags'}"
     own = f"use the {' and '.join(instead)} tool{'s' * (len(instead) > 1)} instead, or " if instead else ""
     on = [f"Bash({form.replace(' ', '* ', 1)}*)" for form in refused]
     return Wording(typed[0], problem, f"{own}leave those flags out", on, of_machine=True)

@@ -13,10 +13,10 @@ TROUBLES = {section.name: section for section in _SECTIONS if "rule" in section}
 WORDINGS = [section for section in _SECTIONS if "cause" in section]
 
 
-def line_saying(section: datafile.Section, error: str) -> str:
-    """The line of the error that holds one of the section's phrases."""
+def found_in(section: datafile.Section, error: str) -> tuple[str, str]:
+    """The first of the section's phrases that the error holds, and its line; both empty if there is none."""
     lowered = error.lower()
     for phrase in section["says"].replace("\n", "").split("|"):
         if (at := lowered.find(phrase)) >= 0:
-            return error.split("\n")[lowered.count("\n", 0, at)].strip()
-    return ""
+            return phrase, error.split("\n")[lowered.count("\n", 0, at)].strip()
+    return "", ""
