@@ -8,9 +8,10 @@ from __future__ import annotations
 from sprag.calls import parse, wrappers
 from sprag.calls.parse import Command
 
+_EXEC = ("-exec", "-execdir", "-ok", "-okdir")
 # A program, or one with its subcommand -> the words after which it names a command to run.
 _RUNS_WHAT_FOLLOWS = {
-    "find": "-exec -execdir -ok -okdir",
+    "find": " ".join(_EXEC),
     "git submodule": "foreach",
     "git bisect": "run",
     "git rebase": "-x --exec",
@@ -30,7 +31,7 @@ _RUNS_ITS_ARGUMENTS = (
 )
 _ONLY_NAME_COMMANDS = frozenset("alias apropos help info logger say tldr vi vim whatis write-host write-output".split())
 _START_PROCESS_OPTIONS = ("-filepath", "-argumentlist", "-wait", "-nonewwindow", "-passthru")
-_MOST_SCRIPTS = 200
+_REREADS = 8  # times the line's length, in scripts; a variable could name itself without end
 
 
 def everything(tool: str, line: str) -> list[Command]:
@@ -38,13 +39,13 @@ def everything(tool: str, line: str) -> list[Command]:
     waiting = parse.of_tool(tool, line)[::-1]
     found: list[Command] = []
     variables: dict[str, str] = {}
-    room = _MOST_SCRIPTS
+    room = _REREADS * len(line)
     while waiting:
         command = waiting.pop()
         variables.update(assigned(command))
         inner: list[Command] = []
         for script in _scripts(command, found[-1] if found else None, variables) if command.words else ():
-            room -= 1
+            room -= len(script)
             inner += parse.parse(script) if room > 0 else []
         found.append(command)
         for each in inner:
@@ -100,7 +101,7 @@ def _scripts(command: Command, before: Command | None, variables: dict[str, str]
     markers = _RUNS_WHAT_FOLLOWS.get(task) or _RUNS_WHAT_FOLLOWS.get(program, "")
     starts = [at + 1 for at, word in enumerate(command.words[:-1]) if word.lower() in markers.split()]
     if program == "find":
-        return [_line(command, start) for start in starts[:_MOST_SCRIPTS]]
+        return [_line(command, start) for start in starts]
     return [_what_follows(command, start) for start in starts[:1]]
 
 
@@ -121,8 +122,9 @@ def _what_follows(command: Command, start: int) -> str:
 def _line(command: Command, start: int) -> str:
     """Its words from `start` up to the end of an `-exec`, quoted again."""
     line = []
-    for word, quoted in zip(command.words[start:], command.quoted[start:]):
-        if word in (";", "+"):
+    for at in range(start, len(command.words)):
+        word, quoted = command.words[at], command.quoted[at]
+        if word in (";", "+") or (word in _EXEC and command.program == "find"):
             break
         line.append("'" + word.replace("'", "'\\''") + "'" if quoted or " " in word else word)
     return " ".join(line)

@@ -4,9 +4,8 @@ import os
 from argparse import Namespace
 
 from sprag import text
-from sprag.calls import branches
 from sprag.errors import SpragError
-from sprag.host import imports, paths
+from sprag.host import imports, paths, project
 from sprag.messages import t
 from sprag.ratchet import rules, state
 from sprag.ratchet.commands import choice
@@ -19,8 +18,8 @@ def check(args: Namespace, context: Context) -> int:
     """Needs no history and writes nothing, so that it runs in CI."""
     here = rules.files(context.project, context.directory)
     usual = [each for each in here if here[each] == (args.scope or "project") and os.path.lexists(each)]
-    if args.scope != "global":
-        usual = _of_this_checkout(usual, context.directory)
+    if args.scope != "global":  # a commit in a worktree must not fail for a fault in the main checkout
+        usual = [each for each in usual if project.checkout(_folder_of(each)) == project.checkout(context.directory)]
     findings: list[review.Finding] = []
     count = 0
     named = list(dict.fromkeys(map(os.path.abspath, args.files))) or usual
@@ -32,7 +31,7 @@ def check(args: Namespace, context: Context) -> int:
             found = [each for each in found if each.kind != "home-path"]
         listed = [] if any(each.kind == "unreadable" for each in found) else rules.parse(rules.read(file_path))
         given = briefing.Briefing(listed, [])
-        if given.left_out and not imports.is_imported(file_path, os.path.dirname(os.path.dirname(file_path))):
+        if given.left_out and not imports.is_imported(file_path, _folder_of(file_path)):
             found.append(review.Finding("size", file_path, 0, t("rules.over_cap", n=len(given.left_out))))
         findings += found
         count += len(listed)
@@ -79,7 +78,5 @@ def adopt(args: Namespace, context: Context) -> int:
     return 0
 
 
-def _of_this_checkout(file_paths: list[str], directory: str) -> list[str]:
-    """A commit in a worktree must not fail for a fault in the main checkout."""
-    top = branches.checked_out(directory)[0]
-    return [each for each in file_paths if branches.checked_out(each)[0] == top]
+def _folder_of(rule_file: str) -> str:
+    return os.path.dirname(os.path.dirname(rule_file))

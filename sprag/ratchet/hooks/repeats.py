@@ -91,7 +91,7 @@ def _notice_failure(event: Event, payload: dict[str, Any], output: str, exited_w
     identity = (call.tool_use_id, event.session_id, event.now)
     case = Case(queries.FailedCall(call.tool_name, target, error, "", arguments, *place, *identity))
     seen = findings.of_live(case)
-    in_force, names = rules.with_details(event.project), findings.names(seen)
+    in_force, names = rules.with_details(event.project, event.directory), findings.names(seen)
     if rule := relapse.broken_by(in_force, triggers.Call(case.tool, target), case.failure, names, event.now):
         return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
     if not seen["lesson"] or not call.tool_use_id:
@@ -112,7 +112,9 @@ def tell_subagent_news(event: Event) -> Answer | None:
     from sprag.ratchet.repeats import candidates, notices
     from sprag.store import database
 
-    messages = [_relapse_notice(event, rule) for rule in rules.in_scope(event.project) if rule.key in news]
+    messages = [
+        _relapse_notice(event, rule) for rule in rules.in_scope(event.project, event.directory) if rule.key in news
+    ]
     with faults.Contained("ratchet store"):  # the relapses are told even if the store cannot be read
         db = database.connect(database.HOOK_WAIT)
         key = project.key(event.project)

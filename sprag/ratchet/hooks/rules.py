@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import time
+
 from sprag import faults, files
 from sprag.host.hook import Answer, Event, is_sprag_command
 from sprag.ratchet import state
@@ -11,6 +14,8 @@ if TYPE_CHECKING:
     from sprag.ratchet.rules import RatchetRule
 
 _ASKS_THE_USER = "AskUserQuestion"
+# Seconds. The host lets a call run once its hook times out, so a repository's rules must not outlast the user's.
+_TIME_FOR_RULES = 2.0
 
 
 def load_rules(event: Event) -> Answer:
@@ -28,8 +33,6 @@ def load_rules(event: Event) -> Answer:
 
 def announce_rule_files(event: Event) -> Answer | None:
     """Rules that came with the repository, and faults that keep rules from applying."""
-    import os
-
     from sprag.ratchet import rules
 
     if not any(map(os.path.lexists, rules.files(event.project, event.directory))):
@@ -94,7 +97,10 @@ def enforce_rules(event: Event) -> Answer | None:
 
     call, known = triggers.Call.of(event.tool_name, event.tool_input, event.cwd), Situation(event)
     matched = {}
-    for rule in enforced:
+    deadline = time.monotonic() + _TIME_FOR_RULES
+    for rule in sorted(enforced, key=lambda rule: rule.level != "block"):
+        if time.monotonic() > deadline and not rule.is_own:
+            continue
         with faults.Contained("PreToolUse rule"):  # a fault in one rule must not lift the others
             if (occasion := conditions.occasion(rule.trigger, call, known)) is not None:
                 matched[rule] = rule.key + occasion  # a reminder comes again on each new occasion

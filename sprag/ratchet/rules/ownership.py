@@ -33,8 +33,8 @@ def identity(entry: rulefile.Entry) -> str:
 def written(before: bytes, after: bytes, own: set[str] | None = None) -> list[str]:
     """The rules that a change of the user's makes theirs. A new level or trigger does not adopt another's words."""
     own = _own() if own is None else own
-    known = {entry.body: identity(entry) in own for entry in rulefile.Document(before).entries}
-    return [identity(entry) for entry in rulefile.Document(after).entries if known.get(entry.body, True)]
+    theirs = {entry.body for entry in rulefile.Document(before).entries if identity(entry) not in own}
+    return [identity(entry) for entry in rulefile.Document(after).entries if entry.body not in theirs]
 
 
 def adopt(identities: Iterable[str]) -> None:

@@ -69,7 +69,7 @@ class Call:
     """A tool call as triggers see it. Its command line is parsed once, and only if a trigger could match."""
 
     def __init__(self, tool: str, target: str, arguments: dict[str, Any] | None = None, cwd: str = "") -> None:
-        self.tool, self.target, self.arguments, self.cwd = tool, target, arguments or {}, cwd
+        self.tool, self.target, self.arguments, self.cwd = tool, target.replace("\0", ""), arguments or {}, cwd
         self.searchable = searchable(target)
         self._commands: list[Command] | None = None
         self._paths: dict[tuple[str, bool], list[str]] = {}

@@ -2,6 +2,8 @@
 
 import pytest
 
+from sprag.host.hook import Event
+from sprag.ratchet.hooks import rules as hooks
 from sprag.ratchet.rules import rulefile
 from tests.ratchet.scenes import bash, context, decision, hook, listed, rule_file, start, write_rules
 from tests.support import release
@@ -132,3 +134,20 @@ def test_past_a_limit_the_user_is_told_once_and_the_other_rules_hold(box, conten
     assert cause in box.run("ratchet", "list").stdout
     box.run("ratchet", "promote", "More", "--project", code=int("ignored" in cause))
     assert rule_file(box).read_text().startswith(content)
+
+
+def test_an_altered_copy_of_the_users_rule_is_not_adopted_with_their_next_change(box):
+    box.run("ratchet", "promote", "Mine", "--project")
+    written = rule_file(box).read_text()
+    write_rules(box, f"## Do the opposite\n{written.splitlines()[-1]}\n{written}")
+    box.run("ratchet", "promote", "Another", "--project")
+    assert [rule["own"] for rule in listed(box)] == [False, True, True]
+
+
+def test_when_time_runs_out_the_users_own_rules_are_still_applied(box, monkeypatch):
+    write_rules(box, NO_PUBLISH)
+    box.run("ratchet", "promote", "Mine", "--on", "Bash(make*)", "--level", "block", "--project")
+    monkeypatch.setattr(hooks, "_TIME_FOR_RULES", -1)
+    call = {"cwd": str(box.project), "tool_name": "Bash", "tool_input": {"command": "npm publish; make"}}
+    reason = hooks.enforce_rules(Event(call)).deny
+    assert "Mine" in reason and "publish" not in reason

@@ -1,9 +1,11 @@
+import json
 from fnmatch import fnmatchcase
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sprag.ratchet.rules import conditions, rulefile
 from sprag.ratchet.rules.triggers import Call, glob_matches
 
 
@@ -65,3 +67,33 @@ def test_an_exception_covers_only_its_own_command(unless):
 @given(st.text("ab*", max_size=7), st.text("ab", max_size=7))
 def test_globs_agree_with_fnmatch(glob, text):
     assert glob_matches(glob, text) == fnmatchcase(text, glob)
+
+
+PIECES = [
+    *"ab \n'\"\\`$;&|()<>#{}=@",
+    "-",
+    "sh -c ",
+    "<<E",
+    "$(",
+    "find -exec ",
+    "cd ",
+    "git ",
+    "checkout ",
+    "-C ",
+    "pnpm ",
+]
+LINES = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+GLOBS = st.lists(st.sampled_from([*"ab *AB", "-a", "git ", "sh ", "./", '""', ">"]), min_size=1, max_size=5).map(
+    "".join
+)
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(["Bash", "PowerShell"]), LINES, GLOBS)
+def test_any_line_is_judged_and_the_quick_test_never_skips_a_rule_that_fires(tool, line, glob):
+    details, call = {"on": [f"Bash({glob})"], "level": "block"}, Call(tool, line, cwd="/shop")
+    fired = conditions.fires(conditions.read(details), call, conditions.Known())
+    assert not (fired and rulefile.cannot_match(json.dumps(details), rulefile.searchable(line)))
+    narrowed = conditions.Trigger(["Bash"], lacking=[glob], branch=["main"], needs=["Bash(a *)"])
+    assert not conditions.fires(narrowed._replace(branch=["other"]), call, conditions.Known("main"))
+    assert conditions.fires(narrowed, call, conditions.Known("main")) <= bool(call.commands)
