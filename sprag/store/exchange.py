@@ -85,14 +85,14 @@ def merge(db: sqlite3.Connection, theirs: sqlite3.Connection, current_project: s
     """Add all of the other store's history or none. Returns which of its projects became which of ours."""
     forgetting.restore(db)
     matched = _matched_projects(db, theirs, current_project)
-    renames = [(ours, key) for key, ours in matched.items()]
-    theirs.executemany("UPDATE session SET project = ? WHERE project = ?", renames)
-    sessions = list(queries.session_projects(theirs))
+    sessions = queries.session_projects(theirs)
     with database.transaction(db):
         for table in _HISTORY:
             columns = [row["name"] for row in db.execute(f"PRAGMA table_info({table})")]
             db.executemany(_upsert(table, columns), theirs.execute(f"SELECT {', '.join(columns)} FROM {table}"))
-        forgetting.enforce(db, sessions)
+        moves = [(matched[key], session, key) for session, key in sessions.items() if key in matched]
+        db.executemany("UPDATE session SET project = ? WHERE id = ? AND project = ?", moves)
+        forgetting.enforce(db, list(sessions))
     folding.fold(db)
     return matched
 
