@@ -161,15 +161,17 @@ def saved(view: View) -> Piece | None:
     hours = view.totals.number("hours", 1) or 0
     current = _within(view, view.totals.time("time", view.now + clock.DAY), hours * clock.HOUR)
     caching, routing = view.totals.usd("caching_usd") if current else None, view.routing_usd
-    if caching is None and routing is None:
+    estimates = [usd for usd in (routing, view.tuning_usd) if usd is not None]
+    if caching is None and not estimates:
         return None
-    head, color = icon(view, "💰"), "cyan" if (caching or 0) + (routing or 0) >= 0 else "yellow"
+    head, color = icon(view, "💰"), "cyan" if (caching or 0) + sum(estimates) >= 0 else "yellow"
     if not view.options.verbose:
-        total = spent(view, ("" if routing is None else "~") + money((caching or 0) + (routing or 0)))
+        total = spent(view, ("~" if estimates else "") + money((caching or 0) + sum(estimates)))
         return Piece(color, f"{terse(view, '💰', 'saved_short')} {total}", f"{head} {view.say('saved', usd=total)}")
     amounts = {
         "caching": "—" if caching is None else money(caching),
         "routing": "—" if routing is None else "~" + money(routing),
+        "tuning": "" if view.tuning_usd is None else view.say("saved_by_tune", usd="~" + money(view.tuning_usd)),
     }
     period = (
         view.say("days", count=int(hours // 24))

@@ -12,6 +12,7 @@ from sprag.ratchet import state as ratchet
 from sprag.routing import state as routing
 from sprag.statusline import fill, payload, state
 from sprag.statusline.payload import Fields
+from sprag.tune import state as tune
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -185,5 +186,5 @@ class View:
         self.harness_on: bool = config.get("harness.enabled")
         self.harness = self._of_session(harness.CHIP)
         self.ratchet = Fields(ratchet.CHIP.of(key).read())
-        self.routing_usd = routes.usd("saved_low_usd")
+        self.routing_usd, self.tuning_usd = routes.usd("saved_low_usd"), tune.saved_low_usd()
         self.route_candidates, self.suspended_rules = here("candidates"), here("suspended")

@@ -18,6 +18,7 @@ class Guess(NamedTuple):
     reread_calls: int
     start_cached: float  # the share of the start-up prompt that is still in the cache
     survives: float  # how often the one-hour cache is really there after a pause of 5 to 60 minutes
+    pauses: float  # such pauses to come, for each one recorded: they are few, and they decide the five-minute cache
     trimmed: float  # of the tokens that a text seems to hold: 1 is four characters to a token, and 0.8 is five
 
     def start_usd(self, start: int, cached: float, rates: Rates, write: float) -> float:
@@ -31,7 +32,9 @@ class Guess(NamedTuple):
 
 
 # The medians of real compactions, and their worse quartiles.
-TYPICAL = Guess(kept=13_000, summary=3_500, reread=8_000, reread_calls=2, start_cached=0.66, survives=0.9, trimmed=1)
+TYPICAL = Guess(
+    kept=13_000, summary=3_500, reread=8_000, reread_calls=2, start_cached=0.66, survives=0.9, pauses=1, trimmed=1
+)
 CAUTIOUS = Guess(
-    kept=18_000, summary=6_000, reread=19_000, reread_calls=4, start_cached=0.38, survives=0.8, trimmed=0.8
+    kept=18_000, summary=6_000, reread=19_000, reread_calls=4, start_cached=0.38, survives=0.8, pauses=2, trimmed=0.8
 )

@@ -102,7 +102,7 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int, outco
         if turn.context - gone > compact_at:
             saved -= _compaction_usd(turn, ttl, start, guess)
             outcome.compactions += 1
-            outcome.refills += at - compacted <= REFILL_TURNS or floor > compact_at
+            outcome.refills += at - compacted <= REFILL_TURNS
             gone, compacted = turn.context - floor, at
     outcome.usd += saved
 
@@ -138,17 +138,17 @@ def _compaction_usd(turn: Turn, ttl: str, start: int, guess: Guess) -> float:
 
 def _saved_at_break(turn: Turn, ttl: str, gone: int, trim: int, guess: Guess, outcome: Outcome) -> float:
     """At a turn after a pause or a miss. Tokens that are gone are not paid for again, and the lifetime decides."""
-    lost, read, missed, chance = turn.lost, turn.read, turn.missed, 1.0
+    lost, read, missed, weight = turn.lost, turn.read, turn.missed, 1.0
     expired = missed and turn.pause > CACHE_SECONDS["5m"]
     if (turn.ttl, ttl) == ("1h", "5m") and turn.pause > CACHE_SECONDS["5m"]:
         outcome.rebuilds += not missed
-        lost, read, missed = lost + read, 0, True
+        lost, read, missed, weight = lost + read, 0, True, 1 if missed else guess.pauses
     elif (turn.ttl, ttl) == ("5m", "1h") and expired and turn.pause <= CACHE_SECONDS["1h"] and not turn.changed:
         outcome.rebuilds -= 1
-        chance = 1 - guess.survives
+        weight = 1 - guess.survives
     spared = (gone - trim if missed else 0) + (trim if read < abs(trim) else 0)
     premium = _write_rate(turn, ttl) - turn.rates.cache_read
-    return gone * turn.rates.cache_read + (turn.lost - chance * max(0, lost - spared)) * premium
+    return gone * turn.rates.cache_read + (turn.lost - weight * max(0, lost - spared)) * premium
 
 
 def _write_rate(turn: Turn, ttl: str) -> float:

@@ -49,32 +49,31 @@ def take(history: History, spent: float) -> Survey:
     # Idle compaction needs an open session on a waking machine, which no history shows, so no choice relies on it.
     base = today._replace(idle_compaction=False)
     defaults = ends(history, today)
-    chosen, plan, reached = [], Plan(), -math.inf
+    chosen: dict[str, Lever] = {}
+    plan, reached = Plan(), -math.inf
     for lever in _paying(history, base, spent):
+        if lever.key in chosen:
+            continue
         joint = plan.plus(lever.plan)
         usd = replay.cautious(history.threads, base.plus(joint)).usd
-        alone = forecast(history, lever.plan, today, defaults)
-        if usd >= reached and alone.recorded.low > 0 and not _refills(history, joint):
-            chosen.append((_with_counts(lever, history), alone))
-            plan, reached = joint, usd
-    chosen.sort(key=lambda each: -each[1].recorded.low)
-    return Survey(chosen, forecast(history, plan, today, defaults), Net(*sorted(defaults)))
+        if usd >= reached and not _refills(history, joint):
+            chosen[lever.key], plan, reached = lever, joint, usd
+    levers = [(_with_counts(each, history), forecast(history, each.plan, today, defaults)) for each in chosen.values()]
+    levers.sort(key=lambda each: -each[1].recorded.low)
+    return Survey(levers, forecast(history, plan, today, defaults), Net(*sorted(defaults)))
 
 
 def _paying(history: History, base: Plan, spent: float) -> list[Lever]:
-    """The best of each lever's alternatives, if its low end is gain enough; largest first."""
+    """Those whose low end is gain enough, on the history as recorded and as things stand; largest first."""
     unaided = replay.cautious(history.threads, base).usd
     gains = []
     for name, kind in KINDS.items():
         for lever in kind.find(history):
             if name == "startup" or not state.in_force(lever.key, history.project):  # more can fall out of use
                 gain = replay.cautious(history.threads, base.plus(lever.plan)).usd - unaided
-                gains += [(gain, lever)] if gain > kind.LEAST_SHARE * spent else []
-    best: dict[str, Lever] = {}
-    for _, lever in sorted(gains, key=lambda each: -each[0]):
-        if lever.key not in best and not _refills(history, lever.plan):
-            best[lever.key] = lever
-    return list(best.values())
+                if gain > kind.LEAST_SHARE * spent and replay.cautious(history.threads, lever.plan).usd > 0:
+                    gains.append((gain, lever))
+    return [lever for _, lever in sorted(gains, key=lambda each: -each[0])]
 
 
 def as_things_stand(history: History) -> Plan:

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from statistics import median_high
 from typing import NamedTuple
 
+from sprag import clock
 from sprag.pricing import CACHE_SECONDS, cache
 from sprag.pricing.prices import Prices, Rates
 from sprag.store import queries
@@ -17,7 +18,7 @@ _UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can
 _SHORT_PAUSE = CACHE_SECONDS["5m"]
 _IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
-_INHERITED = 2  # a first call this many times the project's usual one continues an earlier conversation
+_LATE_START = 10 * clock.MINUTE  # a first call this long after its session began continues an earlier conversation
 
 
 class Turn(NamedTuple):
@@ -50,6 +51,7 @@ class Thread:
         self.start = 0  # the part of the context that no compaction or fresh start drops
         self.peak = 0
         self.ended = 0.0
+        self.continues = False  # its earlier turns are another session's, or lie before the period
         self.written: Counter[str] = Counter()  # tokens, by TTL
         self.hour_premium: dict[str, float] = defaultdict(float)  # by TTL: those tokens at 1h, less at 5m, in USD
 
@@ -80,6 +82,7 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
     for key, rows in rows_of.items():
         session = sessions[key[0]]
         thread = Thread(session, key[1])
+        thread.continues = not thread.agent and rows[0]["time"] - thread.started > _LATE_START
         episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
         holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
         _add_turns(thread, rows, prices, first_pause[key], compactions.get(key, []), holdable)
@@ -130,12 +133,14 @@ def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[
 
 
 def _find_starts(threads: list[Thread]) -> None:
+    """A thread's first call shows its start-up prompt. For one that continues, take the usual size in its project."""
     firsts = defaultdict(list)
     for thread in threads:
         thread.start = thread.turns[0].context
-        if not thread.agent:
+        if not thread.agent and not thread.continues:
             firsts[thread.project].append(thread.start)
+            firsts[""].append(thread.start)
     usual = {project: median_high(sizes) for project, sizes in firsts.items()}
     for thread in threads:
-        if not thread.agent and thread.start > _INHERITED * usual[thread.project]:
-            thread.start = _INHERITED * usual[thread.project]
+        if thread.continues:
+            thread.start = min(thread.start, usual.get(thread.project) or usual.get("") or thread.start)

@@ -120,8 +120,9 @@ def test_drawing_loads_no_database_and_nothing_slow(box):
 
 def test_an_ordinary_line_loads_only_the_state_of_other_features(box):
     _, loaded = line_and_imports(box, payload(box))
-    foreign = {name for name in loaded if re.match(r"sprag\.(harness|ratchet|routing|pricing|transcript)\.", name)}
-    assert foreign == {"sprag.harness.state", "sprag.ratchet.state", "sprag.routing.state", "sprag.pricing.recent"}
+    foreign = {name for name in loaded if re.match(r"sprag\.(harness|ratchet|routing|tune|pricing|transcript)\.", name)}
+    states = {f"sprag.{feature}.state" for feature in ("harness", "ratchet", "routing", "tune")}
+    assert foreign == {*states, "sprag.pricing.recent"}
 
 
 @pytest.mark.parametrize("name", ["advisor-iterations", "context-after-compact", "synthetic-api-error"])

@@ -38,3 +38,11 @@ def lever(place, kind, *arguments):
     found = [each for each in place.json("tune", *arguments)["levers"] if each["kind"] == kind]
     assert len(found) <= 1
     return found[0] if found else None
+
+
+def on_five_minutes(session):
+    """Its writes so far went to the five-minute cache."""
+    for record in session.records:
+        if usage := record.get("message", {}).get("usage"):
+            usage["cache_creation"] = {"ephemeral_5m_input_tokens": usage["cache_creation_input_tokens"]}
+    return session

@@ -38,8 +38,8 @@ MESSAGES = {
     "ctx": "The size of the last prompt, against the window at which Claude Code compacts. "
     "It reads — until the first response, also after a compaction.",
     "saved_example": "💰 Saved ~$12.4",
-    "saved": "What caching saved lately (24 hours by default), plus the low estimate of all that delegation has saved. "
-    "Caching is Claude Code's doing, not Sprag's; `{sprag} mode verbose` keeps the two apart.",
+    "saved": "What caching saved lately (24 hours by default), plus the low estimate of all that delegation and "
+    "`tune` have saved. Caching is Claude Code's doing, not Sprag's; `{sprag} mode verbose` keeps the two apart.",
     "month_example": "💵 Dec $42.0",
     "month": "This month's cost on this machine, subagents included. + means that some model has no price. "
     "API-eq marks API-equivalent dollars, which a subscriber is not billed. `{sprag} report` has the detail.",

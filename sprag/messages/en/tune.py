@@ -45,6 +45,7 @@ MESSAGES = {
     "every_project": "every project",
     "since": "Since {day}, in {scope}.",
     "so_far": "Estimated net so far: {net}. The forecast for this much work was {forecast}.",
+    "in_ledger": "Lever {id} ({kind}) of `{sprag} tune`, since it was applied: an estimated {net}.",
     "too_early": "It is too early to tell what it saves.",
     "loses": "it has cost more than it saved",
     "better_undone": "Better undo it, since {reason}: `{sprag} tune undo {id}`",

@@ -17,6 +17,7 @@ from sprag.routing.ledger import Entry
 from sprag.store.queries import Window
 from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
+from sprag.tune import state as tune
 
 MAX_ROWS = 25  # in the table; JSON has them all
 _WIDE = 96
@@ -35,6 +36,9 @@ def savings(args: Namespace, context: Context) -> int:
     if ledger.credited(runs) and not window.since:
         lows = {f"last{days}": costs.estimate(_recent(runs, context.now, days)) for days in (7, 30)}
         context.say(t("route_scan.saved_lately", **lows))
+    for lever in tune.SAVED.read() or []:
+        net = costs.net(lever["net_low_usd"], lever["net_high_usd"])
+        say(context, t("tune.in_ledger", id=lever["id"], kind=lever["kind"], net=net))
     if runs:
         _show_pairs(context, runs)
         _show_runs(context, runs)
@@ -59,6 +63,7 @@ def _as_json(db: sqlite3.Connection, prices: Prices, window: Window, now: float)
         "saved_high_usd": usd(saved.high if saved else None),
         "saved_7_days_usd": usd(_recent(runs, now, 7)),
         "saved_30_days_usd": usd(_recent(runs, now, 30)),
+        "levers": tune.SAVED.read() or [],
         "imported": {"runs": count, "estimate_usd": usd(estimate)} if count else None,
         "runs": [
             {
