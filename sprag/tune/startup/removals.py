@@ -23,7 +23,7 @@ _ALWAYS_KEPT = {
         *tools.LOOKING,
         *tools.DELEGATING,
         *"Monitor BashOutput KillShell TaskOutput TaskStop LSP AskUserQuestion EnterPlanMode ExitPlanMode".split(),
-        *"Skill ToolSearch SendMessage StructuredOutput".split(),
+        *"Skill ToolSearch SendMessage McpTaskCheck StructuredOutput".split(),
     },
     # Hidden while the Workflow tool stays, its whole text moves into that tool's definition.
     SKILL: {"workflow-authoring"},
