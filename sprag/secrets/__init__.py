@@ -84,12 +84,14 @@ class _Clues(dict[bytes, tuple[str, ...]]):
     def __missing__(self, word: bytes) -> tuple[str, ...]:
         if len(self) > _MOST_WORDS:
             self.clear()
+        if not word.strip(b"0123456789abcdef-"):  # numbers, commits and uuids are many of the new words
+            return self.setdefault(word, ())
         anywhere, alone = _all_clues()
         lowered = word.lower()
         clues = anywhere.findall(lowered.decode())
         if not alone.isdisjoint(parts := lowered.translate(_ONLY_ALPHANUMERIC).split()):
             clues += [part.decode() for part in parts if part in alone]
-        if len(word) >= _SHORTEST_BRANDED or (len(word) >= _SHORTEST_RANDOM and not word.isalpha()):
+        if len(word) >= _SHORTEST_BRANDED or (len(word) >= _SHORTEST_RANDOM and word != lowered and not word.isalpha()):
             for part in word.translate(_ONLY_ASCII).decode().split():
                 if _is_random(part):
                     clues.append("RANDOM")
