@@ -52,7 +52,7 @@ def run(args: Namespace, context: Context) -> int:
     _show(args, context, "cost", _cost_lines(db, usage, window, context.now))
     here = project.key(context.project)
     failures = candidates.open_candidates(db, here)
-    in_force = len(rules.in_scope(context.project))
+    in_force = len(rules.in_scope(context.project, context.directory))
     _show(args, context, "failures", _failure_lines(db, failures, in_force))
     if said := [] if args.json else proposals.for_overview(db, context, SHOWN):
         _show(args, context, "said", said)

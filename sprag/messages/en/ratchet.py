@@ -32,7 +32,7 @@ MESSAGES = {
     "help_pull": "add the six preset rules (default: --global)",
     "bad_number": "`{value}` is neither a rule's number nor a candidate's id.",
     "one_at_a_time": "promote takes one candidate or one text; --text goes with a candidate. Nothing was changed.",
-    "nothing_to_edit": "give the new text, --on or --unless. Nothing was changed.",
+    "nothing_to_edit": "give the new text, --on, --unless or a condition. Nothing was changed.",
     "which_scope": "For this project, or for every project?",
     "needs_scope": "choose a scope. Nothing was changed. For one project, or for all of them:\n"
     "  {sprag} ratchet {command} --project\n"

@@ -75,6 +75,7 @@ MESSAGES = {
     "repo_off": "The repository's rules are off for you in this project ({n}); your own still apply.\n"
     "A session that has read them keeps their text until /clear. To switch them on: {sprag} ratchet repo on",
     "repo_imported": "A CLAUDE.md or AGENTS.md imports the file, so Claude Code itself still shows Claude their text.",
+    "adopt_instead": "That rule is the repository's. To make it yours: {sprag} ratchet adopt {number}",
     "adopted": "Now yours, {rule}: {text}",
     "ask_repository": "This repository's rule: {rule}",
 }

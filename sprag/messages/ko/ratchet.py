@@ -32,7 +32,7 @@ MESSAGES = {
     "help_pull": "기본 규칙 여섯 개를 추가합니다 (기본값: --global)",
     "bad_number": "규칙 번호도 후보 ID도 아닙니다: `{value}`",
     "one_at_a_time": "후보나 문장은 한 번에 하나만 등록하며, --text는 후보와 함께 씁니다. 바뀐 내용은 없습니다.",
-    "nothing_to_edit": "새 문장이나 --on, --unless를 지정하십시오. 바뀐 내용은 없습니다.",
+    "nothing_to_edit": "새 문장이나 --on, --unless, 조건을 지정하십시오. 바뀐 내용은 없습니다.",
     "which_scope": "이 프로젝트에만 적용할까요, 모든 프로젝트에 적용할까요?",
     "needs_scope": "범위를 선택하십시오. 바뀐 내용은 없습니다. 프로젝트 하나 또는 전체:\n"
     "  {sprag} ratchet {command} --project\n"

@@ -179,4 +179,5 @@ def _home_of(candidate: candidates.Candidate | Proposal, context: Context) -> st
 
 
 def duplicate_error(rule: RatchetRule) -> SpragError:
-    return SpragError(t("ratchet.duplicate", rule=label(rule), text=text.clip(text.plain(rule.text), 200)))
+    refusal = t("ratchet.duplicate", rule=label(rule), text=text.clip(text.plain(rule.text), 200))
+    return SpragError(refusal if rule.is_own else f"{refusal} {t('rules.adopt_instead', number=rule.number)}")

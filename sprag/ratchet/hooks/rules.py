@@ -67,7 +67,10 @@ def note_request(event: Event) -> None:
         adds_to = before["globs"] if before and prompt_id and before["prompt"] == prompt_id else {}  # typed mid-turn
         globs = {glob for rule in conditional for glob in rule.trigger.unless_asked}
         judged = {glob: adds_to.get(glob) or conditions.asks_for(request, [glob]) for glob in globs}
-        kept.write({"prompt": prompt_id, "globs": judged})
+        try:
+            kept.write({"prompt": prompt_id, "globs": judged})
+        except OSError:
+            kept.forget()  # the transcript has the request too
 
 
 def send_new_rules(event: Event) -> Answer | None:

@@ -140,11 +140,10 @@ def _needed_since(trigger: Trigger, call: Call, at: int, known: Known) -> str | 
         let_through = set(positions(trigger, before.call)) if is_an_edit and before.succeeded else set()
         for position, succeeded in steps:
             written = _files_written(before, position)
-            if succeeded and (
-                position in needed or any(each.fires(trigger.needs, (), trigger.root) for each in written)
-            ):
+            is_needed = position in needed or any(each.fires(trigger.needs, (), trigger.root) for each in written)
+            if succeeded and is_needed:
                 return None
-            if position in let_through if is_an_edit else any(_is_code(each, trigger.root) for each in written):
+            if position in let_through or (not is_an_edit and any(_is_code(each, trigger.root) for each in written)):
                 return before.id
     return ""
 
@@ -216,12 +215,12 @@ def _before_and_after(arguments: dict[str, Any], content: str | None) -> tuple[s
     listed = arguments.get("edits")
     edits = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else [arguments]
     olds, news = ([str(each.get(name) or "") for each in edits] for name in ("old_string", "new_string"))
-    after = content
+    after = content or ""
     for edit, old, new in zip(edits, olds, news):
-        after = (
-            after.replace(old, new, -1 if edit.get("replace_all") else 1) if after and old and old in after else None
-        )
-    return (content, after) if content and after is not None else ("\n".join(olds), "\n".join(news))
+        if not old or old not in after:
+            return "\n".join(olds), "\n".join(news)
+        after = after.replace(old, new, -1 if edit.get("replace_all") else 1)
+    return content or "", after
 
 
 def _branch(call: Call, at: int, known: Known) -> str:
@@ -249,11 +248,12 @@ def _files_written(before: Earlier, position: int) -> list[Call]:
     call = before.call
     if call.commands:
         return [Call("Edit", path, cwd=call.cwd) for path in edits.by_command(call.commands[position])]
-    return [call] if call.tool in tools.EDITING and before.succeeded else []
+    path = edits.by_tool(call.tool, call.arguments or {"file_path": call.target}) if before.succeeded else ""
+    return [Call("Edit", path, call.arguments, call.cwd)] if path else []
 
 
 def _is_code(edit: Call, root: str) -> bool:
     from sprag.calls import edits
 
-    path = edits.in_project(edit.target, edit.cwd, root or edit.cwd)
+    path = edits.in_project(edit.target, edit.cwd, root) or edits.in_project(edit.target, edit.cwd, edit.cwd)
     return bool(path) and edits.is_code(path) and not edits.only_comments(edit.arguments)

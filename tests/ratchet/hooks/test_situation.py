@@ -25,6 +25,7 @@ def after(box, session, command=COMMIT, **fields):
         (lambda s: s.edit("a.py").bash("cd api && uv run pytest -q"), COMMIT, None),
         (lambda s: s.bash("pytest").edit("a.py"), COMMIT, "ask"),
         (lambda s: s.bash("pytest").bash("sed -i s/a/b/ a.py"), COMMIT, "ask"),
+        (lambda s: s.bash("pytest").call("mcp__fs__write_file", {"path": "a.py"}, "ok"), COMMIT, "ask"),
         (lambda s: s.bash("sed -i s/a/b/ a.py && pytest"), COMMIT, None),
         (lambda s: s.bash("pytest").edit("README.md").prompt("now commit"), COMMIT, None),
         (lambda s: s.edit("a.py").bash("pytest", FAILED, exit_code=1), COMMIT, "ask"),

@@ -62,6 +62,7 @@ def test_they_cannot_stop_a_question_to_the_user(box):
     write_rules(box, '- Silence\n<!-- sprag {"on": ["*"], "level": "block"} -->\n')
     assert decision(box, "ls") == "deny"
     assert decision(box, "", tool_name="AskUserQuestion") is None
+    assert "ratchet adopt 1" in box.run("ratchet", "promote", "Silence", "--project", code=1).stderr
     box.run("ratchet", "adopt", "1")
     assert decision(box, "", tool_name="AskUserQuestion") == "deny"
 
