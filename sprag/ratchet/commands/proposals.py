@@ -69,10 +69,11 @@ def for_overview(db: sqlite3.Connection, context: Context, most: int) -> list[st
 
 def describe(db: sqlite3.Connection, proposal: Proposal, quotes: int, replayed: bool = False) -> str:
     """With the first time that it was said and the latest ones, `quotes` in all."""
-    said = evidence.grouped(proposal.cited)[::-1]
+    by_time = {copy.time: copy for message in evidence.grouped(proposal.cited) for copy in message.copies}
+    said = [by_time[time] for time in sorted(by_time)]
     lines = [_headline(proposal)]
-    for message in [*said[:1], *said[1:][1 - quotes :]]:
-        lines.append(t("learn.quote", day=clock.local_day(message.time), words=text.clip(message.text, _QUOTE_CELLS)))
+    for copy in [*said[:1], *said[1:][1 - quotes :]]:
+        lines.append(t("learn.quote", day=clock.local_day(copy.time), words=text.clip(copy.text, _QUOTE_CELLS)))
     if proposal.written:
         lines.append(t("learn.stands_in", path=text.path(proposal.written)))
     if old := proposals.replaced(proposal):

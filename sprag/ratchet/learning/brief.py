@@ -25,6 +25,8 @@ one feature, and what the user later reversed. A step that they like to order is
 3. Word each as one rule that they would sign: one habit, in one imperative sentence that stands alone and says when it
 applies, in their language, with their names for files and commands. Keep different habits apart, and claim no more
 than they said. Cite every message that supports it, and no other.
+If a listed rule or this project's CLAUDE.md already says it, use "again" or "written" instead. Word a listed failure
+too, where its error shows the remedy.
 
 4. Add a trigger where a tool call shows the rule being broken, or is the moment for it. Many rules have none. Use only
 commands and paths that you know this project to have.
