@@ -62,8 +62,8 @@ def test_a_ruled_table_has_its_merges_and_wrapped_cells(markdown):
         55, 144, "east"
     )
     assert table_rows(markdown(page)) == [
-        ["Area", "Sales", "Sales"],
-        ["Area", "May", "June"],
+        ["Area", "Sales", "←"],
+        ["↑", "May", "June"],
         ["North and east", "", "7"],
     ]
 
@@ -232,3 +232,18 @@ def test_a_second_table_with_other_columns_starts_anew(markdown):
     second = [["Name", "Role", "City"], ["Ann", "Sales", "Oslo"], ["Bo", "Data", "Lima"]]
     page = cells(first, (60, 140)) + text(60, 140, "Staff:") + cells(second, (60, 150, 300), y=160)
     assert table_rows(markdown(page).split("Staff:")[1]) == second
+
+
+def test_a_sheared_font_keeps_the_spaces_that_only_gaps_show(markdown):
+    assert markdown("BT /F 10 Tf 1 0 0.33 1 60 700 Tm [(sums)-280(may)-280(differ.)] TJ ET") == "sums may differ.\n"
+
+
+def test_an_italic_line_over_a_paragraph_is_a_heading(markdown):
+    title = "BT /F 10 Tf 1 0 0.3 1 60 704 Tm (Salt Marshes) Tj ET\n"
+    assert markdown(title + lines(60, 100, LEFT)).startswith("## Salt Marshes\n\nMarshes store")
+
+
+@pytest.mark.parametrize("font", ["ABCDEF+SFBX1000", "CMBX12", "MyriadPro-BdIt"])
+def test_a_bold_font_is_known_by_its_short_name(tmp_path, font):
+    data = pdf(text(60, 80, "Method", font="B") + lines(60, 100, LEFT))
+    assert convert(tmp_path, data.replace(b"Helvetica-Bold", font.encode()))[1].startswith("# Method\n")

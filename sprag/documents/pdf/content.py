@@ -19,10 +19,13 @@ SOFT_HYPHEN = "\xad"
 _HYPHEN_MARKS = (0x2, 0xFFFE)  # PDFium's marks for a hyphen at the end of a line
 _LIGATURES = dict(zip(range(0xFB00, 0xFB05), ("ff", "fi", "fl", "ffi", "ffl")))
 _CHARACTERS = {**markdown.SYMBOLS, **_LIGATURES, **dict.fromkeys(_HYPHEN_MARKS, SOFT_HYPHEN)}
-_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|cmbx|-medi$")
+_BOLD = re.compile(rb"(?i)bold|black|heavy|demi|-medi$|^(?:.{6}\+)?(?:cm|sf|ec)(?:bx|b\d|ssbx|sx)|[-,]bd(?:cn|it)?$")
+_ITALIC = re.compile(rb"(?i)ital|oblique|[-,](?:bold|bd)?it$|^(?:.{6}\+)?(?:cm|sf|ec)(?:ti|sl|bxti|bi)\d")
 _MONOSPACE = re.compile(rb"(?i)courier|consol|menlo|mono(?!type)|cmtt|nimbusmon|sftt")
 _SLANT = 0.15  # of a quarter turn
-_THIN = 2.5
+_DOTS = ".·…"
+_THIN = 3.2
+_WHITE = 0xFFFFFF
 _MAX_PATHS = 20_000  # more than that is a drawing or a map
 _MAX_FORM_DEPTH = 8
 _LEAST_PICTURE = 16
@@ -45,8 +48,9 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
     rectangle, matrix, name = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), ctypes.create_string_buffer(256)
     x, y = ctypes.c_double(), ctypes.c_double()
     get_code, get_box = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox
-    fonts: dict[bytes, tuple[bool, bool]] = {}
+    fonts: dict[bytes, tuple[bool, ...]] = {}
     word: Word | None = None
+    lean = 0.0
     quarter, parted, last_height, last_bottom = 0, True, 0.0, 0.0
     for index in range(pdfium.FPDFText_CountChars(text_page)):
         code = get_code(text_page, index)
@@ -60,7 +64,11 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
         if not get_box(text_page, index, rectangle):
             continue
         box = (rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
-        left, top, right, bottom = turned(box, quarter)
+        left, top, right, bottom = _upright(turned(box, quarter), lean)
+        if word and (char in _DOTS or word.text[-1] in _DOTS):  # a row of dots is a word of its own
+            ahead = "".join(chr(min(get_code(text_page, index + step), 0xFFFF)) for step in range(3))
+            starts_row = word.text[-1] not in _DOTS and not ahead.strip(_DOTS)
+            parted |= starts_row or (char not in _DOTS and len(word.text) > 3 and not word.text.strip(_DOTS))
         if word and not parted:
             same_line = abs(bottom - last_bottom) + abs(bottom - top - last_height) < 0.25 * word.size
             if same_line and word.left - 0.1 <= left < word.right + 0.12 * word.size:
@@ -79,7 +87,8 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
             word = None
             continue
         quarter = round(turns) % 4
-        left, top, right, bottom = turned(box, quarter)
+        lean = (matrix.a * matrix.c + matrix.b * matrix.d) / (abs(matrix.a * matrix.d - matrix.b * matrix.c) or 1)
+        left, top, right, bottom = _upright(turned(box, quarter), lean)
         last_height, last_bottom = bottom - top, bottom
         size = abs(pdfium.FPDFText_GetFontSize(text_page, index)) * math.hypot(matrix.c, matrix.d)
         if not 0.3 * last_height <= size <= 4 * last_height:  # a Type 3 font has a scale of its own
@@ -93,14 +102,24 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
         name.value = b""
         pdfium.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
         if name.value not in fonts:
-            fonts[name.value] = (bool(_BOLD.search(name.value)), bool(_MONOSPACE.search(name.value)))
-        word.bold, word.mono = fonts[name.value]
+            fonts[name.value] = tuple(bool(kind.search(name.value)) for kind in (_BOLD, _ITALIC, _MONOSPACE))
+        word.bold, word.italic, word.mono = fonts[name.value]
+        word.italic |= lean > 0.1
         found.setdefault(quarter, []).append(word)
         parted = False
     for word in (word for group in found.values() for word in group if not word.text.isascii() or "\2" in word.text):
         word.text = _spelled(word.text)
     kept = {direction: group for direction in found if (group := without_leaders(without_tracking(found[direction])))}
     return kept, markdown.one_line(_spelled("".join(slanted)))
+
+
+def _upright(box: Box, lean: float) -> Box:
+    """A font without italics is sheared instead, which widens each letter's box until it hides the space after it."""
+    if not 0.05 < lean < 0.6:
+        return box
+    left, top, right, bottom = box
+    shear = min(lean * (bottom - top), 0.8 * (right - left))
+    return left + 0.2 * shear, top, right - 0.8 * shear, bottom
 
 
 def _spelled(text: str) -> str:
@@ -110,6 +129,8 @@ def _spelled(text: str) -> str:
 class Graphics:
     def __init__(self, page: Any) -> None:
         self.strokes: list[Box] = []  # each has no width or no height
+        self.shades: list[tuple[int, Box]] = []  # filled rectangles, with their colours
+        self.curves: list[Box] = []  # and slanted lines
         self.pictures: list[Box] = []
         self.paths = 0
         objects = (pdfium.FPDFPage_GetObject(page, at) for at in range(pdfium.FPDFPage_CountObjects(page)))
@@ -126,6 +147,7 @@ class Graphics:
                 box = _bounds([_apply(_placed(item, outer), corner, corner) for corner in (0, 1)])
                 if box[2] - box[0] > _LEAST_PICTURE and box[3] - box[1] > _LEAST_PICTURE:
                     self.pictures.append(box)
+                self._add_if_thin(box)  # some programs draw their rules as pictures
             elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < _MAX_FORM_DEPTH:
                 inner = [pdfium.FPDFFormObj_GetObject(item, at) for at in range(pdfium.FPDFFormObj_CountObjects(item))]
                 self._collect(iter(inner), _placed(item, outer), depth + 1)
@@ -133,27 +155,51 @@ class Graphics:
     def _path(self, path: Any, matrix: Matrix) -> None:
         filled, stroked = ctypes.c_int(), ctypes.c_int()
         pdfium.FPDFPath_GetDrawMode(path, filled, stroked)
-        x, y = ctypes.c_float(), ctypes.c_float()
-        outlines: list[list[tuple[float, float]]] = []
-        for at in range(pdfium.FPDFPath_CountSegments(path)):
-            segment = pdfium.FPDFPath_GetPathSegment(path, at)
-            kind = pdfium.FPDFPathSegment_GetType(segment)
-            if kind == pdfium.FPDF_SEGMENT_BEZIERTO:
-                return
-            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
-            if kind == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
-                outlines.append([])
-            outlines[-1].append(_apply(matrix, x.value, y.value))
-        for points in outlines:
-            if stroked.value:
-                pieces = [_bounds(list(pair)) for pair in zip(points, points[1:])]
-            else:  # a thin filled rectangle is a line too
-                pieces = [_bounds(points)] if filled.value else []
-            for left, bottom, right, top in pieces:
-                if top - bottom <= _THIN < right - left:
-                    self.strokes.append((left, (top + bottom) / 2, right, (top + bottom) / 2))
-                elif right - left <= _THIN < top - bottom:
-                    self.strokes.append(((left + right) / 2, bottom, (left + right) / 2, top))
+        for points, is_curved in _outlines(path, matrix):
+            box = _bounds(points)
+            if self._add_if_thin(box):
+                continue
+            edges = [_bounds(list(pair)) for pair in zip(points, points[1:])]
+            slanted = [edge for edge in edges if min(edge[2] - edge[0], edge[3] - edge[1]) > 1]
+            if slanted and (not is_curved or len(slanted) > len(edges) / 2):  # more than rounded corners
+                self.curves.append(box)
+                continue
+            for edge in edges if stroked.value else ():
+                self._add_if_thin(edge)
+            if filled.value and (colour := _fill_colour(path)) != _WHITE:
+                self.shades.append((colour, box))
+
+    def _add_if_thin(self, box: Box) -> bool:
+        left, bottom, right, top = box
+        if top - bottom <= _THIN < right - left:
+            self.strokes.append((left, (top + bottom) / 2, right, (top + bottom) / 2))
+        elif right - left <= _THIN < top - bottom:
+            self.strokes.append(((left + right) / 2, bottom, (left + right) / 2, top))
+        return min(right - left, top - bottom) <= _THIN
+
+
+def _outlines(path: Any, matrix: Matrix) -> Iterator[tuple[list[tuple[float, float]], bool]]:
+    """The points of each part of a path, and whether it has a curve."""
+    x, y = ctypes.c_float(), ctypes.c_float()
+    points: list[tuple[float, float]] = []
+    is_curved = False
+    for at in range(pdfium.FPDFPath_CountSegments(path)):
+        segment = pdfium.FPDFPath_GetPathSegment(path, at)
+        kind = pdfium.FPDFPathSegment_GetType(segment)
+        if kind == pdfium.FPDF_SEGMENT_MOVETO and points:
+            yield points, is_curved
+            points, is_curved = [], False
+        is_curved |= kind == pdfium.FPDF_SEGMENT_BEZIERTO
+        pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+        points.append(_apply(matrix, x.value, y.value))
+    if points:
+        yield points, is_curved
+
+
+def _fill_colour(path: Any) -> int:
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    pdfium.FPDFPageObj_GetFillColor(path, red, green, blue, alpha)
+    return red.value << 16 | green.value << 8 | blue.value if alpha.value else _WHITE
 
 
 def _placed(item: Any, outer: Matrix) -> Matrix:

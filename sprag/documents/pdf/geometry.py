@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, groupby
 from operator import attrgetter
 from statistics import median
-from typing import TypeVar
+from typing import TypeVar, Union
 
 BREAK = 0.8  # a gap of this many font sizes is more than a space
 BULLET = re.compile(r"[•●○◦▪■□‣⁃∙·◆◇▶►➢➤✓✔❖*–—-]|o")
@@ -13,21 +13,19 @@ LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _EAST_ASIAN = "[^\x00-\u2fff]"
 _SCRIPT_CHANGE = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
-_MAX_CELL_LINES = 8
 _LEAST_TRACKED = 4  # letters
 _MAX_TRACKING = 0.55  # font sizes
-_LEADER = re.compile(r"[.·…]{4,}")
 
 
 class Word:
-    __slots__ = ("bold", "bottom", "left", "mono", "order", "right", "size", "spaced", "text", "top")
+    __slots__ = ("bold", "bottom", "italic", "left", "mono", "order", "right", "size", "spaced", "text", "top")
 
     def __init__(self, text: str, box: Sequence[float], size: float, order: int) -> None:
         self.text = text
         self.left, self.top, self.right, self.bottom = box
         self.size = size
         self.order = order  # in which it was drawn
-        self.bold = self.mono = False
+        self.bold = self.italic = self.mono = False
         self.spaced = False  # the file has a space after it
 
 
@@ -58,6 +56,11 @@ def runs(items: Iterable[_T], continues: Callable[[list[_T], _T], object]) -> li
         else:
             found.append([item])
     return found
+
+
+def stretches(items: Iterable[_T], belongs: Callable[[_T], bool]) -> list[list[_T]]:
+    """The unbroken stretches of the items that belong."""
+    return [list(stretch) for kept, stretch in groupby(items, belongs) if kept]
 
 
 def joined(words: Sequence[Word]) -> str:
@@ -155,17 +158,20 @@ def _untracked(run: list[Word], surrounded: list[Word]) -> list[Word]:
     return words
 
 
-def without_leaders(words: list[Word]) -> list[Word]:
+def without_leaders(words: list[Word], *, in_code: bool = False) -> list[Word]:
     """Drops the rows of dots before a page number or an amount."""
+
+    def is_dots(word: Word) -> bool:
+        return (in_code or not word.mono) and not word.text.strip(".·…")
+
+    def continues(run: list[Word], word: Word) -> bool:
+        return is_dots(word) and is_dots(run[-1]) and _follows(run[-1], word)
+
     kept: list[Word] = []
-    for is_dots, group in groupby(words, key=lambda word: not word.mono and not word.text.strip(".·…")):
-        run = list(group)
-        in_a_row = is_dots and all(_follows(one, other) for one, other in zip(run, run[1:4]))
-        if not (in_a_row and sum(len(word.text) for word in run) > 4):
+    for run in runs(words, continues):
+        dots = sum(len(word.text) + 2 * word.text.count("…") for word in run) if is_dots(run[0]) else 0
+        if dots < 4 or (dots == 4 and len(run) == 1 and kept and kept[-1].text[-1].isalpha() and not kept[-1].spaced):
             kept += run
-    for word in kept:
-        if len(word.text) > 4 and not word.mono:
-            word.text = _LEADER.sub(" … ", word.text).strip()
     return kept
 
 
@@ -188,21 +194,6 @@ def _level(one: Span, other: Span) -> bool:
     return not (one.block or other.block) and overlap > 0.5 * min(one.size, other.size)
 
 
-def closed_up(row: Row) -> Row:
-    """A row in which neighbours drawn at different times are one span, as are a list's label and its text."""
-    merged = [row[0]]
-    for span in row[1:]:
-        last = merged[-1]
-        gap = (span.left - last.right) / max(last.size, span.size)
-        is_label = len(merged) == 1 and (BULLET.fullmatch(last.text) or (len(row) == 2 and LABEL.fullmatch(last.text)))
-        ends_cell = last.wraps and not is_label and gap > 0.15 and span.order > last.order and len(last.words) > 2
-        if last.text in ("$", "€", "£", "₩", "¥") or (not ends_cell and -0.3 < gap < (4 if is_label else 0.45)):
-            merged[-1] = Span(last.words + span.words)
-        else:
-            merged.append(span)
-    return merged
-
-
 def earliest_from(found: list[Row]) -> list[int]:
     """For each row, when the first thing in it or below it was drawn."""
     return list(accumulate((min(span.order for span in row) for row in reversed(found)), min))[::-1]
@@ -220,23 +211,8 @@ def drawn_together(found: list[Row]) -> list[list[Row]]:
     return groups
 
 
-def wrapped_cells(group: list[Row]) -> list[list[Span]]:
-    """The lines of each cell, if the rows are cells side by side in which text wraps."""
-    drawn = sorted((span for row in group for span in row), key=attrgetter("order"))
-    cells = runs(drawn, lambda cell, _: cell[-1].wraps)
-    in_order = all(one[0].right < other[0].left for one, other in zip(cells, cells[1:]))
-    tall = [cell for cell in cells if len(cell) > 1]
-    # A column of names or figures is drawn the same way, but no line of it carries on a sentence.
-    seams = [_carries_on(above, line) for cell in tall for above, line in zip(cell, cell[1:])]
-    is_long = any(len(cell[0].words) > 6 for cell in tall)  # narrow cells beside it may break anywhere
-    flows = sum(seams) > len(seams) / 2 or (is_long and any(seams) and len(group) < 4)
-    figures = any(sum(not any(map(str.isalpha, line.text)) for line in cell) > 1 for cell in tall)
-    return cells if len(cells) > 1 and in_order and flows and not figures and len(group) <= _MAX_CELL_LINES else []
-
-
-def _carries_on(above: Span, line: Span) -> bool:
-    in_sentence = len(above.words) > 3 and above.text[-1] not in ".!?" and any(map(str.isalpha, line.text))
-    return in_sentence or (len(above.words) > 1 and line.text[0].islower())
+def middle(text: Union[Word, Span]) -> float:
+    return (text.top + text.bottom) / 2
 
 
 def whole(row: Row) -> Span:

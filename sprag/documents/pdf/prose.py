@@ -14,6 +14,10 @@ from sprag.documents.pdf.geometry import Span, Word
 _HEADING_SIZE = 1.15
 _HEADING_CHARS = 140
 _BOLD_HEADING_CHARS = 80
+_ITALIC_HEADING_WORDS = 8
+_ITALIC_TITLE = re.compile(
+    r"(?:[\d.]+ |\w[.)] )?[A-Z가-힣][^=@:;\"“]{2,}[\w)?]"
+)  # not a formula, an address or a quotation
 _UNSPACED = re.compile("[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]{2}")
 _HANGUL = re.compile("[가-힣]{2}")
 _COMPOUND_STARTS = ("well", "self", "non", "user", "cross", "high", "low", "long", "short", "real", "open", "full")
@@ -27,11 +31,12 @@ class Typography:
         sizes: Counter[int] = Counter()
         self._vocabulary: set[str] = set()
         broken = []
-        bold = ends = spaced_ends = 0
+        bold = italic = ends = spaced_ends = 0
         before = None
         for word in words:
             sizes[round(word.size)] += len(word.text)
             bold += len(word.text) * word.bold
+            italic += len(word.text) * word.italic
             if before and before.text.endswith(SOFT_HYPHEN):
                 broken.append(_bare(before.text[:-1] + word.text))
             else:
@@ -45,6 +50,7 @@ class Typography:
         self.body_size = max(common) if common else max(sizes, key=sizes.__getitem__, default=10)
         self._heading_sizes = sorted((size for size in sizes if size >= self.body_size * _HEADING_SIZE), reverse=True)
         self._bold_stands_out = bold < sum(sizes.values()) / 2
+        self._italics_stand_out = italic < sum(sizes.values()) / 4
         self._hyphenates = any(word in self._vocabulary for word in broken)
         # Korean breaks a line anywhere. Only a file that keeps its spaces at line ends shows which breaks are spaces.
         self._keeps_spaces = spaced_ends > 0.25 * ends
@@ -92,7 +98,7 @@ class Typography:
         indents: list[float] = []
         for is_code, run in groupby(lines, key=is_monospace):
             if is_code:
-                yield _code(list(run))
+                yield laid_out(list(run))
                 continue
             for group in geometry.runs(run, lambda group, line: not _starts_paragraph(group, line, right, leading)):
                 first = group[0]
@@ -123,9 +129,13 @@ class Typography:
             return 0
         if size in self._heading_sizes and not (length > _BOLD_HEADING_CHARS / 2 and group[-1].text.endswith(".")):
             return min(self._heading_sizes.index(size) + 1, 3)
-        is_bold = self._bold_stands_out and size >= self.body_size and all(word.bold for word in words)
-        if is_bold and len(group) == 1 and length <= _BOLD_HEADING_CHARS and group[0].text[-1] not in ".,":
+        if size < self.body_size or len(group) > 1 or length > _BOLD_HEADING_CHARS or group[0].text[-1] in ".,":
+            return 0
+        if self._bold_stands_out and all(word.bold for word in words):
             return min(len(self._heading_sizes) + 1, 4)
+        is_title = _ITALIC_TITLE.fullmatch(group[0].text) and len(words) <= _ITALIC_HEADING_WORDS
+        if self._italics_stand_out and is_title and all(word.italic for word in words):
+            return min(len(self._heading_sizes) + 2, 5)
         return 0
 
 
@@ -152,13 +162,14 @@ def _starts_paragraph(group: list[Span], line: Span, right: float, leading: floa
     in_list = _opens_with_marker(group[0])
     ended = above.text[-1] in '.:;!?"”)' or not _wrapped(above, line, right)
     bold = [all(word.bold for word in span.words) for span in (above, line)]
+    is_italic_title = len(group) == 1 and all(word.italic for word in above.words) and not line.words[-1].italic
     return (
         bool(above.block or line.block)
         or geometry.gap_between([above], [line]) > leading + 0.35
         or not any(abs(x.size - y.size) < 0.12 * y.size for x in _sized(above) for y in _sized(line))
         or (is_item and (is_symbol or ended or in_list))
         or (ended and in_list and len(group[0].words) > 1 and line.left < group[0].words[1].left - line.size / 2)
-        or (ended and bold[0] != bold[1])
+        or (ended and (bold[0] != bold[1] or is_italic_title))
         or (ended and not in_list and 0.7 < (line.left - above.left) / line.size < 4 and len(group) > 1)
     )
 
@@ -172,15 +183,15 @@ def _sized(line: Span) -> list[Word]:
     return [max(line.words, key=lambda word: len(word.text)), max(line.words, key=lambda word: word.size)]
 
 
-def _code(lines: list[Span]) -> str:
-    """Fixed-width text keeps its columns."""
+def laid_out(lines: list[Span]) -> str:
+    """Text in its places on the page, as code."""
     margin = min(line.left for line in lines)
     pitch = max(1.0, median((word.right - word.left) / len(word.text) for line in lines for word in line.words))
     texts = []
     for line in lines:
         text, reach = "", margin
         for word in line.words:
-            if word.left - reach > 0.4 * pitch:
+            if word.left - reach > 0.3 * pitch:
                 text = (text + " ").ljust(min(round((word.left - margin) / pitch), 200))
             text, reach = text + word.text.replace(SOFT_HYPHEN, "-"), word.right
         texts.append(text)

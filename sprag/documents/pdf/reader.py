@@ -3,15 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 import pypdfium2
 
 from sprag.documents import markdown, tables
-from sprag.documents.pdf import aligned_tables, columns, content, geometry, prose, ruled_tables
+from sprag.documents.pdf import columns, content, geometry, prose
 from sprag.documents.pdf.annotations import Annotations
 from sprag.documents.pdf.geometry import Row, Word
+from sprag.documents.pdf.tables import aligned, charts, ruled, ruling
 from sprag.documents.reading_order import Box
 from sprag.documents.result import Document, Refusal
 
@@ -93,7 +93,7 @@ class _Page:
         self.box = content.turned(box, self.quarter)
         self.pictures = len(graphics.pictures)
         self._has_figure = share > _FIGURE_SHARE and not self.is_scan
-        self._strokes = graphics.strokes
+        self._graphics = graphics
         self._place(annotations.values)
         fields = ["Form fields:", *dict.fromkeys(annotations.fields)] if annotations.fields else []
         self.notes = ["\n".join(lines) for lines in (fields, annotations.comments) if lines]
@@ -124,18 +124,38 @@ class _Page:
                     yield from inward[:count]
                     break
 
+    def _ruling(self, quarter: int) -> tuple[ruling.Ruling, list[ruling.Stroke]]:
+        """The page's lines and the edges of its shading, as text that runs in one direction sees them."""
+        words = self.words[quarter]
+        strokes = [content.turned(box, quarter) for box in self._graphics.strokes]
+        curves = [content.turned(box, quarter) for box in self._graphics.curves]
+        shades = [(colour, content.turned(box, quarter)) for colour, box in self._graphics.shades]
+        return ruling.of(strokes, words, charts.find(words, strokes, shades, curves)), ruling.shade_edges(shades)
+
+    def _sideways(self) -> dict[Word, list[Word]]:
+        """For each line that stands on its side, as narrow columns' headings do, an upright stand-in at its middle."""
+        found = {}
+        for quarter in self.words.keys() & {(self.quarter + 1) % 4, (self.quarter + 3) % 4}:
+            for span in geometry.spans(self.words[quarter]):
+                flipped = (span.left, -span.bottom, span.right, -span.top)
+                left, top, right, bottom = content.turned(flipped, (self.quarter - quarter) % 4)
+                y = (top + bottom) / 2
+                stand_in = Word(span.text, (left, y - span.size / 2, right, y + span.size / 2), span.size, span.order)
+                stand_in.spaced = True
+                found[stand_in] = span.words
+        return found
+
     def blocks(self, typography: prose.Typography) -> Iterator[str]:
+        sideways = self._sideways()
         for quarter in sorted(self.words, key=lambda quarter: quarter != self.quarter):
-            strokes = [content.turned(stroke, quarter) for stroke in self._strokes]
-            words, found = ruled_tables.extract(self.words[quarter], strokes, typography.join)
+            lines, shading = self._ruling(quarter)
+            loose = list(sideways) if quarter == self.quarter else []
+            words, found = ruled.extract(self.words[quarter], loose, lines, shading, typography.join)
+            if quarter == self.quarter:
+                taken = {word for stand_in in sideways.keys() - set(loose) for word in sideways[stand_in]}
+                self.words = {at: [word for word in own if word not in taken] for at, own in self.words.items()}
             for region in columns.regions(geometry.spans(words) + found):
-                lines = []
-                for is_code, rows in groupby(region, key=lambda row: all(map(prose.is_monospace, row))):
-                    if is_code:
-                        lines += list(map(geometry.whole, rows))
-                    else:
-                        lines += aligned_tables.split(list(map(geometry.closed_up, rows)), typography.join)
-                yield from typography.blocks(lines)
+                yield from typography.blocks(list(aligned.split(region, lines, typography.join)))
         if self._has_figure:
             yield markdown.PICTURE
         yield from self.notes

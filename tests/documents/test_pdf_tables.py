@@ -1,0 +1,149 @@
+"""Generated tables in many layouts, one example of each hard kind, and what must not become a table."""
+
+import random
+
+import pytest
+
+from sprag.documents.pdf.tables.grid import DOUBTFUL
+from tests.documents import layouts
+from tests.documents.builders import convert, lines, pdf, rule, table_rows, text
+
+
+@pytest.fixture
+def markdown(tmp_path):
+    return lambda page: convert(tmp_path, pdf(page))[1]
+
+
+def cells(rows, xs, y=100, step=14, **options):
+    placed = ((x, y + at * step, words) for at, row in enumerate(rows) for x, words in zip(xs, row) if words)
+    return "".join(text(*cell, **options) for cell in placed)
+
+
+def grid(xs, ys):
+    return "".join([*(rule(xs[0], y, xs[-1], y) for y in ys), *(rule(x, ys[0], x, ys[-1]) for x in xs)])
+
+
+@pytest.mark.parametrize("style", layouts.STYLES)
+@pytest.mark.parametrize("seed", range(20))
+def test_a_generated_table_comes_back_cell_for_cell(markdown, seed, style):
+    drawn, page = layouts.page(seed, style)
+    result = markdown(page)
+    assert result.count("\n|-|") == 1
+    assert table_rows(result)[drawn.header_rows :] == layouts.body(drawn)
+
+
+def test_sub_columns_in_one_ruled_cell(markdown):
+    rows = [["Age", "Male", "Female"], ["1-2", "2,586", "2,568"], ["3-5", "3,867", "3,576"], ["6-11", "78", "740"]]
+    assert table_rows(markdown(grid((50, 110, 220), range(90, 147, 14)) + cells(rows, (55, 115, 160)))) == rows
+
+
+def test_a_remark_beside_or_under_a_figure_stays_in_its_ruled_cell(markdown):
+    rows = [["Site", "Cases"], *([name, "12"] for name in "ABC")]
+    page = grid((50, 110, 220), range(88, 201, 28)) + cells(rows, (55, 115), step=28)
+    page += lines(134, 128, ["(4%)"] * 3, step=28) + text(115, 139, "(0.3)")
+    assert table_rows(markdown(page))[1:] == [["A", "12 (4%) (0.3)"], ["B", "12 (4%)"], ["C", "12 (4%)"]]
+
+
+def test_rows_of_text_in_one_ruled_cell(markdown):
+    rows = [["Major", "Ten tons a year"], ["", "or more"], ["", ""], ["Area", "Less than that"]]
+    page = grid((50, 110, 220), (70, 88, 150)) + cells([["Source", "Meaning"]], (55, 115), y=82)
+    found = table_rows(markdown(page + cells(rows, (55, 115), step=12)))
+    assert found[1:] == [["Major", "Ten tons a year or more"], ["Area", "Less than that"]]
+
+
+def test_a_spanning_cell_is_said_once(markdown):
+    page = (
+        grid((50, 110, 170, 230), (90, 104, 118)) + grid((50, 230), (118, 132)) + grid((50, 110, 170, 230), (132, 146))
+    )
+    rows = [["Name", "May", "June"], ["Ann", "1", "2"], ["Staff who joined in the spring"], ["Bo", "3", "4"]]
+    assert table_rows(markdown(page + cells(rows, (55, 115, 175))))[2] == ["Staff who joined in the spring", "", ""]
+
+
+def test_a_label_in_the_middle_of_a_tall_ruled_cell_heads_its_rows(markdown):
+    page = grid((50, 110, 170, 230), (90, 104, 146)) + rule(110, 118, 230, 118) + rule(110, 132, 230, 132)
+    rows = [["Area", "Kind", "Sum"], ["", "Rail", "1"], ["North", "Road", "2"], ["", "Air", "3"]]
+    assert [row[0] for row in table_rows(markdown(page + cells(rows, (55, 115, 175))))] == ["Area", "North", "↑", "↑"]
+
+
+def test_headings_on_their_side_head_their_columns(markdown):
+    page = grid((50, 110, 140, 170), (50, 104, 118, 132)) + cells(
+        [["Ann", "1", "2"], ["Bo", "3", "4"]], (55, 120, 150), y=114
+    )
+    page += "".join(
+        f"BT /F 10 Tf 0 1 -1 0 {x} 692 Tm ({name}) Tj ET\n" for x, name in ((128, "Spring"), (158, "Autumn"))
+    )
+    assert markdown(page) == "| | Spring | Autumn |\n|-|-|-|\n| Ann | 1 | 2 |\n| Bo | 3 | 4 |\n"
+
+
+def test_a_typewritten_table_with_dashes_and_leaders(markdown):
+    typed = [
+        "Share      Low   High",
+        "-" * 21,
+        "0.99.....1,360  1,440",
+        "0.95.....  272    288",
+        "0.90.....   36     44",
+    ]
+    expected = [["Share", "Low", "High"], ["0.99", "1,360", "1,440"], ["0.95", "272", "288"], ["0.90", "36", "44"]]
+    assert table_rows(markdown(lines(60, 100, typed, font="M"))) == expected
+
+
+def test_a_table_in_one_of_two_columns_leaves_the_other_alone(markdown):
+    rows = [["Area", "2004", "2006"], ["North", "4.3", "4.7"], ["South", "9.8", "7.1"]]
+    beside = layouts.wrapped(layouts.phrase(random.Random(1), 60), 220, 10)
+    page = (
+        "".join(rule(55, y, 280, y) for y in (89, 104, 133))
+        + cells(rows, (60, 160, 230))
+        + lines(60, 156, beside[:3], 14)
+    )
+    page += lines(310, 72, beside, 14)
+    result = markdown(page)
+    assert table_rows(result) == rows and " ".join(beside) in " ".join(result.split())
+
+
+def test_two_tables_with_the_same_rules_stay_apart(markdown):
+    rows = [["Area", "Low", "High"], ["North", "4.3", "4.7"], ["South", "9.8", "7.1"]]
+    page = "".join(rule(55, top + y, 280, top + y) for top in (100, 175) for y in (-11, 4, 33))
+    page += cells(rows, (60, 160, 230)) + text(60, 158, "Women only") + cells(rows, (60, 160, 230), y=175)
+    assert [table_rows(part) for part in markdown(page).split("Women only")] == [rows, rows]
+
+
+def test_figures_that_keep_to_no_columns_stay_as_they_were_laid_out(markdown):
+    choose = random.Random(3)
+    places = (
+        (100 + 14 * row, 120 + 45 * column + choose.randrange(-6, 6) + 15 * (row % 3))
+        for row in range(9)
+        for column in range(5)
+    )
+    page = lines(60, 100, ["Site"] * 9, 14) + "".join(text(x, y, f"{x + y}.25") for y, x in places)
+    result = markdown(page)
+    assert result.startswith(f"{DOUBTFUL}\n\n```\nSite  ") and "|" not in result
+
+
+@pytest.mark.parametrize("has_axis", [False, True])
+def test_a_chart_is_no_table(markdown, has_axis):
+    page = grid((80, 380), range(100, 261, 40)) + lines(60, 104, ["80", "60", "40", "20", "0"] * has_axis, 40)
+    for at, (low, high) in enumerate([(30, 21), (12, 40), (25, 25), (41, 30)]):
+        x = 100 + 70 * at
+        page += f"0.7 g {x} 532 40 {2 * low} re B 0.9 g {x} {532 + 2 * low} 40 {2 * high} re B 0 g\n"
+        page += text(x + 9, 264 - low, str(low)) + text(x + 9, 264 - 2 * low - high, str(high))
+        page += text(x, 274, str(2001 + at))
+    assert "|" not in markdown(page)
+
+
+@pytest.mark.parametrize("marks", [["•"] * 3, ["1.", "2.", "3."], ["11", "12", "13"], ["3.1", "3.2", "3.3"]])
+def test_a_list_with_hanging_marks_is_no_table(markdown, marks):
+    assert "|" not in markdown(cells([[mark, "Dry the samples before they are sent"] for mark in marks], (60, 90)))
+
+
+def test_columns_of_prose_between_a_pages_rules_are_no_table(markdown):
+    choose = random.Random(2)
+    page = rule(55, 80, 560, 80) + rule(55, 300, 560, 300) + text(60, 74, "Annual report") + text(540, 74, "12")
+    page += "".join(lines(x, 100, layouts.wrapped(layouts.phrase(choose, 90), 230, 10)) for x in (60, 320))
+    assert "|" not in markdown(page)
+
+
+def test_boxes_joined_by_lines_are_no_table(markdown):
+    page = grid((200, 280), (80, 100)) + text(205, 94, "Board") + rule(240, 100, 240, 120) + rule(120, 120, 360, 120)
+    for x, y, name in ((80, 140, "Sales"), (320, 170, "Stores")):
+        page += rule(x + 40, 120, x + 40, y) + grid((x, x + 80), (y, y + 20)) + text(x + 5, y + 14, name)
+    assert "|" not in markdown(page)
