@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from sprag import text
 from sprag.errors import SpragError, UsageError
-from sprag.host import project, settings
+from sprag.host import git, project, settings
 from sprag.messages import t
 from sprag.terminal import periods
 from sprag.terminal.context import Context
@@ -16,6 +16,7 @@ from sprag.terminal.parser import add_json, add_scope
 from sprag.tune import changes, listing, state, survey
 from sprag.tune.kinds import KINDS
 
+_LISTED_UNLESS_IGNORED = ("ls-files", "--cached", "--others", "--exclude-standard", "--")
 Side = Literal["value", "previous"]
 
 
@@ -63,6 +64,8 @@ def apply(args: Namespace, context: Context) -> None:
     lines += _changed(lever, "previous", "value")
     lines.append(t("tune.begins_with_session" if lever["path"] else "tune.begins_now", id=args.id))
     lines += listing.overridden(lever, path, context)
+    if scope and lever["written"] and git.ask(context.project, *_LISTED_UNLESS_IGNORED, path):
+        lines.append(t("tune.not_ignored", path=text.path(path)))
     _report(args, context, "applied", [(lever, lines)])
 
 

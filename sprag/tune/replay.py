@@ -89,7 +89,7 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int, outco
         else:
             restart = _restart(thread, turn, plan, ttl or turn.ttl, turn.before - gone, guess, outcome)
             if restart is not None:
-                gone = turn.before - floor
+                gone = max(gone, turn.before - floor)  # no more is read again than was there
                 saved += _saved_by_restart(turn, ttl, start, guess) - restart
             elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
                 saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)

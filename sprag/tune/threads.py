@@ -94,7 +94,7 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
 def _add_turns(
     thread: Thread, rows: list[sqlite3.Row], prices: Prices, pause: float, compactions: list[float], typed: set[str]
 ) -> None:
-    ttl, before = "", None
+    ttl, before, last_time, size = "", None, 0.0, 0
     for row in rows:
         _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h, _ = row
         rates = prices.rates(model, time, context, modifiers) or _UNPRICED
@@ -103,16 +103,15 @@ def _add_turns(
         if before is None:
             turn = Turn(context, rates, False, ttl, pause, read, 0, context - read, missed=True, changed=True)
         else:
-            pause, size = time - before["time"], before["context"]
-            turn = Turn(context, rates, True, ttl, pause, read, size)
-            if pause > _SHORT_PAUSE or read < _FULL_READ * size or compactions or context < size:
+            turn = Turn(context, rates, True, ttl, time - last_time, read, size)
+            if turn.pause > _SHORT_PAUSE or read < _FULL_READ * size:
                 turn = _after(before, row, turn, compactions, episode != before["episode"] and episode in typed)
         thread.turns.append(turn)
         if written:
             thread.written[written] += write_5m + write_1h
             thread.hour_premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
-        ttl, before = written or ttl, row
-    thread.peak, thread.ended = max(turn.context for turn in thread.turns), rows[-1]["time"]
+        ttl, before, last_time, size = written or ttl, row, time, context
+    thread.peak, thread.ended = max(turn.context for turn in thread.turns), last_time
 
 
 def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[float], typed: bool) -> Turn:

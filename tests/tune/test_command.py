@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -117,9 +118,11 @@ def test_apply_shows_the_change_and_undo_restores_the_bytes(costly, snapshot):
 
 def test_a_project_gets_the_local_file_and_keeps_nothing_after(costly):
     (costly.project / "src").mkdir()
+    subprocess.run(["git", "init", "-q"], cwd=costly.project, check=True)
     id = lever(costly, "window")["id"]
     (applied,) = costly.json("tune", "apply", id, "--project", cwd=costly.project / "src")["applied"]
     assert applied["path"] == str(costly.project / ".claude" / "settings.local.json")
+    assert "keep it out of your commits" in applied["messages"][-1]
     costly.run("tune", "undo", id)
     assert list((costly.project / ".claude").iterdir()) == []
 

@@ -61,6 +61,7 @@ MESSAGES = {
     "`{sprag} tune undo {id}` takes it back.",
     "begins_now": "No settings file changes: Sprag's hooks do this from now on, in the terminal only. "
     "`{sprag} tune undo {id}` ends it.",
+    "not_ignored": "git does not ignore {path}. It is for you alone, so keep it out of your commits.",
     "undo_which": "name one lever, as in `{sprag} tune undo T1`, or give --all. Nothing was changed.",
     "not_applied": "{id} is not applied there. Nothing was changed.",
     "none_applied": "No lever is applied.",

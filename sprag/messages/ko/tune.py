@@ -54,6 +54,7 @@ MESSAGES = {
     "되돌리려면 `{sprag} tune undo {id}`",
     "begins_now": "설정 파일은 바뀌지 않습니다. 지금부터 터미널에서만 Sprag의 훅이 처리합니다. "
     "끄려면 `{sprag} tune undo {id}`",
+    "not_ignored": "git이 {path} 파일을 무시하지 않습니다. 개인 설정이므로 커밋에 넣지 마세요.",
     "undo_which": "`{sprag} tune undo T1`처럼 번호 하나를 쓰거나 --all을 붙이세요. 바뀐 것은 없습니다.",
     "not_applied": "{id}은(는) 그 범위에 적용되어 있지 않습니다. 바뀐 것은 없습니다.",
     "none_applied": "적용된 설정이 없습니다.",
