@@ -30,6 +30,11 @@ _ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no
 _SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
 _SELF_EVIDENT_WORDS = 5  # such a diagnosis is the same whichever script, task or program relays it
 _MANIFESTS = (".toml", ".json", ".mod", ".sum", ".lock", ".yml", ".yaml")  # Cargo.toml speaks of cargo
+# Wrappers that release 0.1.0 took for the program, and so named in the signatures of users' rules.
+_ONCE_PROGRAMS = (
+    "volta fnm nvm direnv pixi hatch dotenvx env-cmd flock taskset chrt strace parallel retry noglob busybox chronic "
+    "unbuffer arch proxychains torsocks rtk infisical chamber bws"
+).split()
 _CLIENTS = ("gh", "kubectl", "docker", "terraform", "tofu", "helm", "go", "cargo", "npm", "systemctl")
 
 
@@ -182,7 +187,7 @@ def _familiar(command: Command, lines: list[str], cause: causes.Cause, phrase: s
     else:
         subject = diagnostics.subject(cause, phrase, line, lines)
     if cause.name in ("bad-usage", "no-credentials", "no-terminal"):
-        subject = f"{programs.tool_of(command)[0]} {subject}"
+        subject = f"{_signer(command)} {subject}"
     if cause.name == "no-credentials" and phrase in ("e401", "e403", "eneedauth"):
         line = next((each for each in lines[lines.index(line) + 1 :] if "code" not in each), line)  # past `code E401`
     in_source = _is_located(line) and holds(line.lower(), ("error ts", "error cs", "error[e"))
@@ -214,8 +219,14 @@ def _unfamiliar(command: Command, line: str, lowered: str) -> Failure:
     return Failure(MISTAKE, _signature(command, line), line, local=holds(line.lower(), _PROJECT_BOUND))
 
 
+def _signer(command: Command) -> str:
+    """The program that a signature names."""
+    fronts = (wrapper.partition(" ")[0] for wrapper in command.wrappers)
+    return next((name for name in fronts if name in _ONCE_PROGRAMS), programs.tool_of(command)[0])
+
+
 def _signature(command: Command, line: str) -> str:
-    program = programs.tool_of(command)[0]
+    program = _signer(command)
     said = diagnostics.innermost(line.removeprefix(f"{program}: "))
     if not holds(line.lower(), (*_PROJECT_BOUND, *vocabulary.ABSENT)):  # or the names say what is missing
         said = diagnostics.without_particulars(said, command.arguments)

@@ -31,7 +31,7 @@ def sounds_wrong(output: str) -> bool:
 
 def _is_quoted(line: str) -> bool:
     """Text that was only printed: code, a file's name, or a search's `file:12:` match."""
-    if line.startswith(_QUOTING) or " " not in line:
+    if line.startswith(_QUOTING) or (len(line.split(maxsplit=1)) < 2 and ":" not in line):
         return True
     name, _, rest = line.partition(":")
     number, _, text = rest.partition(":")

@@ -33,3 +33,8 @@ def test_one_cause_has_one_signature_in_every_shell():
     assert {failures.classify("Bash", "rg x", f"Exit code 127\n{each}").signature for each in wordings} == {
         "no-program rg"
     }
+
+
+def test_a_signature_of_release_0_1_0_stays_when_its_program_is_seen_to_be_a_wrapper():
+    failure = failures.classify("Bash", "rtk bun test", "Exit code 2\nerror: unrecognized subcommand 'bun'")
+    assert failure.signature == "rtk unrecognized subcommand 'bun'"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from sprag import faults
 from sprag.calls import failures
 from sprag.ratchet.repeats.lessons import folders, formatting, gates, general, paths, policy, refusals, troubles, usage
 
@@ -10,16 +11,23 @@ if TYPE_CHECKING:
     from sprag.ratchet.repeats.lessons.case import Case, Lesson
 
 # The first that knows the failure wins, so the specific stand before the general.
-_KINDS = (troubles, usage, formatting, gates, folders, paths, refusals, general)
+_KINDS = (usage, formatting, gates, folders, paths, refusals, general)
 
 
 def recognise(case: Case) -> Lesson | None:
-    if case.failure.kind in (failures.REJECTED, failures.CANCELLED):
-        return None
-    if policy.is_refusal(case):
+    with faults.Contained("ratchet lesson"):  # one strange error must not hide every candidate
+        return _recognise(case)
+    return None
+
+
+def _recognise(case: Case) -> Lesson | None:
+    failure = case.failure
+    if failure.kind not in (failures.REJECTED, failures.CANCELLED) and policy.is_refusal(case):
         return policy.recognise(case)
-    if lesson := policy.in_sandbox(case):
+    if failure.kind in failures.NEVER_RAN:
+        return None
+    if lesson := policy.in_sandbox(case) or troubles.recognise(case):
         return lesson
-    if case.failure.kind in (failures.DENIED, failures.TRANSIENT) or "timeouterror" in case.failure.line.lower():
+    if failure.kind == failures.TRANSIENT or "timeouterror" in failure.line.lower():
         return None
     return next(filter(None, (kind.recognise(case) for kind in _KINDS)), None)

@@ -13,6 +13,7 @@ from sprag.ratchet.repeats.quotes import span
 from sprag.ratchet.rules import triggers
 
 _SELF_EVIDENT_WORDS = 5
+_OF_PYTHON = ("env/", "activate", "uv ", "poetry ", "pipenv ", "pdm ", "conda ")
 _SYNONYMS = {("git push", "-u"): "--set-upstream", ("git push", "--set-upstream"): "-u"}
 _OF_MACHINE = (
     *(
@@ -75,13 +76,25 @@ def _links(failure: failures.Failure, fix: Fix) -> list[str]:
     links = []
     if fix.remedy and failure.kind == failures.MISTAKE and failure.cause in ("", "no-access") and not fix.steps:
         links.append(f"{ANY_NAME}{diagnostics.outline(failure.signature)} {fix.remedy}")
-    if failure.cause in ("no-program", "no-module") and fix.steps:  # one set-up step brings them all
+    if environment := _environment(failure, fix):
+        links.append(f"environment {'python' if holds(environment, _OF_PYTHON) else environment}")
+    elif failure.cause in ("no-program", "no-module") and fix.steps:  # one set-up step brings them all
         links.append(f"set-up {programs.shape(fix.steps[-1].command)}")
     if failure.cause == "no-task" and fix.command:
         links.append(f"no-task {fixes.doer(fix.command)}")
     if fix.change and failure.command and failure.cause in causes.NAMING:
         links.append(f"{programs.tool_of(failure.command)[0]} {failure.cause} {fix.change}")
     return links
+
+
+def _environment(failure: failures.Failure, fix: Fix) -> str:
+    """What the command that worked ran through, if that is the project's own environment: `uv run`, `.venv/bin/`."""
+    if not fix.command or failure.cause not in ("no-program", "no-module", "not-prepared", "toolchain"):
+        return ""
+    activations = [" ".join(step.command.words) for step in fix.steps if step.command.words[-1].endswith("activate")]
+    folder = fix.command.words[0].rpartition("/")[0]
+    runners = [each for each in fix.command.wrappers if " " in each and each in fix.added]
+    return next(iter([*runners, *activations]), f"{folder}/" if holds(folder, ("env/bin", "env/Scripts")) else "")
 
 
 def word(lessons: list[Lesson]) -> Wording:
@@ -102,6 +115,11 @@ def word(lessons: list[Lesson]) -> Wording:
         of_machine = not (fix and _is_of_project(fix, failure.command))
         if not remedy and not cases[0].times_run_since(missing):  # or it has been installed
             remedy = "do not call it; use what is installed, or ask the user"
+    names = commonest((_name(each, one_script=False) for each in cases), most=3)
+    if fix and len(names) > 1 and (environment := _environment(failure, fix)):
+        problem = f"{quotes.listed(names, 'and')} fail outside the project's environment"
+        how = "after" if environment.endswith("activate") else "from" if environment.endswith("/") else "through"
+        remedy = f"run them {how} {span(environment)}"
     on = commonest((_trigger(each, one_script) for each in cases), most=4)
     unless = dict.fromkeys(glob for each, cure in cured for glob in _exceptions(each, cure, on))
     return Wording(what, problem, remedy, on, list(unless), of_machine, fix.typed if fix else "")

@@ -44,7 +44,7 @@ def recognise(case: Case) -> Lesson | None:
     else:
         subject = case.place.relative(case.target) if case.tool in (*tools.EDITING, *tools.LOOKING) else ""
         key = f"{'Edit' if case.tool in tools.EDITING else case.tool} {subject.partition('/')[0]}"
-    return Lesson(case, _word_unexplained, f"refused {key}", 2, False, subject, "", case.lines[0], command)
+    return Lesson(case, _word_unexplained, f"refused {key}", 2, False, subject, "", "".join(case.lines[:1]), command)
 
 
 def in_sandbox(case: Case) -> Lesson | None:

@@ -17,7 +17,7 @@ _SLIP = 4  # sessions: the host's own schema errors are slips that the next call
 
 
 def recognise(case: Case) -> Lesson | None:
-    if case.tool in tools.EDITING or not case.lines:
+    if not case.lines or (case.tool in tools.EDITING and PATTERNS.found("mechanics", case.error)):
         return None
     line = case.lines[0]
     if case.failure.cause == "no-helper" or "no such tool available" in case.lowered:
@@ -29,7 +29,12 @@ def recognise(case: Case) -> Lesson | None:
         key = f"argument {case.tool} {field} {diagnostics.essence(said.partition(', received')[0])}"
         needs = 2 if case.tool.startswith("mcp__") or "toolsearch" in case.lowered else _SLIP
         return Lesson(case, _word_argument, key, needs, False, field, said, f"{field}: {said}")
-    if case.tool in (*tools.SHELL, *tools.LOOKING) or "inputvalidationerror" in case.lowered:
+    if "inputvalidationerror" in case.lowered:
+        return None
+    is_everyday = case.tool in (*tools.SHELL, *tools.LOOKING, *tools.EDITING)
+    if is_everyday and (
+        case.failure.kind != failures.MECHANICS or PATTERNS.found("mechanics", line) or not _advice(case)
+    ):
         return None
     if case.tool.startswith("mcp__"):
         if case.failure.kind != failures.MISTAKE or case.failure.cause not in ("", "bad-usage"):

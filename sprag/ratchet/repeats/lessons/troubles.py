@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from sprag import datafile
-from sprag.calls import kinds, programs
+from sprag.calls import kinds, programs, vocabulary
+from sprag.calls.parse import Command
 from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed
 from sprag.ratchet.repeats.lessons.words import TROUBLES, found_in
 from sprag.ratchet.repeats.quotes import span
@@ -39,15 +40,22 @@ def _applies(trouble: datafile.Section, case: Case) -> bool:
 
 
 def _lesson(name: str, trouble: datafile.Section, case: Case, line: str) -> Lesson:
-    traits, command = trouble.words("traits"), case.failure.command
-    signer = (each for each in case.commands if line.startswith(f"{each.program}:"))
-    command = next(signer, command)
-    if inline := [each for each in case.commands if programs.inline_script(each) and each.program != "grep"]:
-        command = command if command in inline or "script" not in traits else inline[0]
+    traits, command = trouble.words("traits"), _command_at_fault(case, line)
     what = programs.shape(command) if command else case.tool
-    needs = 3 if "guess" in traits and not case.fix else 2
-    key = f"{name} {command.program if command else what}" if "by-program" in traits else name
+    needs = 3 if "habit" in traits or ("guess" in traits and not case.fix) else 2
+    key = f"{name} {what}" if "by-program" in traits else name
     return Lesson(case, _word, key, needs, "machine" not in traits, name, what, line, command)
+
+
+def _command_at_fault(case: Case, line: str) -> Command | None:
+    failed = case.failure.command
+    signers = [each for each in case.commands if line.startswith(f"{each.program}:")]
+    scripts = [
+        each for each in case.commands if each.program in vocabulary.INTERPRETERS and programs.inline_script(each)
+    ]
+    acting = [each for each in case.commands if kinds.of_program(each) not in (kinds.LOOKUP, kinds.NEUTRAL)]
+    is_filter = failed and failed.program in vocabulary.LOOKUPS
+    return next(iter([*signers, *scripts, *(acting[-1:] if is_filter else ())]), failed)
 
 
 def _word(lessons: list[Lesson]) -> Wording:

@@ -97,7 +97,7 @@ def _as_given(word: str, command: Command, sort: str) -> str:
             return word
         if name.startswith("-") and word in (name.lstrip("-"), name[1:]):
             return name
-        if len(word) == 2 and word[0] == "-" == name[0] and name[1:2] != "-" and word[1] in name:
+        if len(word) == 2 and word[0] == "-" == name[:1] and name[1:2] != "-" and word[1] in name:
             return name if name.startswith(word) and command.program == "find" else word
     return ""
 

@@ -5,8 +5,10 @@ import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from sprag.ratchet.repeats import lessons, queries
+from sprag.ratchet.repeats import lessons, queries, quotes
 from sprag.ratchet.repeats.lessons import words
 from sprag.ratchet.repeats.lessons.case import Case
 from tests.support.sandbox import NOW
@@ -68,3 +70,15 @@ def test_another_wording_has_its_cause_and_leaves_the_signature_of_older_rules(s
     case = case_of(section["example"])
     assert case.failure.cause == section["cause"]
     assert not case.signature.startswith(section["cause"])
+
+
+CALLS = [line[2:] for scene in SCENES for line in scene.split("\n") if line.startswith("$ ")]
+ERRORS = [line[2:].replace("⏎", "\n") for scene in SCENES for line in scene.split("\n") if line.startswith(("!", "~"))]
+
+
+@given(st.sampled_from(CALLS), st.sampled_from(ERRORS), st.sampled_from(CALLS), st.integers(0, 200))
+def test_any_error_of_any_command_is_worded_without_a_fault_or_a_home_path(command, error, following, length):
+    case = Case(queries.FailedCall("Bash", command, f"Exit code 1\n{error[:length]}", start="/home/kim/shop"))
+    case.following = [queries.NextCall("Bash", following, "", "", "", 1, True, False)]
+    if lesson := lessons.recognise(case):
+        assert "kim" not in quotes.impersonal(lesson.word([lesson]).remedy)
