@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -31,7 +32,8 @@ def test_what_a_user_sees(box, snapshot):
         box.run("ratchet", "propose", json.dumps({"again": "project 1", "messages": said(box, 2, "main?!")})).stdout
     )
     shown += [box.run("ratchet", "list").stdout, box.run("ratchet", "show", 1).stdout]
-    snapshot.assert_match(box.portable("\n".join(shown)), "session.txt")
+    without_ids = re.sub(r"(?m)^[0-9a-f]{8} ", "ID ", "\n".join(shown))  # they vary with the temporary folder
+    snapshot.assert_match(box.portable(without_ids), "session.txt")
 
 
 def test_a_proposal_is_only_a_candidate_until_the_user_promotes_it(box):
