@@ -67,5 +67,5 @@ def test_a_pass_that_fails_is_done_again_and_one_that_ends_is_not(old_home, monk
     assert "history.db" in leaks(old_home)
     old_home.run("scan")
     assert leaks(old_home) == []
-    monkeypatch.delattr(remasking, "_mask_sessions")
+    monkeypatch.delattr(remasking, "mask_sessions")
     remasking.catch_up(database.connect())
