@@ -40,8 +40,8 @@ OWN_RULES: Value[list[str]] = Value(USER, "ratchet-own")
 REPOSITORY_OFF = Mark(PROJECT, "ratchet-repository-off")
 # Digests of the repository's rules that the user was told of.
 REPOSITORY_TOLD: Value[list[str]] = Value(PROJECT, "ratchet-repository-told")
-# By a digest of its file and kind: the user was told of a fault that keeps rules from applying.
-FAULT_TOLD = Mark(PROJECT, "ratchet-fault-told-{}")
+# By a digest of its path: the faults of a rule file that the user was told of.
+FAULTS_TOLD: Value[list[str]] = Value(PROJECT, "ratchet-faults-told-{}")
 # By the number of rules left out: the user was told that they do not fit.
 OVERFLOW_TOLD = Mark(PROJECT, "ratchet-overflow-told-{}")
 # Held while a rule file is changed.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from sprag import config, text
+from sprag.host.kept import Value
 from sprag.messages import t
 from sprag.ratchet import rules, state
 from sprag.ratchet.rules import RatchetRule, ownership, review
@@ -16,13 +17,11 @@ def claim(project_root: str, directory: str) -> list[str]:
     ownership.keep_those_of_undo_steps()
     lines = []
     for file_path in rules.files(project_root, directory) if config.notice_on("setup") else ():
-        first_of_kind = {each.kind: each for each in reversed(review.of_file(file_path, thorough=False))}
-        for kind in ("unreadable", "size", "conflict"):
-            told = state.FAULT_TOLD.of(project_root, rules.digest(file_path + kind))
-            if kind not in first_of_kind:
-                told.forget()  # so that the next such fault is told too
-            elif told.claim():
-                lines.append(f"Sprag: {first_of_kind[kind]}")
+        told = state.FAULTS_TOLD.of(project_root, rules.digest(file_path))
+        first_of_cause = {each.cause: each for each in reversed(review.of_file(file_path, thorough=False))}
+        if (before := told.read() or []) != sorted(first_of_cause):
+            lines += [f"Sprag: {finding}" for cause, finding in first_of_cause.items() if cause not in before]
+            _remember(told, sorted(first_of_cause))  # a fault that was mended is told again if it returns
     theirs = [rule for rule in rules.in_scope(project_root, directory) if not rule.is_own]
     if theirs and config.notice_on("repository") and _claim_new(theirs, project_root):
         lines += _introduction(theirs)
@@ -37,11 +36,15 @@ def _claim_new(theirs: list[RatchetRule], project_root: str) -> bool:
     before = told.read() or []
     digests = {sha256(ownership.identity(rule.entry).encode("utf-8", "replace")).hexdigest()[:24] for rule in theirs}
     if new := digests.difference(before):
-        try:
-            told.write([*before, *sorted(new)][-_MOST_REMEMBERED:])
-        except OSError:
-            pass  # in a read-only home it is told each time, which is better than never
+        _remember(told, [*before, *sorted(new)][-_MOST_REMEMBERED:])
     return bool(new)
+
+
+def _remember(told: Value[list[str]], what: list[str]) -> None:
+    try:
+        told.write(what)
+    except OSError:
+        pass  # in a read-only home it is told each time, which is better than never
 
 
 def _introduction(theirs: list[RatchetRule]) -> list[str]:

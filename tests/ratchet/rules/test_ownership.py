@@ -137,6 +137,13 @@ def test_past_a_limit_the_user_is_told_once_and_the_other_rules_hold(box, conten
     assert rule_file(box).read_text().startswith(content)
 
 
+def test_each_new_fault_of_a_file_is_told_and_so_is_one_that_returns(box):
+    long, many = f"- {'x' * 20_000}\n", "- a\n" * (rulefile.MAX_RULES + 1)
+    for content, told in ((long, 1), (long, 0), (long + many, 1), ("- a\n", 0), (long, 1)):
+        write_rules(box, content)
+        assert start(box).get("systemMessage", "").count("Sprag: ~/shop") == told
+
+
 def test_an_altered_copy_of_the_users_rule_is_not_adopted_with_their_next_change(box):
     box.run("ratchet", "promote", "Mine", "--project")
     written = rule_file(box).read_text()
