@@ -157,11 +157,8 @@ class Parser:
                 self._stamp = record.timestamp or self._stamp
                 listener.offer(record)
         elif record.type == "queue-operation":
-            text = (
-                _text_of(record.content or "")
-                if re.match(_BEFORE_QUEUED_COMMANDS, self.version) and record.operation == "enqueue"
-                else ""
-            )
+            only_trace = record.operation == "enqueue" and re.match(_BEFORE_QUEUED_COMMANDS, self.version)
+            text = _text_of(record.content or "") if only_trace else ""
             if (request := prompts.request_text(text)) and not request.startswith("/"):
                 self._stamp = record.timestamp or self._stamp
                 listener.typed(_name(f"queued:{crc32(self._stamp.encode()):08x}"), request)

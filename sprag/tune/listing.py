@@ -170,6 +170,8 @@ def _suggested_path(proposal: state.Proposal, context: Context) -> str:
 
 def _with_share(net: Net, spent: float) -> str:
     low, high = (f"{usd / spent:.{0 if abs(usd) >= spent / 10 else 1}%}" for usd in net)
+    if text.money(net.low) == text.money(net.high):
+        return f"{costs.estimate(net.low)} ({low})"
     return f"{costs.net(*net)} ({t('route_scan.range', low=low, high=high)})"
 
 

@@ -230,3 +230,10 @@ def test_fresh_starts_are_credited(costly):
     (result,) = costly.json("tune", env=later(1))["applied"]
     assert result["measured"] == {"holds": 3, "accepted": 3}
     assert 2 < result["net_low_usd"] < result["net_high_usd"] < 3 * 160_000 * 9e-6
+
+
+def test_the_demo_applies_levers_only_in_its_own_home(box):
+    (first, *_) = box.json("--demo", "tune")["levers"]
+    assert first["command"].startswith("sprag --demo tune apply")
+    box.run("--demo", "tune", "apply", first["id"], "--global")
+    assert not (box.config / "settings.json").exists() and box.json("tune")["applied"] == []

@@ -14,7 +14,7 @@ from sprag.errors import UsageError
 from sprag.host import background, paths
 from sprag.messages import t
 
-COMMANDS = ("overview", "report", "waste", "ratchet", "route-scan", "harness", "handoff")
+COMMANDS = ("overview", "report", "waste", "tune", "ratchet", "route-scan", "harness", "handoff")
 
 
 def enter(command: str) -> None:

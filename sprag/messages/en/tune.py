@@ -37,8 +37,8 @@ MESSAGES = {
     "lifetime_subagent_5m": "Keep subagents' caches for five minutes, not an hour",
     "lifetime_subagent_1h": "Keep subagents' caches for an hour, not five minutes",
     "lifetime_evidence": "{pauses:,} of {calls:,} calls came after a pause of 5 to 60 minutes.",
-    "lifetime_gives_up_5m": "The price: a rebuild after each such pause, {n} more in all. In return every cache write "
-    "costs 37% less.",
+    "lifetime_gives_up_5m": "The price: a rebuild after each such pause ({n} in this history). In return every cache "
+    "write costs 37% less.",
     "lifetime_gives_up_1h": "The price: every cache write costs 60% more. In return it spares up to {n} rebuilds.",
     "lifetime_measured": "Pauses of 5 to 60 minutes: {n}. Rebuilds after them: {rebuilds}.",
     "applied_title": "Applied: {title}",

@@ -31,7 +31,8 @@ MESSAGES = {
     "lifetime_subagent_5m": "서브에이전트의 캐시를 1시간 대신 5분 동안 유지하기",
     "lifetime_subagent_1h": "서브에이전트의 캐시를 5분 대신 1시간 동안 유지하기",
     "lifetime_evidence": "호출 {calls:,}번 가운데 {pauses:,}번이 5~60분 쉰 뒤에 있었습니다.",
-    "lifetime_gives_up_5m": "그렇게 쉴 때마다 캐시를 다시 만들어 모두 {n}번 늘어납니다. 대신 캐시 쓰기가 37% 싸집니다.",
+    "lifetime_gives_up_5m": "그렇게 쉴 때마다 캐시를 다시 만듭니다(이 기록에서는 {n}번). "
+    "대신 캐시 쓰기가 37% 싸집니다.",
     "lifetime_gives_up_1h": "캐시 쓰기가 60% 비싸집니다. 대신 캐시를 다시 만드는 일이 최대 {n}번 줄어듭니다.",
     "lifetime_measured": "5~60분 쉰 횟수 {n}번, 그 뒤 캐시를 다시 만든 횟수 {rebuilds}번.",
     "applied_title": "적용됨: {title}",
