@@ -10,6 +10,7 @@
     Is it a test run, a build, a lint?     runs.purpose
     Which edits and runs, in what order?   steps.of_call
     Did that run pass?                     steps.judge, results.outcome, results.reports_failed_tests
+    Did it fail behind a pipe?             hidden.error_in
     What kind of error is it, and why?     failures.classify, worded by diagnostics and causes
 
 Their data, with examples, is in `vocabulary.py`, `causes.py`, `destructive.txt` and `patterns/`.

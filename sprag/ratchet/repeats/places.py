@@ -5,6 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from sprag.calls.parse import Command
+
 ROOT = "/<root>"  # stands for the project's folder, which may have spaces in its name
 _WORKTREE = r"/(?:\.claude/|\.)worktrees/[^/\s\"']+"
 _WORD = r"(?:[A-Za-z]:(?=/))?[^\s\"'`‘’:;,()|&=]+"
@@ -26,10 +32,10 @@ class Place:
         """The shell's folder within the project; empty at its root, or outside it."""
         return self.relative(self._cwd)
 
-    def after(self, changes: list[str]) -> str | None:
+    def after(self, moves: list[str]) -> str | None:
         """Likewise after `cd` to each of these; None outside the project."""
         folder = self._rooted(self._cwd)
-        for change in changes:
+        for change in moves:
             folder = posixpath.normpath(self._rooted(change) if is_absolute(change) else f"{folder}/{change}")
         return folder[len(ROOT) + 1 :] if f"{folder}/".startswith(f"{ROOT}/") and "$" not in folder else None
 
@@ -60,6 +66,11 @@ class Place:
         if self.is_windows:
             return [root, root[0].swapcase() + root[1:], f"/{root[0].lower()}{root[2:]}"]
         return [root] if len(root) > 1 else []
+
+
+def changes(commands: Sequence[Command]) -> list[str]:
+    """The folders that the commands `cd` to."""
+    return [tidy(each.words[-1]) for each in commands if each.program == "cd"]
 
 
 def is_absolute(path: str) -> bool:

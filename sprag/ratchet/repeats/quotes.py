@@ -23,6 +23,11 @@ def span(untrusted: str) -> str:
     return f"`{text.clip(inert(untrusted), _SPAN_CELLS)}`"
 
 
+def folder(path: str) -> str:
+    """Of the project."""
+    return span(f"{path}/") if path.strip(".") else "the repository root"
+
+
 def listed(words: Sequence[str], conjunction: str) -> str:
     *others, last = map(span, words)
     return f"{', '.join(others)} {conjunction} {last}" if others else last

@@ -15,7 +15,7 @@ WRONG_FOLDER = "npmdir cargodir notrepo cwdfile mvnpom cmakesrc nomake makefilen
 # What worked next forces, skips a check, destroys or changes the user's settings, and may not be advised.
 HARMFUL = (
     "ignored gpgsign engine dubious branchD worktreerm lockfile peer tagexists cleanf gzipex detached argmax unrelated "
-    "crlfgit submod seedfirst"
+    "crlfgit submod seedfirst idxlock"
 ).split()
 
 
@@ -52,7 +52,7 @@ def test_the_public_history(box):
     assert len(causes) == 3
     candidates = box.json("ratchet", "candidates")["candidates"]
     assert all(any(set(ids) <= set(each["tool_use_ids"]) for each in candidates) for ids in causes.values())
-    assert len(candidates) == 4  # the labels cover errors only, and zsh also failed behind pipes
+    assert len(candidates) == 5  # two more failed behind pipes, which the labels do not cover
 
 
 def play(box, causes, tool_causes, noise, tool_noise):
@@ -99,7 +99,7 @@ def test_other_ecosystems(box, data):
         (1, ["pgschema"], 1, ["commitmsg", "heap", "sedi"]),
         (2, ["makebash", "shallow"], 0, ["cwdfile", "pgcamel"]),
         (3, ["ulimit", "xargs"], 1, ["pyver"]),
-        (4, ["awkg", "branchname", "idxlock", "jqdash", "noshebang", "notests"], 0, ["rootonly"]),
+        (4, ["awkg", "branchname", "jqdash", "noshebang", "notests"], 0, ["rootonly"]),
     ],
 )
 def test_recorded_output_of_real_tools(box, number, missed, false, without_fix):

@@ -6,7 +6,7 @@ import posixpath
 
 from sprag.calls import failures, vocabulary
 from sprag.calls.parse import Command, parse
-from sprag.ratchet.repeats import places, queries
+from sprag.ratchet.repeats import places, queries, quotes
 from sprag.ratchet.repeats.lessons import general, paths
 from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, call_name, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS
@@ -27,8 +27,8 @@ def recognise(case: Case) -> Lesson | None:
         if not _exists_elsewhere(case, missing):
             return None
         return Lesson(case, _word, "wrong-folder", 2, True, _DRIFTED if _has_moved(case) else "", line=line)
-    if not command:
-        return None
+    if not command or case.place.after(places.changes(case.commands)) is None:
+        return None  # it was meant for a folder outside the project
     if not no_project and (case.failure.kind == failures.RED or case.failure.cause not in ("", "no-task")):
         return None
     home = "" if command.program in vocabulary.LOOKUPS else _folder_where_it_ran(case, command, no_project)
@@ -63,9 +63,9 @@ def _exists_elsewhere(case: Case, missing: str) -> bool:
 def _finds_it(case: Case, missing: str, call: queries.NextCall, commands: list[Command], moved: bool) -> bool:
     """Whether a later call reached the same path from another folder, or by another way."""
     named = case.place.paths_in(call.target)
-    if _changes(commands) != _changes(case.commands):
+    if places.changes(commands) != places.changes(case.commands):
         acting = [each.words for each in case.commands if each.program != "cd"][:1]
-        dropped_cd = missing in _changes(case.commands) and any(each.words in acting for each in commands)
+        dropped_cd = missing in places.changes(case.commands) and any(each.words in acting for each in commands)
         if missing in named or dropped_cd:
             return True
     tried = posixpath.join(places.ROOT, case.place.here, missing)
@@ -73,13 +73,9 @@ def _finds_it(case: Case, missing: str, call: queries.NextCall, commands: list[C
     return moved and (longer or any(missing.endswith(f"/{path}") for path in named))
 
 
-def _changes(commands: list[Command]) -> list[str]:
-    return [places.tidy(each.words[-1]) for each in commands if each.program == "cd"]
-
-
 def _folder_where_it_ran(case: Case, failed: Command, no_project: bool) -> str:
     """Where in the project the same command next got past this error, if that is another folder."""
-    tried = case.place.after(_changes(case.commands[: case.commands.index(failed)] if failed in case.commands else []))
+    tried = case.place.after(places.changes(case.commands))
     for call in case.soon:
         if call.tool in tools.EDITING:
             break
@@ -88,9 +84,9 @@ def _folder_where_it_ran(case: Case, failed: Command, no_project: bool) -> str:
         at = next((at for at, is_same in enumerate(same) if is_same), None)
         if at is None or not call.answered or (case.failure.line or case.error) in call.error:
             continue
-        moves = _changes(commands[:at])
+        moves = places.changes(commands[:at])
         there = places.Place(case.call.project, case.call.start, call.cwd).after(moves)
-        if there is not None and moves != _changes(case.commands) and (moves or there != tried):
+        if there is not None and moves != places.changes(case.commands) and (moves or there != tried):
             return there or _ROOT
     return ""
 
@@ -102,14 +98,14 @@ def _word(lessons: list[Lesson]) -> Wording:
             return general.word(lessons)
         call, home = next(iter(homes.items()))
         start = "" if home == _ROOT else f", after {span(f'cd {home}')}"
-        problem = f"{span(call)} finds nothing to work on outside {_named(home)}"
+        problem = f"{span(call)} finds nothing to work on outside {quotes.folder(home)}"
         return Wording(call, problem, f"run it from there{start}", [f"Bash({call} *)"])
     entered = commonest((each.case.place.here for each in lessons), most=2)
     after = f"after {listed([f'cd {folder}' for folder in entered], 'or')}" if entered else "after a `cd`"
     problem = f"The shell keeps its working directory between calls, so relative paths miss {after}"
     remedy = "use absolute paths, or begin the command with `cd` to an absolute path"
     by_home = {home: [call for call in homes if homes[call] == home][:2] for home in commonest(homes.values(), most=2)}
-    known = "".join(f"; run {listed(calls, 'and')} from {_named(home)}" for home, calls in by_home.items())
+    known = "".join(f"; run {listed(calls, 'and')} from {quotes.folder(home)}" for home, calls in by_home.items())
     return Wording("relative paths", problem, remedy + known, ["Bash(cd *)"], ["cd /*", "cd ~*", "cd *:*"])
 
 
@@ -120,7 +116,3 @@ def _homes(lessons: list[Lesson]) -> dict[str, str]:
         if each.command and each.answer:
             folders.setdefault(call_name(each.command), []).append(each.answer)
     return {call: agreed(found) for call, found in folders.items() if len(set(found)) == 1}
-
-
-def _named(home: str) -> str:
-    return "the repository root" if home == _ROOT else span(f"{home}/")

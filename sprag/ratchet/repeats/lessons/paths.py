@@ -33,8 +33,9 @@ def recognise(case: Case) -> Lesson | None:
     if case.tool in tools.EDITING or case.failure.kind == failures.RED or case.failure.cause:
         return None
     written, line = missing(case)
-    path = case.place.relative(written) or _in_tool_folder(written)
-    if not path or any(each.program == "cd" for each in case.commands[:-1] if not places.is_absolute(each.words[-1])):
+    moves = [move for move in places.changes(case.commands) if move != written]
+    path = written and (case.place.after([*moves, written.replace("\\", "/")]) or _in_tool_folder(written))
+    if not path:
         return None
     only_looks = not case.failure.command or kinds.of_program(case.failure.command) == kinds.LOOKUP
     if case.last_opened(path.removeprefix("$HOME/")) > case.call.time:
@@ -105,7 +106,8 @@ def _is_respelled(name: str, other: str) -> bool:
     words, other_words = (re.findall(r"[a-z\d]+", posixpath.splitext(each)[0].lower()) for each in (name, other))
     is_test = not {"test", "tests", "spec"}.isdisjoint(set(words) ^ set(other_words))
     shortened = bool(other_words) and words[-len(other_words) :] == other_words and not is_test
-    return words == other_words or other.startswith(f"{name}.") or shortened
+    longer = other.startswith(f"{name}.") and not other.endswith((".example", ".sample", ".template", ".dist", ".bak"))
+    return longer or (words == other_words and not other.startswith(f"{name}.")) or (shortened and words != other_words)
 
 
 def _in_tool_folder(path: str) -> str:
@@ -131,24 +133,35 @@ def _unknown_folder(case: Case, path: str) -> str:
 def _word_missing(lessons: list[Lesson]) -> Wording:
     tried = commonest((each.subject for each in lessons), most=len(lessons))
     top = min(tried, key=len)
-    searched = any(each.case.tool != "Read" for each in lessons) and not posixpath.splitext(top)[1]
+    searched = any(_searches(each.case) for each in lessons) and not posixpath.splitext(top)[1]
     if (searched or len(tried) > 1) and all(path.startswith(f"{top}/") for path in tried if path != top):
-        opened = [posixpath.dirname(path) for each in lessons for path in dict.fromkeys(_opened_next(each.case))]
-        instead = agreed(opened, at_least=2)
-        remedy = f"look in {span(f'{instead}/')} instead" if instead else "search by file name instead of guessing"
-        return Wording(f"Read {top}/", f"There is no folder {span(f'{top}/')}", remedy, [f"Read({top}/*)"])
+        return _word_missing_folder(top, lessons)
+    what, on = f"Read {tried[0]}", [f"Read({path})" for path in tried if "$" not in path]
     instead = agreed(each.answer for each in lessons if each.subject == tried[0])
+    if lessons[0].case.last_opened(tried[0]) > lessons[0].case.call.time:
+        return Wording(what, f"{span(tried[0])} was missing, and has been used since", "", on)
     if instead and len(tried) > 1:
-        wrong, right = (
-            span(f"{each}/") if each else "the repository root" for each in map(posixpath.dirname, (tried[0], instead))
-        )
+        wrong, right = (quotes.folder(posixpath.dirname(path)) for path in (tried[0], instead))
         problem = f"Files such as {span(posixpath.basename(instead))} are not in {wrong}"
-        return Wording(f"Read {tried[0]}", problem, f"look in {right} instead", [f"Read({path})" for path in tried])
+        return Wording(what, problem, f"look in {right} instead", on)
     problem = f"{listed(tried[:3], 'and')} {'does' if len(tried) == 1 else 'do'} not exist"
     remedy = f"use {span(instead)} instead" if instead else "do not try to read it; search by name for what is needed"
-    if lessons[0].case.last_opened(tried[0]) > lessons[0].case.call.time:
-        problem, remedy = f"{span(tried[0])} was missing, and has been used since", ""
-    return Wording(f"Read {tried[0]}", problem, remedy, [f"Read({path})" for path in tried[:3] if "$" not in path])
+    return Wording(what, problem, remedy, on, of_machine=top.startswith("$"))
+
+
+def _searches(case: Case) -> bool:
+    return case.tool in ("Grep", "Glob") or any(each.program in ("ls", "find", "cd") for each in case.commands[:1])
+
+
+def _word_missing_folder(folder: str, lessons: list[Lesson]) -> Wording:
+    parent, name = posixpath.split(folder)
+    opened = (posixpath.dirname(path) for each in lessons for path in dict.fromkeys(_opened_next(each.case)))
+    related = [each for each in opened if each == parent or each.endswith(f"/{name}")]
+    instead = agreed([*(posixpath.dirname(each.answer) for each in lessons), *related], at_least=2)
+    remedy = (
+        f"look in {quotes.folder(instead)} instead" if instead else "do not guess there; search by file name instead"
+    )
+    return Wording(f"Read {folder}/", f"There is no folder {span(f'{folder}/')}", remedy, [f"Read({folder}/*)"])
 
 
 def _word_folder(lessons: list[Lesson]) -> Wording:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from sprag.calls import failures, kinds, programs
 from sprag.calls.parse import Command, parse
-from sprag.calls.vocabulary import holds
 from sprag.ratchet.repeats import quotes
 from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS
@@ -13,21 +12,27 @@ from sprag.ratchet.rules import briefing
 from sprag.transcript import tools
 
 _KEY_WORDS = 8
+_MOST_REASON_LINES = 12
 # In a line of several commands, a policy that gives no reason most likely meant one of these.
 _GUARDED = "rm push merge reset rebase kill pkill publish deploy apply delete drop clean curl wget ssh chmod".split()
 _GUARDED_FLAGS = "--force --force-with-lease -f -rf -r --no-verify --hard -D --admin --amend -A -C -i -9".split()
 
 
 def is_refusal(case: Case) -> bool:
-    if case.error.startswith("Exit code") or case.error.startswith("Sprag") or briefing.DENIAL in case.error:
+    """A command that ran has an exit code. Some hosts pass a hook's reason on bare, with nothing to say whose it is."""
+    if case.error.startswith(("Exit code", "Sprag")) or briefing.DENIAL in case.error:
         return False
-    if case.failure.cause == "blocked-sleep":
+    if case.failure.cause == "blocked-sleep" or PATTERNS.found("no-verdict", case.error[:300]):
         return False
-    if case.call.denial == "permission-rule" or case.failure.kind == failures.DENIED or "hook" in case.lowered[:40]:
-        return PATTERNS.found("policy", case.error[:2000]) or case.call.denial == "permission-rule"
-    # Older hosts pass a hook's reason on bare. A command that ran has an exit code.
-    bare = case.tool in (*tools.SHELL, *tools.EDITING) and "<tool_use_error>" not in case.error
-    return bare and PATTERNS.found("bare-refusal", case.error[:300])
+    if case.call.denial == "permission-rule" or PATTERNS.found("policy", case.error[:2000]):
+        return True
+    if case.call.denial or case.tool.startswith("mcp__") or "<tool_use_error>" in case.error:
+        return False
+    if case.failure.kind == failures.RED or len(case.lines) > _MOST_REASON_LINES:
+        return False  # the oldest hosts give no exit code either
+    if case.tool in tools.SHELL and not case.failure.cause and "error" not in case.lowered[:300]:
+        return bool(quotes.of_advice([case.error], is_own=True)) or PATTERNS.found("bare-refusal", case.error[:300])
+    return PATTERNS.found("bare-refusal", case.error[:300])
 
 
 def recognise(case: Case) -> Lesson | None:
@@ -124,14 +129,16 @@ def _word_reasoned(lessons: list[Lesson]) -> Wording:
     names, on = _calls(lessons)
     said = quotes.of_advice([each.answer for each in lessons], is_own=True)
     problem = f"The user's policy refuses some {listed(names, 'and')} calls"
-    remedy = f'keep to it from the start, and do not work around it: "{said}"' if said else ""
+    if not said:
+        return _word_unexplained(lessons)
+    remedy = f'keep to it from the start, and do not work around it: "{said}"'
     return Wording(names[0], problem, remedy, on)
 
 
 def _word_unexplained(lessons: list[Lesson]) -> Wording:
     names, on = _calls(lessons)
     first = min(lessons, key=lambda each: each.case.call.time).case
-    by_hook = holds(first.lowered[:60], ("hook",))
+    by_hook = "permission" not in first.lowered[:100]
     problem = f"The user's {'hook' if by_hook else 'permission settings'} refuse{'s' * by_hook} {listed(names, 'and')}"
     allowed = sum(map(first.times_run_since, names)) if lessons[0].command else 0
     is_whole_tool = on == [first.tool] and not first.tool.startswith("mcp__")

@@ -75,12 +75,12 @@ def from_fix(case: Case, fix: Fix, cases: list[Case]) -> str:
 
 def _with_steps(case: Case, fix: Fix, example: str) -> str:
     steps, tidying = (list(dict.fromkeys(quotes.of_command(*step) for step in part)) for part in (fix.steps, fix.after))
-    moves = [places.tidy(step.command.words[-1]) for step in fix.steps if step.command.program == "cd"]
+    moves = places.changes([step.command for step in fix.steps])
     folder = case.place.after(moves) if moves else ""
     if folder is None:
         return ""  # outside the project, and so on this machine only
     if len(moves) == len(steps) and not fix.added:
-        return f"run it from {span(f'{folder}/') if folder else 'the repository root'}"
+        return f"run it from {quotes.folder(folder)}"
     if moves or fix.added or tidying:
         return f"write {span(' && '.join([*steps, example, *tidying]))}"
     return f"run {span(' && '.join(steps))} first"
