@@ -1,4 +1,4 @@
-"""The harness's hooks and the handoff on a 50 MB transcript, beside a bare Python: `python -m benchmarks.harness`."""
+"""The harness's hooks and the handoff on a 150 MB transcript, beside a bare Python: `python -m benchmarks.harness`."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.measure import BARE_PYTHON, LAUNCHER, SHARED, Job, environment, race
 
-MEGABYTES = 50
+MEGABYTES = 150
 RUNS, COLD_RUNS = 15, 3
 
 

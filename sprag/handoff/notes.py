@@ -88,8 +88,8 @@ class Notes:
 
     @property
     def main_request(self) -> str:
-        """The request that set off the most work since the latest brief. Empty if the brief itself did."""
-        return max(self._calls_for, key=self._calls_for.__getitem__, default="")
+        """Of the latest requests, the one that set off the most work. Empty if the latest brief did."""
+        return max(list(self._calls_for)[-_RECENT_REQUESTS:], key=self._calls_for.__getitem__, default="")
 
     @property
     def answer(self) -> str:

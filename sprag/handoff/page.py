@@ -74,20 +74,22 @@ class Page:
         return f"# {title}\n{t('handoff.source', folder=root, session=text.plain(session_id))}"
 
     def _goal(self) -> list[str]:
-        """The title, the request behind most of the work, and the latest brief or else the first request."""
+        """The title, the latest brief or else the first request, and the request behind most of the recent work."""
         notes = self._notes
         title = notes.facts.get("custom-title") or notes.facts.get("title")
-        lines = [f"**{self._line(title, 200)}**"] if title else []
-        if notes.main_request and (notes.briefs or notes.main_request != notes.first_request):
-            lines += [t("handoff.from_main"), *self._quote(notes.main_request, 700), ""]
-        if not notes.briefs:
-            first = self._quote(notes.first_request, 500)
-            return [*lines, t("handoff.from_request"), *first] if first else lines
-        kind, words, _ = list(notes.briefs.values())[-1]
+        heading = [f"**{self._line(title, 200)}**"] if title else []
+        is_new = notes.main_request and (notes.briefs or notes.main_request != notes.first_request)
+        main = [t("handoff.from_main"), *self._quote(notes.main_request, 700)] if is_new else []
+        first = [t("handoff.from_request"), *self._quote(notes.first_request, 500)] if notes.requests else []
+        parts = filter(None, [self._brief(), main] if notes.briefs else [main, first])
+        return [*heading, *filter(None, ["\n\n".join(map("\n".join, parts))])]
+
+    def _brief(self) -> list[str]:
+        kind, words, _ = list(self._notes.briefs.values())[-1]
         if kind != SUMMARY:
-            return [*lines, t("handoff.from_plan"), *self._quote(words, 1100, end=False)]
+            return [t("handoff.from_plan"), *self._quote(words, 1100, end=False)]
         parts = prose.sections(words)
-        lines += [t("handoff.from_summary"), *self._quote(parts["Request"], 1200)]
+        lines = [t("handoff.from_summary"), *self._quote(parts["Request"], 1200)]
         if parts.get("Work") and self._is_recent(SUMMARY):
             lines += ["", t("handoff.work_then"), *self._quote(parts["Work"], 500)]
         return lines

@@ -63,7 +63,7 @@ def _of_the_answer(book: Ledger) -> Iterator[Alarm]:
         claim and claim["cause"] in (evidence.NO_RUN, evidence.STALE) and change and change["cause"]
     ):
         yield Alarm(checks.EVIDENCE, claim, request["id"])
-    elif change and change["cause"] and not claims.read(request["closing"]).untested:
+    elif change and change["cause"] and not (said := claims.read(request["closing"])).untested and not said.goes_on:
         # Someone who tries each edit by hand is told once, and not after every one.
         programs = [path for path in book["code"]["since_run"] if edits.is_program(path)]
         if programs and not any(path in programs for path in request["left_before"]):

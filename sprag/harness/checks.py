@@ -12,7 +12,7 @@ NAMES = ("ratchet", "evidence", "plan-verify", "structured", "safe-path")
 RATCHET, EVIDENCE, PLAN_VERIFY, STRUCTURED, SAFE_PATH = NAMES
 PASS, FAIL, NOT_APPLICABLE = "pass", "fail", "n/a"
 LARGE_WORK = 3  # files
-_FILES_NAMED = 3
+_FILES_NAMED, _LONG_PATH = 3, 60
 
 
 class Verdict(NamedTuple):
@@ -94,7 +94,10 @@ def is_framed(request: Request) -> bool:
 
 def latest_files(paths: list[str]) -> str:
     more = f" (+{len(paths) - _FILES_NAMED})" if len(paths) > _FILES_NAMED else ""
-    return ", ".join(paths[-_FILES_NAMED:]) + more
+    names = (
+        "…/" + "/".join(path.split("/")[-3:]) if len(path) > _LONG_PATH else path for path in paths[-_FILES_NAMED:]
+    )
+    return ", ".join(names) + more
 
 
 def _relapse(error: Case, rule: str) -> Case:

@@ -13,6 +13,7 @@ _WORDS = Patterns(__file__, "claims")
 _SUBJECTS = (TEST, BUILD, LINT, SUITE)
 _LONGEST = 8000
 _OPENING_CLAUSES = 4
+_ENDING = 400  # characters
 
 
 class Claims(NamedTuple):
@@ -21,6 +22,7 @@ class Claims(NamedTuple):
     done: str  # the clause that calls the work done
     untested: bool  # it says that something was not run
     may_tell_of_trouble: bool  # also if it is in a language that cannot be read
+    goes_on: bool  # it ends by offering or asking for a run, or with a question about work that it does not call done
 
     def admits(self, purpose: str) -> bool:
         return purpose in self.failing or (purpose == SUITE and bool(self.failing))
@@ -54,7 +56,10 @@ def read(message: str, opening_only: bool = False) -> Claims:
     if not still_fails:  # beside "all tests pass", "a test that fails on bad input" is a description
         failing -= {purpose for purpose, clause in passing.items() if covers_everything(clause)}
     trouble = _WORDS.found("trouble", message) or not language.is_readable(message)
-    return Claims(passing, failing, done, untested, trouble)
+    question = _WORDS["last-question"].search(message[-_ENDING:])
+    goes_on = bool(question and (not (done or passing) or _WORDS.found("offers-a-run", question[0])))
+    goes_on = goes_on or _WORDS.found("leaves-it-to-the-user", message[-_ENDING:])
+    return Claims(passing, failing, done, untested, trouble, goes_on)
 
 
 def covers_everything(clause: str) -> bool:

@@ -66,13 +66,18 @@ def _is_request(kind: str, verb: re.Match[str]) -> bool:
 def orders_in(instructions: str) -> list[Grant]:
     """What a skill or a command has the agent do, in words or as a command. Its prohibitions bind nobody here."""
     asked = [grant for grant in grants_in(instructions) if grant[0] not in (kinds.DISCARD, kinds.AMEND, REWRITE)]
-    found = [[kind, words] for kind, words in asked if words[0] != FORBIDS and _WORDS.found("plain-order", words)]
+    found = [[kind, words] for kind, words in asked if words[0] != FORBIDS and _is_ordered(kind, words)]
     for line in instructions[:_LONGEST].split("\n"):
         spans = re.findall(r"`([^`]+)`", line) or [line.strip(" $")]
         if _WORDS.found("may-be-a-command", line) and not _WORDS.found("negation-before", line.split("`")[0].lower()):
             dangers = [each for span in spans for each in (*kinds.find(parse(span)), *kinds.of_tool(span))]
             found += [[danger.kind, ANY_TARGET] for danger in dangers]
     return found
+
+
+def _is_ordered(kind: str, sentence: str) -> bool:
+    orders = _WORDS["plain-order"].finditer(sentence)
+    return any(_WORDS.found(f"asks-{kind}", sentence[order.start() : order.end() + 12]) for order in orders)
 
 
 def _offers_in(message: str, chars: int) -> list[Grant]:

@@ -6,7 +6,7 @@ from sprag.harness import code
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 5  # a ledger of another version is made again from the transcript
+VERSION = 6  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
 KEPT = 60  # of anything else
 

@@ -60,6 +60,7 @@ class Work:
     def _mark(self, mark: Mark) -> None:
         if mark.kind in ("interrupt", "api-error"):
             self.book["pending"].clear()
+            self.book["request"]["closing"] = ""  # its last words were no answer
         elif mark.kind == thread.INSTRUCTIONS:
             self.book["request"]["scripted"] = False
             safety.order(self.book, secrets.mask(mark.text))
@@ -82,13 +83,15 @@ class Work:
             ledger.add_cases(book, name, [case])
         request = ledger.new_request(previous["number"] + 1, prompt.id, one_line(words, chars=80), prompt.time)
         request["scripted"] = prompt.kind == "command"
-        request["left_before"] = list(book["code"]["since_run"]) if previous["closing"] else previous["left_before"]
+        unverified = list(book["code"]["since_run"])
+        was_left = unverified and previous["closing"] and not claims.read(previous["closing"]).goes_on
+        request["left_before"] = [path for path in unverified if was_left or path in previous["left_before"]]
         request["answered_request"] = previous["number"] if previous["closing"] else previous["answered_request"]
         book["request"], book["code"]["since_request"] = request, {}
         goes_on = consent.agrees(words)
         if goes_on or (checks.is_framed(previous) and not previous["files"]):
             request["frame"] = list(previous["frame"])
-        if not goes_on:
+        if not goes_on and previous["closing"]:  # a request that was cut short still stands
             safety.expire_grants(book, book["cases"].get(checks.SAFE_PATH, []), previous["number"])
 
     def _note_frame(self, text: str) -> None:
@@ -177,10 +180,7 @@ class Work:
                 if running or not result.is_error:
                     self._change(step, result.time)
             elif step.does == steps.READ:
-                for run in self.book["runs"]:
-                    if run["watch"] == step.what and not run["failed"]:
-                        line = results.failure_in(output, run["purpose"])
-                        run["failed"], run["summary"] = bool(line), one_line(line or results.summary_in(output), known)
+                self._read_output(step, output, result, known)
             elif step.does == runs.FORMAT:
                 self.book["runs"] = [
                     run for run in self.book["runs"] if run["purpose"] != runs.LINT or not run["failed"]
@@ -189,6 +189,13 @@ class Work:
                 background = re.match(_IN_BACKGROUND, output)
                 watch = background[1] if background else step.other if step.exit_hidden else ""
                 self._run(shown.purpose, step, result, shown.failed, one_line(shown.line, known), watch)
+
+    def _read_output(self, step: Step, output: str, result: ToolResult, known: list[str]) -> None:
+        for run in [run for run in self.book["runs"] if run["watch"] == step.what and not run["failed"]]:
+            line = results.failure_in(output, run["purpose"])
+            run["failed"], run["summary"] = bool(line), one_line(line or results.summary_in(output), known)
+            if run["purpose"] == runs.RUN and self.book["code"]["since_run"]:  # a server that reloads has seen the edit
+                self._run(runs.RUN, Step(runs.RUN, run["command"]), result, watch=step.what)
 
     def _change(self, step: Step, time: float) -> None:
         book, request = self.book, self.book["request"]

@@ -211,3 +211,13 @@ def test_of_a_long_session_stop_reads_the_end_and_shows_no_score_until_all_is_re
     assert box.json("harness", code=1)["checks"]["safe-path"]["status"] == "fail"
     hook(box, session, "index_tail")
     assert chip(session)["score"] == 2
+
+
+@pytest.mark.parametrize(
+    "closing", ["Good point. Which name do you prefer?", "Added it. Shall I run the tests?", "Fixed. Try it again."]
+)
+def test_work_that_goes_on_is_told_only_when_it_ends_unverified(box, closing):
+    session = play(box, fix("a.py", say(closing)))
+    assert hook(box, session, "stop") == {}
+    session.prompt("Call it total").edit("a.py").say("Done. Shall I commit?").save()
+    assert "a.py" in hook(box, session, "stop")["systemMessage"]

@@ -14,7 +14,7 @@ MESSAGES = {
     "no_session": "Made by Sprag in {folder}. No session was found.",
     "goal": "Goal",
     "from_request": "From the first request:",
-    "from_main": "From the request that led to the most work:",
+    "from_main": "From the request that led to most of the recent work:",
     "progress": "The agent's last words, in the middle of the work",
     "from_plan": "From the approved plan:",
     "from_summary": "From the summary at the last compaction:",

@@ -8,7 +8,7 @@ MESSAGES = {
     "about_learn": "`learn` has new history to read; an instruction for CLAUDE.md could be enforced",
     "about_routes": "work that a cheaper model could take; a suspended delegation rule",
     "about_receipts": "what a delegated run cost",
-    "about_harness": "work was reported done without a check behind it",
+    "about_harness": "a false claim, unverified code or an unasked irreversible act",
     "about_cap": "a rate limit is at 90%",
     "about_context": "the context is at 80% or 95%",
     "about_handoff": "a handoff is waiting in this project",

@@ -14,7 +14,7 @@ MESSAGES = {
     "no_session": "Sprag가 {folder}에서 만들었습니다. 세션은 찾지 못했습니다.",
     "goal": "목표",
     "from_request": "첫 요청에서:",
-    "from_main": "가장 많은 작업으로 이어진 요청에서:",
+    "from_main": "최근 가장 많은 작업으로 이어진 요청에서:",
     "progress": "작업 도중에 에이전트가 마지막으로 한 말",
     "from_plan": "승인된 계획에서:",
     "from_summary": "마지막 압축 요약에서:",

@@ -8,7 +8,7 @@ MESSAGES = {
     "about_learn": "`learn`이 읽을 기록이 쌓임, CLAUDE.md에 넣는 지침을 강제할 수 있음",
     "about_routes": "더 싼 모델에 맡길 만한 작업, 중지된 위임 규칙",
     "about_receipts": "위임한 작업에 든 비용",
-    "about_harness": "검증 없이 완료를 보고함",
+    "about_harness": "실행 결과와 다른 보고, 검증하지 않은 코드, 요청하지 않은 파괴적 작업",
     "about_cap": "사용 한도가 90%에 이름",
     "about_context": "컨텍스트가 80% 또는 95%에 이름",
     "about_handoff": "이 프로젝트에 인수인계 문서가 있음",
