@@ -86,7 +86,7 @@ def is_in_place(lever: Applied) -> bool:
 def overriding(lever: Proposal, path: str, directory: str) -> list[str]:
     """The variables, keys and files that would win over the lever if it stood in the file at `path`."""
     layers, order = settings.in_force(directory), settings.all_paths(directory)
-    stronger = order[: order.index(path)] if path in order else order[:1]
+    stronger = order[: order.index(path)] if path in order else order
     # A weaker file cannot win, but its variables still reach the host.
     seen = [(file, content if file in (*stronger, path) else {"env": content.get("env")}) for file, content in layers]
     found = KINDS[lever["kind"]].overrides(lever["facts"], seen)

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sprag.host import paths
 from sprag.host.settings import Unusable
 from sprag.tune import changes, state
 
@@ -62,3 +63,15 @@ def test_a_value_of_another_shape_is_refused(box, content):
     with pytest.raises(Unusable):
         apply(file, 0)
     assert file.read_text() == content and state.active() == []
+
+
+def test_managed_settings_and_variables_that_win_are_named(box, monkeypatch):
+    monkeypatch.setattr(paths, "managed_dir", lambda: str(box.home))
+    (box.home / "managed-settings.json").write_text('{"promptCacheTtl": "5m", "env": {"FORCE_PROMPT_CACHING_5M": "1"}}')
+    lever = {
+        "kind": "cache-lifetime",
+        "facts": {"thread": "main", "ttl": "1h"},
+        "changes": [(["promptCacheTtl"], "1h")],
+    }
+    found = changes.overriding(lever, str(box.config / "settings.json"), str(box.project))
+    assert found == ["FORCE_PROMPT_CACHING_5M", "promptCacheTtl (~/managed-settings.json)"]

@@ -10,7 +10,7 @@ MESSAGES = {
     "about_receipts": "what a delegated run cost",
     "about_harness": "a false claim, unverified code or an unasked irreversible act",
     "about_cap": "a rate limit is at 90%",
-    "about_context": "the context is at 80% or 95%",
+    "about_context": "the context nears compaction",
     "about_handoff": "a handoff is waiting in this project",
     "about_statusline": "the offer to add the statusline",
     "about_repository": "a repository brings rules that you did not add",

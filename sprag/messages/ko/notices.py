@@ -10,7 +10,7 @@ MESSAGES = {
     "about_receipts": "위임한 작업에 든 비용",
     "about_harness": "실행 결과와 다른 보고, 검증하지 않은 코드, 요청하지 않은 파괴적 작업",
     "about_cap": "사용 한도가 90%에 이름",
-    "about_context": "컨텍스트가 80% 또는 95%에 이름",
+    "about_context": "컨텍스트가 압축 시점에 가까워짐",
     "about_handoff": "이 프로젝트에 인수인계 문서가 있음",
     "about_statusline": "상태 표시줄 설치 안내",
     "about_repository": "내가 추가하지 않은 규칙이 저장소에 들어 있음",
