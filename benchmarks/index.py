@@ -1,4 +1,4 @@
-"""The first scan and a later report on 1 GB, beside ccusage. With `--scale`, 10 GB against 1 GB as well."""
+"""Scans and reports on 1 GB of real histories, beside ccusage. With `--scale`, on ten times as much as well."""
 
 from __future__ import annotations
 
@@ -6,19 +6,43 @@ import json
 import os
 import platform
 import shutil
+import statistics
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks.measure import LAUNCHER, Job, environment, grown_history, npm_package, peak_megabytes, race
+from sprag.app.registry import COMMANDS
+
+ROUNDS = 5
+SCALE_ROUNDS = 3
+REPORTS = ("route-scan --all", "route-scan savings", "waste", "report --html", "ratchet candidates", "tune", "week")
+# The cheapest command that waits for every detail.
+ALL_DETAILS = "report --by agent"
 
 
-def first_scan(home: Path, history: Path, **changes: str) -> Job:
+def sprag(command: str, home: Path, history: Path, **changes: str) -> Job:
+    return Job([LAUNCHER, *command.split()], {**environment(home, history), **changes}, cwd=home)
+
+
+def on_empty_store(job: Job) -> Job:
     def empty_the_store() -> None:
-        for path in (home / "sprag").glob("history.db*"):
+        for path in Path(job.env["SPRAG_HOME"]).glob("history.db*"):
             path.unlink()
 
-    return Job([LAUNCHER, "report"], {**environment(home, history), **changes}, before=empty_the_store)
+    job.before = empty_the_store
+    return job
+
+
+def rows(scratch: Path, history: Path) -> dict[str, Job]:
+    """The reports share a store, which the warm-up fills."""
+    known = [command for command in REPORTS if command.split()[0] in COMMANDS]
+    return {
+        "first scan": on_empty_store(sprag("report", scratch / "first", history)),
+        "all details": on_empty_store(sprag(ALL_DETAILS, scratch / "details", history)),
+        **{command: sprag(command, scratch / "kept", history) for command in known},
+        "later report": sprag("report", scratch / "kept", history),
+    }
 
 
 def ccusage(home: Path, history: Path) -> Job:
@@ -35,32 +59,38 @@ def total_cost(job: Job) -> float:
     return report["totals"]["totalCost"] if "totals" in report else report["cost_usd"]
 
 
-def main(scratch: Path) -> None:
-    history = grown_history(1)
-    peer, scan = ccusage(scratch / "peer", history), first_scan(scratch / "sprag", history)
-    later = Job(scan.argv, scan.env)
-    bare = first_scan(
-        scratch / "bare", history, SPRAG_PYTHON="", PATH=f"{Path(sys.executable).resolve().parent}:/usr/bin:/bin"
-    )
-    race([peer, scan, later, bare], runs=9)
-    peer_memory = peak_megabytes(peer)
-    print(f"{os.cpu_count()} cores, Python {platform.python_version()}")
-    print(
-        f"ccusage: {peer.median:.2f} s, {peer_memory:.0f} MB, ${total_cost(peer):.2f} (Sprag: ${total_cost(later):.2f})"
-    )
-    for name, job in (("first scan", scan), ("later report", later), ("first scan without packages", bare)):
-        memory = peak_megabytes(job)
-        print(f"{name}: {job.median / peer.median:.2f}x its time, {memory / peer_memory:.2f}x its memory")
-    if "--scale" in sys.argv:
-        small, large = first_scan(scratch / "small", history), first_scan(scratch / "large", grown_history(10))
-        race([small, large], runs=3)
-        memory = peak_megabytes(large) / peak_megabytes(small)
-        print(f"10 GB: {large.median / small.median:.1f}x the time of 1 GB, {memory:.2f}x its memory")
+def ratio(job: Job, peer: Job) -> str:
+    """Of each run to the peer's in the same round."""
+    ratios = [ours / theirs for ours, theirs in zip(job.seconds, peer.seconds)]
+    return f"{statistics.median(ratios):.2f}x ({min(ratios):.2f}x to {max(ratios):.2f}x)"
+
+
+def beside_ccusage(scratch: Path, history: Path) -> None:
+    peer, jobs = ccusage(scratch / "peer", history), rows(scratch, history)
+    no_packages = {"SPRAG_PYTHON": "", "PATH": f"{Path(sys.executable).resolve().parent}:/usr/bin:/bin"}
+    bare = on_empty_store(sprag("report", scratch / "bare", history, **no_packages))
+    jobs = {"first scan without msgspec": bare, **jobs}
+    race([peer, *jobs.values()], ROUNDS)
+    peer_memory, costs = peak_megabytes(peer), (total_cost(peer), total_cost(jobs["later report"]))
+    print(f"ccusage: {peer.median:.2f} s, {peer_memory:.0f} MB, ${costs[0]:.2f} (Sprag: ${costs[1]:.2f})")
+    for name, job in jobs.items():
+        print(f"{name}: {ratio(job, peer)} its time, {peak_megabytes(job) / peer_memory:.2f}x its memory", flush=True)
+
+
+def at_ten_times(scratch: Path) -> None:
+    small, large = rows(scratch / "small", grown_history(1)), rows(scratch / "large", grown_history(10))
+    for name, job in large.items():
+        race([small[name], job], SCALE_ROUNDS)
+        memory = peak_megabytes(job) / peak_megabytes(small[name])
+        print(f"{name} on 10 GB: {ratio(job, small[name])} the time of 1 GB, {memory:.2f}x its memory", flush=True)
 
 
 if __name__ == "__main__":
+    print(f"{os.cpu_count()} cores, Python {platform.python_version()}")
     folder = Path(tempfile.mkdtemp(prefix="sprag-benchmark-"))
     try:
-        main(folder)
+        beside_ccusage(folder, grown_history(1))
+        if "--scale" in sys.argv:
+            at_ten_times(folder)
     finally:
         shutil.rmtree(folder)

@@ -104,10 +104,26 @@ def npm_package(name: str, version: str) -> Path:
 
 
 def grown_history(gigabytes: int) -> Path:
-    """A config folder holding that much history. Kept for the day, as its dates are relative to today."""
-    target = TOOLS / f"history-{gigabytes}gb-{time.strftime('%Y%m%d')}"
+    """A config folder with two copies of the people's histories for each gigabyte asked, which is 1.3 GB.
+
+    Kept for the day, as its dates are relative to today.
+    """
+    target = TOOLS / f"people-{gigabytes}gb-{time.strftime('%Y%m%d')}"
     if not (target / "complete").exists():
-        grow = [sys.executable, str(SHARED / "tools" / "grow_history.py"), str(SHARED / "data" / "history")]
-        subprocess.run([*grow, str(target), str(gigabytes * 1000)], check=True, stdout=subprocess.DEVNULL)
+        source = _people()
+        size = sum(path.stat().st_size for path in source.rglob("*") if path.is_file())
+        grow = [sys.executable, str(SHARED / "tools" / "grow_history.py"), str(source), str(target)]
+        subprocess.run([*grow, str(2 * gigabytes * size // 10**6)], check=True, stdout=subprocess.DEVNULL)
         (target / "complete").touch()
     return target
+
+
+def _people() -> Path:
+    """All eight histories in one config folder."""
+    folder = TOOLS / "people"
+    if not (folder / "complete").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        for archive in sorted((SHARED / "data" / "people").glob("*.tar.xz")):
+            subprocess.run(["tar", "-xf", str(archive), "--strip-components=1", "-C", str(folder)], check=True)
+        (folder / "complete").touch()
+    return folder
