@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sprag.korean import cohesion, conjugation, passives, translationese
+from sprag.korean import cohesion, conjugation, examples, passives, translationese
 from sprag.korean.finding import Finding
 from sprag.korean.hangul import is_syllable
 from sprag.korean.prose import Prose
@@ -11,7 +11,6 @@ from sprag.korean.scope import MARKDOWN, SOURCE
 
 _FILE_OPT_OUT = r"korean-lint: ?off(?!-?\w)"
 _REST_OF_FILE_NAME = r"[\w-]*\.[a-z]{2,4}(?![a-z])"
-_ARROWS = ("→", "->", "=>", "⇒")
 _MAX_FIX_ROUNDS = 5
 
 
@@ -25,7 +24,8 @@ def check(source: str, syntax: str = MARKDOWN, allow: Sequence[str] = ()) -> lis
     if syntax != SOURCE:
         found += cohesion.find(text)
     allowed = _AllowList(allow)
-    found = [finding for finding in found if not allowed.covers(finding, text) and not _is_only_named(finding, text)]
+    found = [finding for finding in found if not allowed.covers(finding, text) and not _is_in_file_name(finding, text)]
+    found = examples.without(found, text)
     for finding in found:
         _move_to_source(finding, prose)
     found.sort(key=lambda finding: (finding.start, finding.end))
@@ -87,12 +87,9 @@ class _AllowList:
         )
 
 
-def _is_only_named(finding: Finding, text: str) -> bool:
-    """Whether this is part of a file's name, or the left side of an example such as `보여집니다 → 보입니다`."""
+def _is_in_file_name(finding: Finding, text: str) -> bool:
     after = text[finding.end : finding.end + 60]
-    if after.startswith(("-", "_", ".")) and after[1:2].isalnum() and re.match(_REST_OF_FILE_NAME, after):
-        return True
-    return bool(finding.fix and after.lstrip(" .").startswith(_ARROWS) and finding.fix in after)
+    return after.startswith(("-", "_", ".")) and after[1:2].isalnum() and bool(re.match(_REST_OF_FILE_NAME, after))
 
 
 def _move_to_source(finding: Finding, prose: Prose) -> None:

@@ -29,7 +29,14 @@ def find(prose: str) -> Iterator[Finding]:
             continue
         fix = prefix + _single_passive(stem, form, conjugation.ending_of(second, "지"))
         rule = "double-passive" if level == ERROR else "passive-or-causative"
-        yield Finding(DOUBLE_PASSIVE, rule, level, start, end, fix, exact=level == ERROR)
+        yield Finding(
+            DOUBLE_PASSIVE, rule, level, start, end, fix, exact=level == ERROR and _has_one_sense(prefix, stem)
+        )
+
+
+def _has_one_sense(prefix: str, stem: str) -> bool:
+    senses = _section("other-sense")
+    return f"{stem}다" not in senses.words("verbs") or f"{prefix}{stem}다".endswith(tuple(senses.words("settled")))
 
 
 def _single_passive(stem: str, form: str, ending: str) -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from sprag.korean import conjugation, rulebook
-from sprag.korean.finding import ADVICE, TRANSLATIONESE, Finding
+from sprag.korean.finding import TRANSLATIONESE, Finding
 from sprag.korean.hangul import LONGEST_WORD, final, is_syllable, word_start
 
 _CONTEXT = 60
@@ -21,9 +21,6 @@ def find(prose: str) -> Iterator[Finding]:
     for rule in rulebook.sections("translationese"):
         if "cue" in rule and not any(cue in prose for cue in rule.phrases("cue")):
             continue  # compiling a pattern costs more than this search
-        if "per-1000-words" in rule:
-            yield from _too_dense(rule, prose)
-            continue
         for match in compiled(rule["find"]).finditer(prose):
             if match.end() not in taken and (finding := _judge(rule, match)):
                 taken.add(match.end())
@@ -57,7 +54,9 @@ def _judge(rule: rulebook.Section, match: re.Match[str]) -> Finding | None:
     fixable = template and not ("no-fix" in rule and compiled(rule["no-fix"]).search(match[0] + after[:4]))
     fix = _fill(template, rule, match, word) if fixable else None
     start = start if "{word" in template else match.start()
-    return Finding(TRANSLATIONESE, rule.name, rule["level"], start, match.end(), fix, exact=rule.get("exact") == "yes")
+    is_ambiguous = "inexact" in rule and compiled(rule["inexact"]).search(word + match[0])
+    exact = rule.get("exact") == "yes" and not is_ambiguous
+    return Finding(TRANSLATIONESE, rule.name, rule["level"], start, match.end(), fix, exact=exact)
 
 
 def _listed(word: str, entries: list[str]) -> bool:
@@ -91,16 +90,3 @@ def _slot(name: str, rule: rulebook.Section, match: re.Match[str], word: str) ->
         return None
     stem = conjugation.stem_before_neun(word) if match[0][0] == "는" else word
     return stem and conjugation.attach(stem, name.removeprefix("word+"))
-
-
-def _too_dense(rule: rulebook.Section, prose: str) -> Iterator[Finding]:
-    hits = [match.span() for match in compiled(rule["find"]).finditer(prose)]
-    if len(hits) >= int(rule["at-least"]) and len(hits) * 1000 > float(rule["per-1000-words"]) * _korean_words(prose):
-        finding = Finding(TRANSLATIONESE, rule.name, ADVICE, *hits[0])
-        finding.count = len(hits)
-        yield finding
-
-
-@lru_cache(maxsize=1)
-def _korean_words(prose: str) -> int:
-    return sum(1 for word in prose.split() if not word.isascii() and is_syllable(max(word)))

@@ -10,7 +10,7 @@ from sprag.korean.finding import ADVICE, ERROR
 
 RULES = rulebook.sections("translationese")
 KEYS = {"level", "cue", "find", "word", "not-word", "before", "not-before", "after", "not-after", "fix", "no-fix"}
-KEYS |= {"exact", "bad", "good", "at-least", "per-1000-words"}
+KEYS |= {"exact", "bad", "good", "inexact"}
 # Each ending after 지다, and after a stem in 이 and in 되.
 ENDINGS = [
     ("집니다", "입니다", "됩니다"),
@@ -130,12 +130,22 @@ def test_irregular_verbs_get_the_right_fix_or_none(stem, joined):
     assert (finding.fix, finding.exact) == (joined and f"{joined} 한다", bool(joined))
 
 
-def test_a_common_form_is_reported_once_and_only_when_dense():
-    dense = "보안에 대한 글과 성능에 대한 글과 비용에 대해 쓴 글"
-    [finding] = lint.check(dense)
-    assert (finding.rule, finding.level, finding.count) == ("dense-about", ADVICE, 3)
-    assert "3 times" in finding.hint("en")
-    assert found(dense + " 그리고 다른 낱말" * 60) == []
+def test_a_common_form_is_ordinary_however_often_it_comes():
+    assert found("보안에 대한 글과 성능에 대한 글과 비용에 대해 쓴 글") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("이름이 쓰여지고 블록이 온다.", "쓰이고"),
+        ("상자가 들려졌다.", "들렸다"),
+        ("이 비트는 다른 의미를 가지고 있다.", "의미가 있다"),
+        ("로그인하지 않으면 안 되는 기능", "로그인해야 하는"),
+    ],
+)
+def test_a_fix_that_could_change_the_meaning_is_offered_but_not_applied(text, fix):
+    result, fixed, [finding] = lint.fix(text)
+    assert (result, fixed, finding.fix, finding.exact) == (text, [], fix, False)
 
 
 @pytest.mark.parametrize(
