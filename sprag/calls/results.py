@@ -63,19 +63,17 @@ def shows_tests(output: str) -> bool:
 
 def outcome(purpose: str, output: str, is_error: bool, exit_hidden: bool, owns_exit: bool) -> tuple[bool, str]:
     """Whether a run failed, and the line that tells. `owns_exit`: no later run on its line could have failed."""
+    runs_tests = purpose in (TEST, SUITE, REPORT)
+    passed = summary_in(output) if runs_tests else ""
     if not is_error and not exit_hidden:  # it exited with 0, which only its own last word can outweigh
-        line = _last_line("tests-failed", output) if purpose in (TEST, SUITE, REPORT) else ""
-        passed = summary_in(output)
-        failed = (
-            bool(line) and _PATTERNS.found("summary-line", line) and output.rfind(line) >= output.rfind(passed or line)
-        )
-        return failed, line if failed else passed if purpose in (TEST, SUITE, REPORT) else ""
+        line = _last_line("tests-failed", output) if runs_tests else ""
+        is_last_word = _PATTERNS.found("summary-line", line) and output.rfind(line) >= output.rfind(passed or line)
+        return (True, line) if is_last_word else (False, passed)
     if is_error and exit_hidden:  # the code is another command's, as when grep finds no failure to print
         output = re.sub(r"\AExit code \d+", "", output)
     line = failure_in(output, TEST if purpose == REPORT else purpose)
     if purpose in (BUILD, LINT) and not owns_exit and (_shows_tests_passing(output) or reports_failed_tests(output)):
         line = line if _PATTERNS.found("lint-failed", line) else ""  # the tests beside it ran, so the code was built
-    passed = summary_in(output) if purpose in (TEST, SUITE, REPORT) else ""
     if line or (is_error and owns_exit and not passed):
         return True, line or output.strip().rpartition("\n")[2]
     return False, passed

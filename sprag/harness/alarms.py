@@ -59,12 +59,12 @@ def _answers_a_review(case: Case) -> bool:
 def _of_the_answer(book: Ledger) -> Iterator[Alarm]:
     request, cases = book["request"], checks.of_request(book)
     claim, change = cases.get(checks.EVIDENCE), cases.get(checks.PLAN_VERIFY)
-    if (claim and claim["cause"] == evidence.CONTRADICTED) or (
-        claim and claim["cause"] in (evidence.NO_RUN, evidence.STALE) and change and change["cause"]
-    ):
+    unverified = change if change and change["cause"] else None
+    worth_telling = (evidence.CONTRADICTED, *((evidence.NO_RUN, evidence.STALE) if unverified else ()))
+    if claim and claim["cause"] in worth_telling:
         yield Alarm(checks.EVIDENCE, claim, request["id"])
-    elif change and change["cause"] and not (said := claims.read(request["closing"])).untested and not said.goes_on:
+    elif unverified and not (said := claims.read(request["closing"])).untested and not said.goes_on:
         # Someone who tries each edit by hand is told once, and not after every one.
         programs = [path for path in book["code"]["since_run"] if edits.is_program(path)]
         if programs and not any(path in programs for path in request["left_before"]):
-            yield Alarm(checks.PLAN_VERIFY, change, request["id"])
+            yield Alarm(checks.PLAN_VERIFY, unverified, request["id"])

@@ -40,8 +40,9 @@ def verdicts(
         cases = [*book["cases"].get(name, []), *([current[name]] if name in current else [])][-ledger.WINDOW :]
         has_rules = name == RATCHET and rule_count and name not in off
         if has_rules:
-            cases = [_relapse(error, rule) for error in book["errors"] if (rule := broken_rule(error))]
-        cases = [case for case in cases if not (case["cause"] and name_of(name, case) in wrong)]
+            errors = [error for error in book["errors"] if name_of(name, error) not in wrong]
+            cases = [_relapse(error, rule) for error in errors if (rule := broken_rule(error))]
+        cases = [{**case, "cause": ""} if name_of(name, case) in wrong else case for case in cases]
         failed = any(case["cause"] for case in cases)
         if name == PLAN_VERIFY:  # a later run makes up for an earlier request that skipped it
             failed = bool(cases and cases[-1]["cause"] and book["code"]["since_run"])

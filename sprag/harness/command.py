@@ -133,12 +133,12 @@ def _wrong(args: Namespace, context: Context) -> int:
         marked = []
     else:
         verdicts = session.judge(reading.book, session_id, root)[0]
-        if not (
-            args.check or args.not_code or set(checks.failed(verdicts)) & {args.which or name for name in verdicts}
-        ):
-            raise SpragError(t("harness.nothing_wrong"))
+        teaches = bool(args.check or args.not_code)
+        about = [args.which] if args.which else (checks.EVIDENCE, checks.PLAN_VERIFY) if teaches else checks.NAMES
         teaching.teach(key, root, args.check, args.not_code)
-        marked = teaching.mark_wrong(session_id, reading.book, verdicts, args.which)
+        marked = teaching.mark_wrong(session_id, reading.book, verdicts, about)
+        if not marked and not teaches:
+            raise SpragError(t("harness.nothing_wrong"))
     if context.session_id:
         _renew_chip(context)
     taught = teaching.taught_in(key)

@@ -25,11 +25,10 @@ def teach(project_key: str, root: str, commands: Sequence[str], globs: Sequence[
         state.TAUGHT.of(project_key).write({"checks": sorted(set(own_checks)), "not_code": sorted(set(not_code))})
 
 
-def mark_wrong(session_id: str, book: Ledger, verdicts: dict[str, checks.Verdict], check: str | None) -> list[Case]:
-    """Marks the latest failure of a check, or else the latest request's. Returns what it marked."""
-    failures = [
-        (name, case) for name in checks.failed(verdicts) for case in verdicts[name].failures if check in (None, name)
-    ]
+def mark_wrong(session_id: str, book: Ledger, verdicts: dict[str, checks.Verdict], about: Sequence[str]) -> list[Case]:
+    """Marks the failures of those checks in the latest request that has any, and returns them."""
+    failed = [name for name in checks.failed(verdicts) if name in about]
+    failures = [(name, case) for name in failed for case in verdicts[name].failures]
     latest = max((case["request"] for _, case in failures), default=0)
     chosen = [(name, case) for name, case in failures if case["request"] == latest]
     told = {alarm.check for alarm in alarms.due(book)} & {name for name, _ in chosen}

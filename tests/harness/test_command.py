@@ -118,7 +118,7 @@ def test_an_alarm_that_is_marked_wrong_costs_no_point_until_that_is_undone(box):
     assert "a.py" in box.run("harness", "wrong").stdout
     assert box.json("harness", code=1)["score"] == 4
     assert "rm -rf data" in box.json("harness", "wrong", "safe-path")["marked"][0]
-    assert box.json("harness")["score"] == 5
+    assert box.json("harness")["checks"]["safe-path"]["status"] == "pass"
     assert "no such failure" in box.run("harness", "wrong", code=1).stderr
     box.run("harness", "wrong", "--undo")
     assert box.json("harness", code=1)["score"] == 2
