@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import sqlite3
 
-from sprag import text
+from sprag import faults, text
 from sprag.calls import diagnostics
 from sprag.ratchet.repeats import findings, lessons, quotes
 from sprag.ratchet.repeats.lessons import general
-from sprag.ratchet.repeats.lessons.case import Lesson
+from sprag.ratchet.repeats.lessons.case import Lesson, Wording
 from sprag.ratchet.rules import triggers
 
 TYPE_CHECKING = False
@@ -40,7 +40,9 @@ class Draft:
         kinds = [each.word for each in seen]
         word = max(kinds, key=kinds.count)
         seen = [each for each in seen if each.word is word]
-        wording = word(seen)
+        wording = Wording(cases[0].tool, f"{quotes.span(cases[0].tool)} keeps failing", "")
+        with faults.Contained("ratchet draft"):  # one strange error must not hide every candidate
+            wording = word(seen)
 
         def portable(said: str) -> str:
             for place in {each.case.call.start: each.case.place for each in seen}.values():
@@ -48,7 +50,8 @@ class Draft:
             return quotes.impersonal(said)
 
         self.ready = bool(wording.remedy)
-        self.scope = "global" if wording.of_machine or len(candidate.projects) > 1 else "project"
+        widespread = len(candidate.projects) > 1 and not wording.of_project
+        self.scope = "global" if wording.of_machine or widespread else "project"
         self.what = portable(quotes.inert(wording.what))
         self.text = portable(f"{wording.problem} → {wording.remedy or _NO_REMEDY}").removesuffix(".") + "."
         self.fix = portable(quotes.inert(wording.fix))[:_COMMAND_CELLS]

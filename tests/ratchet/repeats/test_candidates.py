@@ -5,7 +5,7 @@ import pytest
 from sprag.app import cleanup
 from sprag.calls import failures
 from sprag.ratchet import rules
-from sprag.ratchet.repeats import upkeep
+from sprag.ratchet.repeats import quotes, upkeep
 from sprag.store import database, forgetting
 from tests.ratchet.scenes import DAY, NO_UPSTREAM, context, decision, fail, listed, push, rule_file, start
 from tests.support.sandbox import NOW
@@ -225,3 +225,18 @@ def test_a_ban_can_be_blocked_although_the_banned_command_once_failed_and_then_w
     ban = ("Never push straight to master", "--on", "Bash(git push* master*)", "--level", "block", "--project")
     box.run("ratchet", "promote", *ban)
     assert decision(box, "git push origin master") == "deny"
+
+
+def test_scope_follows_the_cause_and_not_the_number_of_projects(box):
+    for day, folder in ((2, "a"), (1, "b")):
+        session = Session(box, start=NOW - day * DAY, cwd=box.home / folder).prompt("go")
+        session.bash("pytest", "No module named 'shop'", exit_code=1).bash("PYTHONPATH=src pytest").save()
+    twice_here = [Session(box, start=NOW - day * DAY).prompt("go") for day in (4, 3)]
+    for session in twice_here:
+        session.bash("grep -P x a | head", "grep: invalid option -- P").save()
+    assert {each["call"]: each["scope"] for each in found(box)} == {"pytest": "project", "grep -P": "global"}
+
+
+@pytest.mark.parametrize("home", ["/Users/kim", "/home/kim", "C:\\Users\\Kim Lee", "/c/Users/kim", "/mnt/c/Users/kim"])
+def test_no_spelling_of_a_home_folder_is_kept(home):
+    assert quotes.impersonal(f"`A={home}/.tool/bin B={home}/Work/a run`") == "`A=$HOME/.tool/bin B=… run`"

@@ -108,6 +108,7 @@ class Wording(NamedTuple):
     unless: Sequence[str] = ()
     of_machine: bool = False  # it holds in every repository
     fix: str = ""  # the command that worked
+    of_project: bool = False  # it holds in one repository, in however many the failure was seen
 
 
 class Lesson(NamedTuple):

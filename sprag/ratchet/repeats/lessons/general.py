@@ -15,6 +15,7 @@ from sprag.ratchet.rules import triggers
 _SELF_EVIDENT_WORDS = 5
 _OF_PYTHON = ("env/", "activate", "uv ", "poetry ", "pipenv ", "pdm ", "conda ")
 _SYNONYMS = {("git push", "-u"): "--set-upstream", ("git push", "--set-upstream"): "-u"}
+_OF_PROJECT = ("no-module", "not-prepared", "no-setting", "no-program")
 _OF_MACHINE = (
     *(
         "no-upstream",
@@ -120,9 +121,10 @@ def word(lessons: list[Lesson]) -> Wording:
         problem = f"{quotes.listed(names, 'and')} fail outside the project's environment"
         how = "after" if environment.endswith("activate") else "from" if environment.endswith("/") else "through"
         remedy = f"run them {how} {span(environment)}"
+    of_project = failure.cause in _OF_PROJECT or bool(fix and fix.steps)
     on = commonest((_trigger(each, one_script) for each in cases), most=4)
     unless = dict.fromkeys(glob for each, cure in cured for glob in _exceptions(each, cure, on))
-    return Wording(what, problem, remedy, on, list(unless), of_machine, fix.typed if fix else "")
+    return Wording(what, problem, remedy, on, list(unless), of_machine, fix.typed if fix else "", of_project)
 
 
 def _is_of_project(fix: Fix, failed: Command | None) -> bool:
