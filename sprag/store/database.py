@@ -40,12 +40,13 @@ def rescue_path() -> str:
     return paths.state("history.rescuing.db")
 
 
-def connect(wait: float = COMMAND_WAIT) -> sqlite3.Connection:
+def connect(wait: float = COMMAND_WAIT, location: str = "") -> sqlite3.Connection:
     """For reading and writing; rows read by column name. Write inside `with transaction(db):`."""
     paths.make_state()
-    if not os.path.exists(path()):
-        os.close(os.open(path(), os.O_WRONLY | os.O_CREAT, 0o600))
-    db = _open_with_journal(wait)
+    location = location or path()
+    if not os.path.exists(location):
+        os.close(os.open(location, os.O_WRONLY | os.O_CREAT, 0o600))
+    db = _open_with_journal(location, wait)
     try:
         migrate(db)
         db.execute("PRAGMA synchronous = NORMAL")
@@ -121,9 +122,9 @@ def _checked_version(db: sqlite3.Connection) -> int:
     return found
 
 
-def _open_with_journal(wait: float) -> sqlite3.Connection:
+def _open_with_journal(location: str, wait: float) -> sqlite3.Connection:
     """WAL lets sessions read while one writes, but needs shared memory, which a network disk does not give."""
-    db = _open(path(), wait)
+    db = _open(location, wait)
     try:
         if version(db) < len(MIGRATIONS):
             from sprag.host import disks
@@ -139,11 +140,11 @@ def _open_with_journal(wait: float) -> sqlite3.Connection:
         is_full = disk_usage(paths.state()).free < _ROOM_FOR_WAL
         if is_full or is_busy(error) or not isinstance(error, sqlite3.OperationalError):
             raise
-    db = _open(path(), wait)
+    db = _open(location, wait)
     db.execute("PRAGMA locking_mode = EXCLUSIVE")  # the one way to open a WAL file without shared memory
     _set_journal(db, "DELETE", wait)
     db.close()
-    return _open(path(), wait)
+    return _open(location, wait)
 
 
 def _set_journal(db: sqlite3.Connection, mode: str, wait: float) -> None:

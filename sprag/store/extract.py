@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from sprag import packages, secrets
 from sprag.host import project
 from sprag.store import excerpts, gist, suspects
-from sprag.store.masker import FileMasker
+from sprag.store.masker import BlankMasker, FileMasker
 from sprag.transcript import discovery, hints, offers, tools, words
 from sprag.transcript.events import Bill, Listener, Prompt
 from sprag.transcript.reader import Reader
@@ -48,11 +48,11 @@ def best_decoder() -> Callable[[bytes], Any] | None:
     return None
 
 
-def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None) -> Rows:
+def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None, details: bool = True) -> Rows:
     rows: Rows = {name: [] for name in _ROW_KINDS}
     for path, size, modified, saved in tasks:
         try:
-            extraction = _Extraction(path, json.loads(saved) if saved else {}, fast_decode)
+            extraction = (_Extraction if details else _Outline)(path, json.loads(saved) if saved else {}, fast_decode)
             extraction.add_to(rows)
         except FileNotFoundError:
             continue  # deleted since it was listed
@@ -68,11 +68,13 @@ def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None) -> Ro
 class _Extraction(Listener):
     """Absent text is written as '' and an absent size as -1, because sqlite3 is slow to bind None."""
 
+    _new_masker = FileMasker
+
     def __init__(self, path: str, cursor: dict[str, Any], fast_decode: Callable[[bytes], Any] | None) -> None:
         self._reader = Reader(path, cursor, fast_decode)
         self._parser = self._reader.parser
         saved = {} if self._reader.restarted else cursor
-        self._masker = FileMasker(self._reader, saved.get("secret_lines", []))
+        self._masker = self._new_masker(self._reader, saved.get("secret_lines", []))
         self._episode: str = saved.get("episode", "")
         # A prompt that no response has followed yet. Text never goes in the cursor: its line is read again.
         self._waiting: Prompt | None = None
@@ -251,6 +253,19 @@ class _Extraction(Listener):
             span[1] = time
         elif time < span[0]:
             span[0] = time
+
+
+class _Outline(_Extraction):
+    """What was spent, by which session and request. It keeps no calls and no text."""
+
+    _new_masker = BlankMasker
+    wants_calls = False
+
+    def typed(self, id: str, text: str) -> None:
+        self._note_time(self._parser.session, self._parser.time())
+
+    def offer(self, record: Record) -> None:
+        """The start-up prompt is a detail."""
 
 
 @lru_cache(maxsize=256)

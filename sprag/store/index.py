@@ -43,16 +43,23 @@ def background_lock(wait: float = 0) -> files.Lock:
     return files.Lock(paths.state("locks", "background"), wait)
 
 
-def update(db: sqlite3.Connection, progress: Progress | None = None) -> Outcome:
-    """Index whatever is new in any transcript."""
-    stamps = db.execute("SELECT path, size, modified FROM file")
+def update(
+    db: sqlite3.Connection, progress: Progress | None = None, listed: list[Found] | None = None, details: bool = True
+) -> Outcome:
+    """Index whatever is new in any transcript. Only an outline may do without the details."""
     from sprag.store import folding
 
+    stamps = db.execute("SELECT path, size, modified FROM file")
     known = {os.fsdecode(path): (size, time) for path, size, time in stamps}
-    changed = [found for found in discovery.walk() if known.get(found[0]) != found[1:]]
-    outcome = _index(db, changed, progress)
+    changed = [found for found in listed or discovery.walk() if known.get(found[0]) != found[1:]]
+    outcome = _index(db, changed, progress, details)
     folding.fold(db)
     return outcome
+
+
+def unread_bytes(db: sqlite3.Connection, transcripts: list[Found]) -> int:
+    read = {os.fsdecode(path): size for path, size in db.execute("SELECT path, size FROM file")}
+    return sum(max(0, size - read.get(path, 0)) for path, size, _ in transcripts)
 
 
 def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:
@@ -63,10 +70,10 @@ def update_session(db: sqlite3.Connection, transcript_path: str) -> Outcome:
         for path, size, modified in discovery.of_session(transcript_path)
         if not db.execute(unchanged, (os.fsencode(path), size, modified)).fetchone()
     ]
-    return _index(db, changed, None)
+    return _index(db, changed, None, details=True)
 
 
-def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | None) -> Outcome:
+def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | None, details: bool) -> Outcome:
     outcome = Outcome()
     if not changed:
         return outcome
@@ -78,7 +85,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
     batches, sizes = _plan(db, changed, first_scan)
     total = sum(sizes)
     decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
-    results = (extract.extract(batch, decode) for batch in batches)
+    results = (extract.extract(batch, decode, details) for batch in batches)
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
@@ -86,7 +93,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
-        results = workers.extract_all(batches, min(workers.available(), len(batches)))
+        results = workers.extract_all(batches, min(workers.available(), len(batches)), details)
     try:
         for size, rows in zip(sizes, results):
             write.write(db, rows)

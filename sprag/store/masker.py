@@ -85,6 +85,13 @@ class FileMasker:
             self._clean.clear()
 
 
+class BlankMasker(FileMasker):
+    """For a reading that keeps no text."""
+
+    def ends(self, text: str, limit: int, line_start: int | None = None) -> str:
+        return ""
+
+
 def _text_of(event: Event) -> str:
     if isinstance(event, ToolCall):
         return tools.target(event.tool, event.input)

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from sprag import files
 from sprag.host import paths
 from sprag.messages import t
-from sprag.store import database
+from sprag.store import database, outline
 
 _SIGNS_OF_DAMAGE = ("malformed", "not a database", "could not decode", "no such table", "unsupported file format")
 _MOST_ROWS_IN_A_PAGE = 200
@@ -40,6 +40,7 @@ def set_aside_copies() -> list[str]:
 def rebuild() -> str:
     """Returns what to tell the user; nothing if the store is sound, as after another process rebuilt it."""
     with files.Lock(paths.state("locks", "recovery"), _LOCK_WAIT):
+        outline.remove()  # the damage may be there
         if not os.path.exists(database.rescue_path()):
             if _is_sound():
                 return ""

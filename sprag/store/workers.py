@@ -15,6 +15,7 @@ import sys
 import threading
 from collections.abc import Generator
 from contextlib import suppress
+from typing import Any
 
 from sprag.host import background, paths
 from sprag.store import extract
@@ -30,12 +31,12 @@ def available() -> int:
     return min(cores, MAX_WORKERS)
 
 
-def extract_all(batches: list[list[Task]], count: int) -> Generator[Rows, None, None]:
-    workers = [_Worker(batches[number::count]) for number in range(count)]
+def extract_all(batches: list[list[Task]], count: int, details: bool) -> Generator[Rows, None, None]:
+    workers = [_Worker((batches[number::count], details)) for number in range(count)]
     try:
         for number, batch in enumerate(batches):
             # A worker that died, say for lack of memory, leaves its share to this process.
-            yield workers[number % count].next_rows() or extract.extract(batch, extract.best_decoder())
+            yield workers[number % count].next_rows() or extract.extract(batch, extract.best_decoder(), details)
     finally:
         for worker in workers:
             worker.stop()
@@ -44,14 +45,15 @@ def extract_all(batches: list[list[Task]], count: int) -> Generator[Rows, None, 
 def serve() -> None:
     gc.disable()  # nothing here outlives its batch, and collecting costs a tenth of the time
     decode = extract.best_decoder()
-    for batch in marshal.loads(sys.stdin.buffer.read()):
+    batches, details = marshal.loads(sys.stdin.buffer.read())
+    for batch in batches:
         # Wrapped as one piece of bytes, because `marshal.load` would make a call to the pipe for every value.
-        marshal.dump(marshal.dumps(extract.extract(batch, decode)), sys.stdout.buffer)
+        marshal.dump(marshal.dumps(extract.extract(batch, decode, details)), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 
 class _Worker:
-    def __init__(self, batches: list[list[Task]]) -> None:
+    def __init__(self, order: object) -> None:
         self._process = subprocess.Popen(
             background.python_command("-c", _PROGRAM, paths.PLUGIN_ROOT),
             stdin=subprocess.PIPE,
@@ -60,7 +62,7 @@ class _Worker:
         )
         self._replies: queue.Queue[bytes] = queue.Queue(_BATCHES_AHEAD)
         self._alive = True
-        threading.Thread(target=self._collect, args=(batches,), daemon=True).start()
+        threading.Thread(target=self._collect, args=(order,), daemon=True).start()
 
     def next_rows(self) -> Rows | None:
         reply = self._replies.get() if self._alive else b""
@@ -71,11 +73,11 @@ class _Worker:
         self._process.kill()
         self._process.wait()
 
-    def _collect(self, batches: list[list[Task]]) -> None:
+    def _collect(self, order: Any) -> None:
         assert self._process.stdin and self._process.stdout
         with suppress(Exception), self._process.stdout as replies:  # until the worker is gone
             with self._process.stdin as requests:
-                marshal.dump(batches, requests)
+                marshal.dump(order, requests)
             while True:
                 self._replies.put(marshal.load(replies))
         self._replies.put(b"")

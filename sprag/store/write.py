@@ -27,7 +27,8 @@ _STATEMENTS = {
         host_version = coalesce(host_version, excluded.host_version),
         started = min(started, excluded.started), ended = max(ended, excluded.ended)""",
     "title": "UPDATE session SET title = coalesce(?2, title), custom_title = coalesce(?3, custom_title) WHERE id = ?1",
-    "episode": f"INSERT INTO episode {_values(6)} ON CONFLICT (id) DO UPDATE SET kind = excluded.kind",
+    "episode": f"""INSERT INTO episode {_values(6)} ON CONFLICT (id) DO UPDATE
+        SET kind = excluded.kind, {_take(("prompt",), "prompt = ''")}""",
     "response": f"""INSERT INTO response
         (key, session, agent, episode, time, kind, source, branch, {", ".join(_USAGE)}, chars, final)
         VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)

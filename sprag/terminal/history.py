@@ -1,40 +1,64 @@
 """What every reporting command starts from: an up-to-date store, and the prices."""
 
+from __future__ import annotations
+
 import os
 import sqlite3
 import sys
+from contextlib import closing
 
 from sprag import clock, text
 from sprag.config import validity
 from sprag.host import paths
 from sprag.messages import t
 from sprag.pricing import prices
-from sprag.store import database, index, remasking
+from sprag.store import database, index, outline, remasking
 from sprag.terminal.context import Context
+from sprag.transcript import discovery
+from sprag.transcript.discovery import Found
 
 SCAN_WAIT = 10 * clock.MINUTE
 
 
-def open_store(context: Context) -> sqlite3.Connection:
-    """The store, with everything indexed that is on disk now."""
-    if paths.state_is_writable():
-        if os.path.exists(database.rescue_path()):
-            from sprag.store import recovery
+def open_store(context: Context, details: bool = True) -> sqlite3.Connection:
+    """The store, with everything indexed that is on disk now.
 
-            if report := recovery.rebuild():
-                context.warn(report)
-        db = database.connect()
-        with index.scan_lock(SCAN_WAIT):
-            remasking.catch_up(db)
-            outcome = index.update(db, _show_progress)
-    else:
+    Without `details` it may be an outline, which has only sessions, requests and responses, and none of their text.
+    """
+    if not paths.state_is_writable():
         context.warn(t("history.read_only", path=paths.tilde(paths.state())))
         db = database.scratch_copy()
-        outcome = index.update(db, _show_progress)
-    if outcome.unreadable:
-        first = text.path(outcome.unreadable[0])
-        context.warn(t("history.unreadable", n=len(outcome.unreadable), path=first))
+        _update(context, db, None, details)
+        return db
+    db = _connect(context)
+    listed = None if details else discovery.everything()
+    if listed and index.unread_bytes(db, listed) >= outline.WORTH_FROM:
+        with outline.lock(SCAN_WAIT), closing(db):
+            totals = outline.connect(db)
+            _update(context, totals, listed, details=False)
+        return totals
+    with index.scan_lock(SCAN_WAIT):
+        remasking.catch_up(db)
+        _update(context, db, listed)
+        if deleted := outline.retire(db, SCAN_WAIT):
+            context.warn(t("store.details_lost", n=deleted))
     return db
+
+
+def _connect(context: Context) -> sqlite3.Connection:
+    if os.path.exists(database.rescue_path()):
+        from sprag.store import recovery
+
+        if report := recovery.rebuild():
+            context.warn(report)
+    if not os.path.exists(database.path()):
+        outline.remove()  # of a store that the user has deleted
+    return database.connect()
+
+
+def _update(context: Context, db: sqlite3.Connection, listed: list[Found] | None, details: bool = True) -> None:
+    if unreadable := index.update(db, _show_progress, listed, details).unreadable:
+        context.warn(t("history.unreadable", n=len(unreadable), path=text.path(unreadable[0])))
 
 
 def load_prices() -> prices.Prices:

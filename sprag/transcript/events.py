@@ -123,6 +123,8 @@ class Listener:
     It collects the events as objects. Indexing overrides every call, because making the objects would double its time.
     """
 
+    wants_calls = True  # if not, it hears of no call, result or answer, and most results are not even decoded
+
     def __init__(self, parser: Parser) -> None:
         self._parser = parser
         self.events: list[Event] = []

@@ -144,6 +144,14 @@ class Parser:
         elif mark := _SYSTEM_MARKS.get(record.subtype or ""):
             listener.mark(_id(record), mark, "")
 
+    def pass_result(self, in_sidechain: bool) -> bool:
+        """Take note of a tool result without its record. False if the record is needed to tell whose it is."""
+        if not self.first_cwd or (in_sidechain and not self._own_agent):
+            return False
+        if current := self._open.get(self._own_agent):
+            current.since = "result"
+        return True
+
     def _note(self, record: Record, listener: Listener) -> None:
         self.agent = self._own_agent
         if record.type == "worktree-state":
@@ -199,7 +207,7 @@ class Parser:
         if extras:
             for number, (kind, extra) in enumerate(extras):
                 listener.response(f"{key}+{number}", kind, extra, 0, 0, True, relayed)
-        for block in blocks:
+        for block in blocks if listener.wants_calls else ():
             if block.type == "tool_use":
                 listener.tool_call(_name(block.id), key, _name(block.name), block.input or {}, cwd)
             elif block.type == "text":
@@ -253,6 +261,8 @@ class Parser:
         for block in blocks:
             if block.type == "tool_result":
                 last, content = block, block.content or ""
+                if not listener.wants_calls:
+                    break
                 text = content if type(content) is str else _text_of(content)
                 is_error = bool(block.is_error)
                 listener.tool_result(_name(block.tool_use_id), text, is_error, _name(denial) if denial else "")

@@ -22,6 +22,11 @@ _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
 _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
 _TOOL_LIST = b'{"type":"api-request-shape"'  # but for this one, which indexing reads
+# These are told by what stands on both sides of a line's second brace.
+_PROGRESS, _TICKS = b',"type":"progress","data":', (b'{"type":"hook_progress"', b'{"type":"bash_progress"')
+_USER = b',"type":"user","message":'
+_RESULTS = (b'{"role":"user","content":[{"tool_use_id"', b'{"role":"user","content":[{"type":"tool_result"')
+_RECORD_START = b'{"parentUuid":'
 _LONG_LINE, _HEAD_BYTES = 4000, 500
 _RESULT_COPY = b',"toolUseResult":{"'
 _TYPED_BESIDE = b'},{"type":"text"'  # the user's words, which need the record's id and time
@@ -102,6 +107,8 @@ class Reader:
                 self.offset += (size := len(line))
                 if line.startswith(_BULKY_BOOKKEEPING) and (pausing or not line.startswith(_TOOL_LIST)):
                     continue
+                if not pausing and self._passes(line, listener):
+                    continue
                 try:
                     try:
                         record = decode(line if pausing or size < _LONG_LINE else _without_second_copy(line))
@@ -116,6 +123,15 @@ class Reader:
                 if pausing:
                     yield
             self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
+
+    def _passes(self, line: bytes, listener: Listener) -> bool:
+        """Whether a line need not be decoded: a running tool's tick, or a result that the listener does not want."""
+        inner = line.find(b"{", 1)
+        if line.startswith(_TICKS, inner):
+            return line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
+        if listener.wants_calls or not (line.startswith(_RESULTS, inner) and line.endswith(_USER, 0, inner)):
+            return False
+        return _looks_intact(line) and self.parser.pass_result(line.find(b'"isSidechain":true', 0, inner) > 0)
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -145,6 +161,11 @@ def _without_second_copy(line: bytes) -> bytes:
         if is_plain and line.find(_TYPED_BESIDE, max(0, start - _LONG_LINE), start) < 0:
             return line[:start] + b"}"
     return line
+
+
+def _looks_intact(line: bytes) -> bool:
+    """A write that was cut short leaves a line without its end, or with the next record run into it."""
+    return line.endswith(b'"}\n') and line.rfind(_RECORD_START) <= 0
 
 
 def _is_whole(line: bytes) -> bool:
