@@ -37,7 +37,7 @@ RUNS = (
     ),
     *("tune", "tune apply T1 --project", "tune undo --all", "handoff", "report --html", "report --html docs/out.md"),
     *("doc2md own.docx", "doc2md docs/spec.docx --stdout", "doc2md own.docx -o docs/out.md --force"),
-    *("korean lint --fix .", "korean lint --fix docs/notes.md", "overview", "waste", "install", "statusline"),
+    *("korean lint --fix .", "korean lint --fix docs/notes.md", "overview", "week", "waste", "install", "statusline"),
     *("uninstall", "doctor", "scan", "import", "export docs/out.md", "forget --project shop"),
 )
 NO_PROJECT_FILES = {"mode", "notices", "setup"}

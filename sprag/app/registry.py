@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # In the order of `sprag help`.
 COMMANDS = (
     "overview",
+    "week",
     "report",
     "waste",
     "tune",
@@ -53,6 +54,8 @@ def load(name: str) -> Command:
     command: Command
     if name == "overview":
         from sprag.app.commands import overview as command
+    elif name == "week":
+        from sprag.app.commands import week as command
     elif name == "report":
         from sprag.app.commands import report as command
     elif name == "waste":

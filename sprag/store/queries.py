@@ -77,6 +77,15 @@ def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[
     ).fetchall()
 
 
+def responses_of(db: sqlite3.Connection, session_id: str) -> list[sqlite3.Row]:
+    """In order of time, each with the columns of a row of `usage`."""
+    return db.execute(
+        f"""SELECT *, 1 AS responses, NOT final AND chars > output * {_MOST_CHARS_A_TOKEN} AS unfinished
+            FROM response WHERE session = ? ORDER BY time""",
+        (session_id,),
+    ).fetchall()
+
+
 def _between_midnights() -> str:
     """A key that changes at local midnight, winter or summer, and at UTC's, when prices change."""
     offsets = {0, -time.timezone, -time.altzone, time.localtime().tm_gmtoff}
@@ -128,6 +137,13 @@ def skipped_lines(db: sqlite3.Connection) -> dict[str, int]:
 def session(db: sqlite3.Connection, session_id: str) -> sqlite3.Row | None:
     row: sqlite3.Row | None = db.execute("SELECT * FROM session WHERE id = ?", (session_id,)).fetchone()
     return row
+
+
+def sessions_named(db: sqlite3.Connection, start: str) -> list[sqlite3.Row]:
+    """Those whose id begins so, in any letter case; latest first."""
+    return db.execute(
+        "SELECT * FROM session WHERE lower(substr(id, 1, length(?1))) = lower(?1) ORDER BY ended DESC", (start,)
+    ).fetchall()
 
 
 def models(db: sqlite3.Connection) -> list[str]:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from sprag import config, text
 from sprag.host import paths
 from sprag.messages import t
+from sprag.pricing import models
 from sprag.pricing.prices import Prices
 from sprag.pricing.totals import Totals, Usage
 from sprag.store import queries
@@ -37,10 +38,19 @@ def estimate(usd: float | None) -> str:
     return NONE if usd is None else "~" + text.money(usd)
 
 
+def signed(usd: float) -> str:
+    return ("+" if usd > 0 else "") + text.money(usd)
+
+
 def net(low: float, high: float) -> str:
     """A range of savings, each end with its sign."""
-    ends = [("+" if usd > 0 else "") + text.money(usd) for usd in (low, high)]
-    return t("route_scan.range", low=ends[0], high=ends[1])
+    return t("route_scan.range", low=signed(low), high=signed(high))
+
+
+def by_model(sums: dict[str, Totals]) -> str:
+    """The three dearest."""
+    dearest = sorted(sums.items(), key=lambda each: -each[1].priced_usd)[:3]
+    return " · ".join(f"{text.plain(models.label(model))} {cost_cell(totals)}" for model, totals in dearest)
 
 
 def price_basis(prices: Prices) -> str:

@@ -18,6 +18,7 @@ from sprag.store.queries import Window
 from sprag.terminal.context import Context
 from sprag.terminal.parser import positive_int
 
+ALL_DAYS = 10**6
 _DAYS_AGO = {"today": 0, "오늘": 0, "yesterday": 1, "어제": 1}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _KOREAN_WEEKDAYS = ("월요일", "화요일", "수요일", "목요일", "금요일", "토요일", "일요일")

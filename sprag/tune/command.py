@@ -14,7 +14,7 @@ from sprag.terminal import periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, add_scope
 from sprag.tune import changes, listing, state, survey
-from sprag.tune.kinds import KINDS
+from sprag.tune.kinds import title_of
 
 _LISTED_UNLESS_IGNORED = ("ls-files", "--cached", "--others", "--exclude-standard", "--")
 Side = Literal["value", "previous"]
@@ -60,7 +60,7 @@ def apply(args: Namespace, context: Context) -> None:
         raise SpragError(t("tune.other_scope", id=args.id))
     path = settings.local_path(context.project) if scope else settings.user_path()
     lever = changes.apply(proposal, scope, path, context.now)
-    lines = [t("tune.applied", id=args.id, scope=listing.scope_of(lever), title=_title(lever))]
+    lines = [t("tune.applied", id=args.id, scope=listing.scope_of(lever), title=title_of(lever))]
     lines += _changed(lever, "previous", "value")
     lines.append(t("tune.begins_with_session" if lever["path"] else "tune.begins_now", id=args.id))
     lines += listing.overridden(lever, path, context)
@@ -88,7 +88,7 @@ def undo(args: Namespace, context: Context) -> None:
 
 def _undo(lever: state.Applied, context: Context) -> tuple[state.Applied, list[str]]:
     undone: state.Applied = {**lever, "written": changes.undo(lever, context.now)}
-    lines = [t("tune.undone", id=lever["id"], scope=listing.scope_of(lever), title=_title(lever))]
+    lines = [t("tune.undone", id=lever["id"], scope=listing.scope_of(lever), title=title_of(lever))]
     lines += _changed(undone, "value", "previous")
     if undone["written"] != lever["written"]:
         lines.append(t("tune.changed_since", path=text.path(lever["path"])))
@@ -114,10 +114,6 @@ def _changed(lever: state.Applied, removed: Side, added: Side) -> list[str]:
 
 def _line(sign: str, names: list[str], value: Any) -> str:
     return f"  {sign} " + text.plain(f"{'.'.join(names)}: {json.dumps(value, ensure_ascii=False)}")
-
-
-def _title(lever: state.Proposal) -> str:
-    return KINDS[lever["kind"]].describe(lever["facts"]).title
 
 
 def _id(word: str) -> str:

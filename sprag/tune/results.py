@@ -15,6 +15,7 @@ from sprag.tune.levers import Measured
 from sprag.tune.survey import Net
 
 FEWEST_CASES = 3
+_ALWAYS = Window()
 
 
 class Result(NamedTuple):
@@ -30,15 +31,14 @@ class Result(NamedTuple):
         return "too-early" if not self.net else "saving" if self.net.low > 0 else "unclear"
 
 
-def so_far(db: sqlite3.Connection, prices: Prices, directory: str) -> list[Result]:
-    """Of every lever that was ever applied. Each is taken away alone, so what two save jointly counts for neither."""
-    levers = state.APPLIED.read()
+def so_far(db: sqlite3.Connection, prices: Prices, directory: str, during: Window = _ALWAYS) -> list[Result]:
+    """Of each lever in force `during` that time. It is taken away alone, so a joint saving counts for neither."""
+    levers = [(lever, span) for lever in state.APPLIED.read() or [] if (span := _in_force(lever, during))]
     if not levers:
         return []
-    history = survey.history_of(db, prices, Window(min(lever["since"] for lever in levers)), directory)
+    history = survey.history_of(db, prices, during._replace(since=min(span.since for _, span in levers)), directory)
     results = []
-    for lever in levers:
-        span = Window(lever["since"], lever["until"] or FOREVER, [lever["project"]] if lever["project"] else None)
+    for lever, span in levers:
         begun = [thread for thread in history.threads if span.since <= thread.started < span.until]
         own = history._replace(
             window=span,
@@ -51,3 +51,10 @@ def so_far(db: sqlite3.Connection, prices: Prices, directory: str) -> list[Resul
         forecast = Net(*(share * (spent + usd) for share, usd in zip(lever["forecast"], net)))
         results.append(Result(lever, measured, net if measured.cases >= FEWEST_CASES and spent else None, forecast))
     return results
+
+
+def _in_force(lever: state.Applied, during: Window) -> Window | None:
+    since, until = max(lever["since"], during.since), min(lever["until"] or FOREVER, during.until)
+    if since > until or (lever["project"] and during.projects and lever["project"] not in during.projects):
+        return None
+    return Window(since, until, [lever["project"]] if lever["project"] else during.projects)

@@ -13,12 +13,7 @@ from sprag.terminal import costs, history, periods, table
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json, positive_int
 from sprag.usage import bill, spikes, waste
-from sprag.usage.waste_ledger import Finding
-from sprag.usage.wording import label, project_name, remedy
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from sprag.usage.wording import describe, label, project_name, reason_text, remedy
 
 DEFAULT_DAYS = 30
 DEFAULT_EXAMPLES = 3
@@ -83,19 +78,16 @@ def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int,
     amounts = [_amount(finding.usd if finding.priced else None) for finding in shown]
     for finding, amount in zip(shown, amounts):
         place = _place(finding.session, projects.get(finding.session, ""), finding.time)
-        lines += _case(f"{amount.rjust(max(map(len, amounts)))}  {place}", text.plain(_describe(finding)), columns)
-    advice = [
-        t("waste.by_reason", what=_reason(reason), usd=_amount(part.usd), cases=t("waste.cases", n=len(part.findings)))
-        + f" {remedy(reason)}"
-        for reason, part in item.by_reason().items()
-    ]
+        lines += _case(f"{amount.rjust(max(map(len, amounts)))}  {place}", text.plain(describe(finding)), columns)
+    advice = [_advice(reason, part) for reason, part in item.by_reason().items()]
     for sentence in advice or [remedy(item.cause)]:
         lines += text.wrap(f"→ {sentence}", columns, _INDENT, "  ")
     return lines
 
 
-def _reason(reason: str) -> str:
-    return t(f"waste.reason_{reason}")
+def _advice(reason: str, part: waste.Item) -> str:
+    cases = t("waste.cases", n=len(part.findings))
+    return t("waste.by_reason", what=reason_text(reason), usd=_amount(part.usd), cases=cases) + f" {remedy(reason)}"
 
 
 def _bill_lines(parts: bill.Parts, columns: int) -> list[str]:
@@ -133,30 +125,6 @@ def _case(place: str, detail: str, columns: int) -> list[str]:
     return [text.clip(_INDENT + line, columns) for line in lines]
 
 
-def _describe(finding: Finding) -> str:
-    facts: dict[str, Any] = dict(finding.facts)
-    for name in ("tokens", "limit"):
-        if name in facts:
-            facts[name] = text.count(facts[name])
-    for name in ("idle", "ttl"):
-        if f"{name}_seconds" in facts:
-            facts[name] = _duration(facts[f"{name}_seconds"])
-    if "reason" in facts:
-        facts["reason"] = _reason(facts["reason"])
-    if "target" in facts:
-        target = text.plain(facts["target"])
-        facts["target"] = target if " " in target else "/".join(target.split("/")[-2:])
-    return t(f"waste.detail_{finding.cause.lower()}", **facts)
-
-
-def _duration(seconds: float) -> str:
-    if seconds < clock.HOUR:
-        return t("waste.minutes", count=f"{seconds / clock.MINUTE:.0f}")
-    if seconds < 2 * clock.DAY:
-        return t("waste.hours", count=f"{seconds / clock.HOUR:.1f}".removesuffix(".0"))
-    return t("waste.days", count=f"{seconds / clock.DAY:.0f}")
-
-
 def _place(session: str, key: str, time: float) -> str:
     return f"{clock.local_minute(time)[5:]} {text.plain(session[:8])} {project_name(key)}"
 
@@ -185,7 +153,10 @@ def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[st
                 "unpriced_count": item.unpriced,
                 "session_count": item.sessions,
                 "reasons": {reason: len(part.findings) for reason, part in item.by_reason().items()},
-                "examples": [_finding_json(finding, projects) for finding in item.findings[:top]],
+                "examples": [
+                    {"session": each.session, "project": projects.get(each.session), **each.as_json()}
+                    for each in item.findings[:top]
+                ],
             }
             for item in found.items
         ],
@@ -216,13 +187,3 @@ def _parts_json(parts: bill.Parts) -> list[dict[str, object]]:
         }
         for part, usd in parts.items()
     ]
-
-
-def _finding_json(finding: Finding, projects: dict[str, str]) -> dict[str, object]:
-    return {
-        "session": finding.session,
-        "project": projects.get(finding.session),
-        "time": finding.time,
-        "amount_usd": round(finding.usd, 9) if finding.priced else None,
-        **finding.facts,
-    }

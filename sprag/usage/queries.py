@@ -50,6 +50,20 @@ def threads(db: sqlite3.Connection, session: str) -> Iterator[tuple[str, list[sq
     return ((agent, list(turns)) for agent, turns in groupby(rows, itemgetter(0)))
 
 
+def requests(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    return db.execute("SELECT id, time, prompt FROM episode WHERE session = ? ORDER BY time", (session,)).fetchall()
+
+
+def runs(db: sqlite3.Connection, session: str) -> dict[str, str]:
+    """A subagent's id -> its type and task, as far as they are known."""
+    rows = db.execute(
+        """SELECT run.agent, coalesce(type, target), coalesce(description, brief)
+           FROM run LEFT JOIN call ON call.id = run.call WHERE run.session = ?""",
+        (session,),
+    )
+    return {agent: ": ".join(filter(None, words)) for agent, *words in rows}
+
+
 def arrivals(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
     """The main thread's results, as (response, tool, characters), and its prompts, as (request, '', characters)."""
     return db.execute(

@@ -17,6 +17,9 @@ class Finding:
         self.usd = 0.0
         self.priced = self.unpriced = False  # whether any of its turns had a price, and any had none
 
+    def as_json(self) -> dict[str, object]:
+        return {"time": self.time, "amount_usd": round(self.usd, 9) if self.priced else None, **self.facts}
+
 
 class Ledger:
     def __init__(self, prices: Prices, window: Window) -> None:

@@ -28,6 +28,7 @@ _FORMULA_SIGNS = ("=", "+", "-", "@")
 def configure(parser: ArgumentParser) -> None:
     periods.add_window(parser, DEFAULT_DAYS)
     parser.add_argument("--by", choices=DIMENSIONS, action="append", help=t("report.by"))
+    parser.add_argument("--session", nargs="?", const="", metavar="ID", help=t("report.session"))
     parser.add_argument("-f", "--format", choices=("table", "json", "csv"), default="table", help=t("report.format"))
     add_json(parser)
     parser.add_argument("--html", nargs="?", const="", metavar="FILE", help=t("report.html"))
@@ -37,6 +38,10 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
     db = history.open_store(context)
+    if args.session is not None:
+        from sprag.app.commands import report_session
+
+        return report_session.show(args, context, db, prices)
     window = periods.window(args, context, db)
     if args.html is not None:
         from sprag.app.commands import report_html
@@ -54,7 +59,7 @@ def run(args: Namespace, context: Context) -> int:
         context.say("\n".join([periods.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
     else:
         context.say(t("report.title", period=periods.describe(window, context.now)))
-        context.say(headline(db, usage, window))
+        context.say("\n".join(text.wrap(headline(db, usage, window), context.columns)))
         for dimension in asked or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()
             if list(usage.by(dimension)) == [REST]:
@@ -108,6 +113,8 @@ def _show_table(context: Context, db: sqlite3.Connection, dimension: str, sums: 
     if len(sums) > len(names):
         rest = sum(totals.priced_usd for name, totals in sums.items() if name not in names)
         context.say(t("report.more", n=len(sums) - len(names), cost=text.money(rest)))
+    if dimension == "session":
+        context.say(t("report.session_hint", id=text.plain(names[0][:8])))
     if drops:
         context.say(t("report.drop"))
 

@@ -1,6 +1,6 @@
 MESSAGES = {
     "help": "one screen: cost, recurring failures, cheaper routes and the next step",
-    "cost": "Cost",
+    "cost": "Spent",
     "failures": "Repeats",
     "said": "You said",
     "routes": "Cheaper",
@@ -21,4 +21,5 @@ MESSAGES = {
     "why_install": "adds the statusline, which warns of cache and rate-limit trouble",
     "why_waste": "shows where avoidable money went",
     "footer": "Dollars are API-equivalent; savings are estimates. `{sprag} help` lists every command.",
+    "delegation": "Delegation rules",
 }

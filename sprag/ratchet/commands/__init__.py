@@ -9,6 +9,7 @@ from sprag.ratchet import rules
 from sprag.ratchet.commands import candidates, learn, promote, proposals, records, team, upkeep
 from sprag.ratchet.learning import brief
 from sprag.ratchet.rules import conditions, validity
+from sprag.terminal import periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import Parser, add_json, add_scope, positive_int
 
@@ -27,7 +28,11 @@ def configure(parser: ArgumentParser) -> None:
         return sub
 
     sub = add("candidates", candidates.list_candidates, t("ratchet.help_candidates"), scoped=False)
-    sub.add_argument("-d", "--days", type=positive_int, metavar="N", help=t("ratchet.help_days"))
+    start = sub.add_mutually_exclusive_group()
+    start.add_argument("-d", "--days", type=positive_int, metavar="N", help=t("ratchet.help_days"))
+    start.add_argument("--since", type=periods.local_date, metavar="DATE", help=t("history.since"))
+    sub.add_argument("--until", type=periods.local_date, metavar="DATE", help=t("history.until"))
+    sub.set_defaults(hours=None, default_days=periods.ALL_DAYS)
     sub.add_argument("-p", "--project", nargs="?", const=".", metavar="NAME", help=t("history.project"))
     sub.add_argument("--all", action="store_true", help=t("ratchet.help_all"))
     sub.add_argument("--dismissed", action="store_true", help=t("ratchet.help_dismissed"))

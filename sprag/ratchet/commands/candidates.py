@@ -30,11 +30,11 @@ def list_candidates(args: Namespace, context: Context) -> int:
         *(proposals.dismissed(db) if args.dismissed else proposals.waiting(db)),
         *candidates.as_shown(failures, project.key(context.project)),
     ]
-    if args.project:
-        wanted = set(periods.find_projects(args.project, context, db))
-        found = [each for each in found if wanted.intersection(each.projects)]
-    if args.days:
-        found = [each for each in found if each.time >= periods.start_of_days(args.days, context.now)]
+    window = periods.window(Namespace(**{**vars(args), "all": False}), context, db)  # here `--all` lifts the cap
+    if window.projects is not None:
+        found = [each for each in found if set(window.projects).intersection(each.projects)]
+    if args.days or args.since or args.until:
+        found = [each for each in found if any(window.since <= time < window.until for time in _times(each))]
     notices.renew_chips(db)
     if args.json:
         context.json({"candidates": [as_json(db, each) for each in found]})
@@ -102,6 +102,12 @@ def as_json(db: sqlite3.Connection, candidate: Candidate | Proposal, replayed: b
         "unless": draft.unless,
         "command": _promote_command(candidate),
     }
+
+
+def _times(candidate: Candidate | Proposal) -> list[float]:
+    if isinstance(candidate, Proposal):
+        return [candidate.time, *(copy.time for copy in candidate.cited)]
+    return [row["time"] for row in candidate.failures]
 
 
 def _promote_command(candidate: Candidate) -> str:

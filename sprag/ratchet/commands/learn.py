@@ -14,8 +14,6 @@ from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
 
-_ALL_DAYS = 10**6
-
 
 def configure(parser: ArgumentParser) -> None:
     add_window(parser)
@@ -23,7 +21,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_window(parser: ArgumentParser) -> None:
-    periods.add_window(parser, _ALL_DAYS, t("learn.help_days"))
+    periods.add_window(parser, periods.ALL_DAYS, t("learn.help_days"))
 
 
 def run(args: Namespace, context: Context) -> int:

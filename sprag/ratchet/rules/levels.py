@@ -37,6 +37,16 @@ def after_relapse(rule: RatchetRule) -> str:
     return f"Sprag: this failure is one that a rule is meant to prevent. {_quoted([rule])}"
 
 
+def is_denial(error: str) -> bool:
+    """A command's own output may quote one."""
+    return DENIAL in error and not error.startswith("Exit code")
+
+
+def rule_in(denial: str) -> str:
+    """The first sentence of the first rule that a denial quotes."""
+    return denial.partition(DENIAL)[2].partition("rule: ")[2].partition(". ")[0]
+
+
 def wording(rule: RatchetRule) -> str:
     return text.clip(text.plain(rule.text), _LONGEST_QUOTE)
 

@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 
 from sprag.store import database, excerpts
+from sprag.store.queries import Window, within
 from sprag.typed import NamedTuple
 
 
@@ -23,6 +24,11 @@ def calls(db: sqlite3.Connection, project: str | None) -> Iterator[sqlite3.Row]:
             FROM call WHERE result_chars IS NOT NULL {there}""",
         {"project": project},
     )
+
+
+def errors(db: sqlite3.Connection, window: Window) -> list[str]:
+    condition, parameters = within(window)
+    return [row[0] for row in db.execute(f"SELECT error FROM call WHERE error IS NOT NULL AND {condition}", parameters)]
 
 
 def signed_failures(db: sqlite3.Connection) -> list[sqlite3.Row]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,10 +18,11 @@ from sprag.ratchet.learning import proposals
 from sprag.ratchet.learning.queries import Copy
 from sprag.ratchet.repeats import candidates
 from sprag.ratchet.repeats.queries import error_of
-from sprag.ratchet.rules import RatchetRule, briefing, conditions, rulefile, triggers
+from sprag.ratchet.rules import RatchetRule, briefing, conditions, levels, rulefile, triggers
 from sprag.ratchet.tracking import queries, replay, verdict
 from sprag.ratchet.tracking.queries import SessionStart
 from sprag.ratchet.tracking.verdict import Baseline
+from sprag.store.queries import Window
 
 
 @dataclass
@@ -134,6 +136,11 @@ def track_records(db: sqlite3.Connection, in_scope: Sequence[RatchetRule], proje
     return records
 
 
+def stopped(db: sqlite3.Connection, window: Window) -> Counter[str]:
+    """Calls that rules stopped, by the rule's words at the time. Rules of other projects and removed ones count too."""
+    return Counter(levels.rule_in(error) for error in queries.errors(db, window) if levels.is_denial(error))
+
+
 class _Tally:
     """Fills one record. `project_key` is None for a global rule."""
 
@@ -164,7 +171,7 @@ class _Tally:
     def _count(self, row: sqlite3.Row, call: triggers.Call, fires: bool) -> None:
         failed = False
         if error := error_of(row):
-            if briefing.DENIAL in error and not error.startswith("Exit code"):
+            if levels.is_denial(error):
                 if fires and row["time"] >= self.start:
                     self.record.blocked.append(row["time"])
                 return
