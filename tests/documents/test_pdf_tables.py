@@ -147,3 +147,22 @@ def test_boxes_joined_by_lines_are_no_table(markdown):
     for x, y, name in ((80, 140, "Sales"), (320, 170, "Stores")):
         page += rule(x + 40, 120, x + 40, y) + grid((x, x + 80), (y, y + 20)) + text(x + 5, y + 14, name)
     assert "|" not in markdown(page)
+
+
+def test_labels_in_capitals_that_wrap_beside_prose_stay_in_their_ruled_rows(markdown):
+    labels, wrapped = ["Content", "Validity", "Evidence"], ["Shows that the tool", "measures what it is", "meant to"]
+    page = grid((50, 110, 220), (70, 88, 130, 172)) + cells([["Test", "Meaning"]], (55, 115), y=82)
+    page += "".join(cells(list(zip(labels, wrapped)), (55, 115), y=y, step=12) for y in (100, 142))
+    assert table_rows(markdown(page))[1:] == [[" ".join(labels), " ".join(wrapped)]] * 2
+
+
+def test_headings_of_two_lines_over_one_shared_rule(markdown):
+    page = "".join(rule(55, y, 400, y) for y in (70, 116, 150)) + rule(150, 99, 400, 99)
+    page += text(182, 82, "Share of") + text(175, 94, "households") + text(315, 94, "Persons")
+    rows = [
+        ["Area", "Low", "High", "Low", "High"],
+        ["North", "4.3", "4.7", "1.0", "2.0"],
+        ["South", "9.8", "7.1", "3.0", "4.0"],
+    ]
+    found = table_rows(markdown(page + cells(rows, (60, 160, 220, 290, 350), y=111, step=17)))
+    assert found == [["", "Share of households", "←", "Persons", "←"], *rows]

@@ -8,9 +8,9 @@ from statistics import median, median_low
 from sprag.documents import markdown, tables
 from sprag.documents.pdf import geometry, prose
 from sprag.documents.pdf.geometry import Row, Span
-from sprag.documents.pdf.tables import texts
+from sprag.documents.pdf.tables import header, lines, rows, texts
 from sprag.documents.pdf.tables.columns import Columns
-from sprag.documents.pdf.tables.rows import Cell, Rows
+from sprag.documents.pdf.tables.lines import Cell
 from sprag.documents.pdf.tables.ruling import Ruling
 
 Join = Callable[[list[Span]], str]
@@ -19,13 +19,15 @@ _MAX_SPANNING_SHARE = 0.2
 
 
 class Grid:
-    def __init__(self, lines: list[Row], ruling: Ruling) -> None:
-        self.lines, self._ruling = lines, ruling
-        self.columns = Columns(lines, ruling)
-        rows = Rows(lines, self.columns, ruling)
-        self._records = [record for record in rows.records if record]
-        self._all = rows.records
-        self._body = [record for record in rows.records[rows.header_rows :] if len(record) > 1]
+    def __init__(self, texts_by_line: list[Row], ruling: Ruling) -> None:
+        self.lines, self._ruling = texts_by_line, ruling
+        self.columns = Columns(self.lines, ruling)
+        placed = lines.read(self.lines, self.columns, ruling)
+        headings, start = header.read(placed, self.columns, ruling)
+        body = rows.read(placed[start:], self.columns)
+        self._all = headings + body
+        self._records = [record for record in self._all if record]
+        self._body = [record for record in body if len(record) > 1]
         self._full = [record for record in self._records if len(record) > 1]
         self._cells = [cell for record in self._body for cell in record.values()]
 
@@ -80,7 +82,8 @@ class Grid:
             any(a < span.left < c and b < span.top < d for a, b, c, d in self._ruling.charts) for span in spans
         )
         if charted > 0.4 * len(spans):
-            headings = sum(not texts.is_amount(x.spans[0].text) for record in self._full[:1] for x in record.values())
+            tops = (record.values() for record in self._full[:3] if record not in self._body[1:])
+            headings = max((sum(not texts.is_amount(cell.spans[0].text) for cell in top) for top in tops), default=0)
             is_headed = headings >= max(2, len(self.columns) / 2) and len(self._body) > 1
             return not (is_headed and self.density() > 0.6 and self._aligned_share() > 0.9)
         worded = sum(not texts.is_figure(span.text) for span in spans)
