@@ -5,7 +5,8 @@
     On which git branch?                   branches.at_last
     Which program, and which task?         programs.tool_of, programs.shape
     Does it look, check, change or edit?   kinds.of_call, kinds.of_command
-    Which files does it write?             edits.by_command
+    Which files does it write?             edits.by_command, cmdlets.written_files
+    What sort of program is it?            the word lists of vocabulary
     Can it be taken back?                  destructive.find
     Is it a test run, a build, a lint?     runs.purpose
     Which edits and runs, in what order?   steps.of_call

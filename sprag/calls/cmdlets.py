@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from sprag.calls.parse import Command
 
 # A cmdlet is known by its whole name, its alias or its verb, in any letter case.
-_WRITERS = "set-content add-content ac out-file tee-object tee export-csv".split()
+WRITERS = "set-content add-content ac out-file tee-object tee export-csv".split()
 _NAMES = {
     "neutral": "set-location sl chdir push-location pop-location start-sleep write-host write-output write-error "
     "write-warning out-null out-string out-host if elseif else foreach for while try catch finally "
@@ -33,7 +33,7 @@ def changes_a_file(command: Command) -> bool:
 def written_files(command: Command) -> list[str]:
     """By a redirect or a cmdlet."""
     redirected = [target for operator, target in command.redirects if ">" in operator and "&" not in operator]
-    if command.program.lower() not in _WRITERS:
+    if command.program.lower() not in WRITERS:
         return redirected
     words = [word for word in command.arguments if word.lower() not in _SWITCHES]
     pairs = list(zip(["", *words], words))
@@ -49,7 +49,7 @@ def appends(command: Command) -> bool:
 def kind(command: Command) -> str:
     """As `kinds.py` names them, whatever it writes. Empty for a program."""
     first, *rest = [word.lower() for word in command.words if word != "*"] or [""]  # the * of `*>`
-    if first in _WRITERS or (first.startswith("$env:") and "=" in first):
+    if first in WRITERS or (first.startswith("$env:") and "=" in first):
         return "neutral"
     if known := _KINDS.get(first) or _KINDS.get(first.partition("-")[0]):
         return known

@@ -7,7 +7,7 @@ import re
 from binascii import crc32
 from typing import Any
 
-from sprag.calls import kinds, programs
+from sprag.calls import cmdlets, kinds, programs
 from sprag.calls.parse import Command
 from sprag.datafile import Patterns
 from sprag.transcript import tools
@@ -106,7 +106,7 @@ def by_command(command: Command) -> list[str]:
     """The files that a shell command writes, as it names them. A formatter's changes mean nothing, and are left out."""
     kind = kinds.of_program(command)
     program, arguments = programs.tool_of(command)
-    written = command.written_files
+    written = cmdlets.written_files(command) if program.lower() in cmdlets.WRITERS else command.written_files
     if kind in (kinds.CHECK, kinds.BUILD) or program == "tee":  # saved output, unless it is named like a source
         written = [path for path in written if program == "tee" and "." in path]
     elif kind in (kinds.RUN, kinds.CHANGE):

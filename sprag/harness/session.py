@@ -112,7 +112,7 @@ def judge(book: Ledger, session_id: str, project_root: str) -> tuple[dict[str, c
     """The verdicts, and how many rules each scope holds."""
     from sprag.ratchet import rules
 
-    loaded = rules.in_scope(project_root)
+    loaded = rules.in_scope(project_root, book["root"] if os.path.isdir(book["root"]) else "")
 
     def broken_rule(error: Case) -> str:
         from sprag.ratchet import relapse
