@@ -160,3 +160,7 @@ def test_mutated_files_are_read_or_refused_and_nothing_else(tmp_path):
         except Refusal as refusal:
             outcomes.add(refusal.cause)
     assert outcomes == {"read", "damaged"}
+
+
+def test_frames_without_text_are_still_named(tmp_path):
+    assert "## Checkout" in convert(tmp_path, fig(node(3, 1, "FRAME", "Checkout")))[1]

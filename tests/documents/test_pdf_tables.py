@@ -166,3 +166,10 @@ def test_headings_of_two_lines_over_one_shared_rule(markdown):
     ]
     found = table_rows(markdown(page + cells(rows, (60, 160, 220, 290, 350), y=111, step=17)))
     assert found == [["", "Share of households", "←", "Persons", "←"], *rows]
+
+
+def test_a_pages_running_head_and_foot_are_no_rows(markdown):
+    rows = [["Area", "Low", "High"], ["North", "4.3", "4.7"], ["South", "9.8", "7.1"]]
+    page = "".join(rule(55, y, 280, y) for y in (89, 104, 133)) + cells(rows, (60, 160, 250))
+    page += cells([["Report", "Part 3"]], (60, 250), y=85) + cells([["Bureau", "17"]], (60, 250), y=146)
+    assert table_rows(markdown(page)) == rows

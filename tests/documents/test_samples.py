@@ -1,32 +1,46 @@
 """The public sample documents."""
 
 import json
+import re
 import runpy
 
 import pytest
 
+from sprag import packages
 from sprag.documents import worker
 from sprag.documents.result import Refusal
 from tests.documents.builders import table_rows
 from tests.support import shared
 
 
-def markdown(name):
-    return worker.convert(str(shared("data", "documents", name)))[1]
+def markdown(name, folder="documents"):
+    return worker.convert(str(shared("data", folder, name)))[1]
 
 
-def test_recall_and_refusals():
-    expected = json.loads(shared("data", "documents", "expected.json").read_text(encoding="utf-8"))
+def expectations(folder):
+    return json.loads(shared("data", folder, "expected.json").read_text(encoding="utf-8"))
+
+
+def test_the_files_that_were_once_refused_or_garbled():
+    for name, wanted in expectations("documents-3").items():
+        if packages.is_supported("anydoc") or name.endswith((".pdf", ".hwp", ".hwpx")):
+            result = re.sub(" +", " ", markdown(name, "documents-3"))
+            assert [text for text in wanted["must_contain"] if text not in result] == [], name
+
+
+@pytest.mark.parametrize(("folder", "least"), [("documents", 1), ("documents-2", 0.97)])
+def test_recall_and_refusals(folder, least):
+    expected = expectations(folder)
     missing = runpy.run_path(str(shared("data", "documents", "check.py")))["missing"]
     lost, total = [], 0
     for name, wanted in expected.items():
         if "refused" in wanted:
             with pytest.raises(Refusal, match=wanted["refused"]):
-                markdown(name)
+                markdown(name, folder)
         else:
-            lost += missing(markdown(name), wanted["must_contain"])
+            lost += missing(markdown(name, folder), wanted["must_contain"])
             total += len(wanted["must_contain"])
-    assert len(lost) <= 0.03 * total, lost
+    assert len(lost) <= (1 - least) * total, lost
 
 
 @pytest.mark.parametrize(

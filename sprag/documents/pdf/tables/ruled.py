@@ -126,8 +126,9 @@ class _Page:
         lines = self._lines((box[0], box[1] - 12 * size, box[2], box[1]), ruling)
         if not lines or geometry.gap_between(lines[-1], inside[0]) > 1.5 or max(map(len, lines[-3:])) < 2:
             return []
-        has_same_columns = aligned.fits(max(lines[-3:], key=len), max(inside[:4], key=len))
-        if lines[-1][0].size > 1.2 * size or not (has_same_columns or any(map(texts.has_amounts, inside[:2]))):
+        has_same_columns = _is_like(max(lines[-3:], key=len), max(inside[:4], key=len))
+        is_headless = texts.has_amounts(next((line for line in inside if len(line) > 1), []))
+        if lines[-1][0].size > 1.2 * size or not (has_same_columns or is_headless):
             return []
         found = aligned.extents(lines + inside[:4], ruling)
         above = next((lines[start:] for start, end in found if start < len(lines) < end), [])
@@ -143,7 +144,7 @@ class _Page:
         has_amounts = sum(map(texts.has_amounts, inside)) > 1
         if has_amounts and not texts.has_amounts(first):
             return []
-        if (has_amounts or len(inside) > 5) and not (aligned.fits(first, full) and len(first) > len(full) / 2):
+        if (has_amounts or len(inside) > 5) and not _is_like(first, full):
             return []
         last = inside[-6:]
         found = aligned.extents(last + lines, ruling)
@@ -156,6 +157,11 @@ class _Page:
         beside = (word for word in self.words if not left <= word.left <= right and round(word.bottom) in heights)
         level = {round(span.bottom) for span in geometry.spans(beside) if len(span.words) < texts.PROSE_WORDS}
         return len(level) > 0.7 * len(lines)
+
+
+def _is_like(line: Row, full: Row) -> bool:
+    """Whether a line outside the rules fills the table's columns, as a page's running head or foot does not."""
+    return len(line) > 0.7 * len(full) and aligned.fits(line, full)
 
 
 def _holds(box: Box, word: Word) -> bool:
