@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 from sprag import secrets
 
@@ -40,8 +41,8 @@ def error(text: str, known_secrets: Sequence[str] = ()) -> tuple[str, list[str]]
     if len(lines) > _HEAD_LINES + _TAIL_LINES:
         between = lines[_HEAD_LINES:-_TAIL_LINES]
         is_trouble = re.compile(_TROUBLE).search
-        trouble = [line for line in between if is_trouble(line.lower())]
-        lines = [*lines[:_HEAD_LINES], *trouble[:_MIDDLE_LINES], *lines[-_TAIL_LINES:]]
+        trouble = (line for line in between if is_trouble(line.lower()))
+        lines = [*lines[:_HEAD_LINES], *islice(trouble, _MIDDLE_LINES), *lines[-_TAIL_LINES:]]
     kept = "\n".join(lines)
     found = secrets.find(kept)
     masked = secrets.replace(kept, [*found, *known_secrets])

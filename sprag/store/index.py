@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     Progress = Callable[[int, int], None]  # bytes done, bytes in all
 
-BATCH_BYTES = 24_000_000  # about 30 ms of writing, so that no hook waits long for the lock
+BATCH_BYTES = 48_000_000  # about 80 ms of writing, so that no hook waits long for the lock
 _SMALLEST_BATCH = 4_000_000
 FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
 WORKERS_FROM = 32_000_000
@@ -93,7 +93,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
-        results = workers.extract_all(batches, min(workers.available(), len(batches)), details)
+        results = workers.extract_all(batches, sizes, details)
     try:
         for size, rows in zip(sizes, results):
             write.write(db, rows)

@@ -32,7 +32,9 @@ def connect(store: sqlite3.Connection) -> sqlite3.Connection:
         with closing(sqlite3.connect(draft)) as copy:
             store.backup(copy)
         os.replace(draft, path())
-    return database.connect(location=path())
+    db = database.connect(location=path())
+    db.execute("PRAGMA synchronous = OFF")  # if a power cut damages it, it is made again
+    return db
 
 
 def retire(store: sqlite3.Connection, wait: float) -> int:

@@ -15,31 +15,37 @@ import sys
 import threading
 from collections.abc import Generator
 from contextlib import suppress
-from typing import Any
 
 from sprag.host import background, paths
 from sprag.store import extract
 from sprag.store.extract import Rows, Task
 
 MAX_WORKERS = 4  # more would only wait for the one writer
-_BATCHES_AHEAD = 4
+_BATCHES_AHEAD = 8
 _PROGRAM = "import sys; sys.path.append(sys.argv[1]); from sprag.store import workers; workers.serve()"
 
 
-def available() -> int:
+def extract_all(batches: list[list[Task]], sizes: list[int], details: bool) -> Generator[Rows, None, None]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, MAX_WORKERS)
-
-
-def extract_all(batches: list[list[Task]], count: int, details: bool) -> Generator[Rows, None, None]:
-    workers = [_Worker((batches[number::count], details)) for number in range(count)]
+    count = min(cores, MAX_WORKERS, len(batches))
+    shared_out = list(zip(batches, _owners(sizes, count)))
+    workers = [_Worker([batch for batch, owner in shared_out if owner == number], details) for number in range(count)]
     try:
-        for number, batch in enumerate(batches):
+        for batch, owner in shared_out:
             # A worker that died, say for lack of memory, leaves its share to this process.
-            yield workers[number % count].next_rows() or extract.extract(batch, extract.best_decoder(), details)
+            yield workers[owner].next_rows() or extract.extract(batch, extract.best_decoder(), details)
     finally:
         for worker in workers:
             worker.stop()
+
+
+def _owners(sizes: list[int], count: int) -> list[int]:
+    """Each batch goes to the worker with the fewest bytes so far, since one large file makes a large batch."""
+    loads, owners = [0] * count, []
+    for size in sizes:
+        owners.append(loads.index(min(loads)))
+        loads[owners[-1]] += size
+    return owners
 
 
 def serve() -> None:
@@ -53,7 +59,7 @@ def serve() -> None:
 
 
 class _Worker:
-    def __init__(self, order: object) -> None:
+    def __init__(self, batches: list[list[Task]], details: bool) -> None:
         self._process = subprocess.Popen(
             background.python_command("-c", _PROGRAM, paths.PLUGIN_ROOT),
             stdin=subprocess.PIPE,
@@ -62,7 +68,7 @@ class _Worker:
         )
         self._replies: queue.Queue[bytes] = queue.Queue(_BATCHES_AHEAD)
         self._alive = True
-        threading.Thread(target=self._collect, args=(order,), daemon=True).start()
+        threading.Thread(target=self._collect, args=(batches, details), daemon=True).start()
 
     def next_rows(self) -> Rows | None:
         reply = self._replies.get() if self._alive else b""
@@ -73,11 +79,11 @@ class _Worker:
         self._process.kill()
         self._process.wait()
 
-    def _collect(self, order: Any) -> None:
+    def _collect(self, batches: list[list[Task]], details: bool) -> None:
         assert self._process.stdin and self._process.stdout
         with suppress(Exception), self._process.stdout as replies:  # until the worker is gone
             with self._process.stdin as requests:
-                marshal.dump(order, requests)
+                marshal.dump((batches, details), requests)
             while True:
                 self._replies.put(marshal.load(replies))
         self._replies.put(b"")

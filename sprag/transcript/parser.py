@@ -30,7 +30,6 @@ _OFFERS = frozenset(
 _BEFORE_QUEUED_COMMANDS = r"1\.|2\.0\.|2\.1\.(?:[1-8]?\d|9[0-7])$"  # versions with no other record of a mid-turn prompt
 UNNAMED_SUBAGENT = "sidechain"  # Claude Code 1.0 kept subagents in the main file, without ids
 _SHORTEST_API_ID = 20
-_EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _LATEST_TIME = 2**33
 _SYSTEM_MARKS = {"compact_boundary": "compaction", "local_command": "local-command"}
 
@@ -356,7 +355,7 @@ def _seconds(stamp: str) -> float:
         whole, _, rest = stamp.partition(".")
         zone = rest.lstrip("0123456789")
         moment = datetime.fromisoformat(f"{whole}.{rest.removesuffix(zone):0<6.6}{zone}" if rest else whole)
-    seconds = ((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)) - _EPOCH).total_seconds()
+    seconds = (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()
     if not 0 <= seconds < _LATEST_TIME:
         raise ValueError("impossible time")
     return seconds

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from typing import Any, BinaryIO
 
 MAX_LINE = 32 * 1024 * 1024
-_BUFFER = 256 * 1024
+_BUFFER = 1024 * 1024  # a line that crosses its end is searched byte by byte
 _FINGERPRINT_BYTES = 256
 # Most of a recent transcript's bytes, and nothing that Sprag reads.
 _BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
@@ -27,6 +27,7 @@ _PROGRESS, _TICKS = b',"type":"progress","data":', (b'{"type":"hook_progress"', 
 _USER = b',"type":"user","message":'
 _RESULTS = (b'{"role":"user","content":[{"tool_use_id"', b'{"role":"user","content":[{"type":"tool_result"')
 _RECORD_START = b'{"parentUuid":'
+_RESULT_END = b'"sourceToolAssistantUUID":'
 _LONG_LINE, _HEAD_BYTES = 4000, 500
 _RESULT_COPY = b',"toolUseResult":{"'
 _TYPED_BESIDE = b'},{"type":"text"'  # the user's words, which need the record's id and time
@@ -93,6 +94,7 @@ class Reader:
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
         """If `pausing`, yields after each line that it has fed to the parser."""
         feed, decode = self.parser.feed, self._fast_decode or fields.decode
+        passable = () if pausing else _TICKS if listener.wants_calls else (*_TICKS, *_RESULTS)
         with open(self.path, "rb", buffering=0) as raw, BufferedReader(raw, _BUFFER) as file:
             file.seek(self.offset)
             while line := file.readline(MAX_LINE):
@@ -107,7 +109,7 @@ class Reader:
                 self.offset += (size := len(line))
                 if line.startswith(_BULKY_BOOKKEEPING) and (pausing or not line.startswith(_TOOL_LIST)):
                     continue
-                if not pausing and self._passes(line, listener):
+                if line.startswith(passable, inner := line.find(b"{", 1)) and self._passes(line, inner):
                     continue
                 try:
                     try:
@@ -124,14 +126,11 @@ class Reader:
                     yield
             self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
 
-    def _passes(self, line: bytes, listener: Listener) -> bool:
+    def _passes(self, line: bytes, inner: int) -> bool:
         """Whether a line need not be decoded: a running tool's tick, or a result that the listener does not want."""
-        inner = line.find(b"{", 1)
-        if line.startswith(_TICKS, inner):
-            return line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
-        if listener.wants_calls or not (line.startswith(_RESULTS, inner) and line.endswith(_USER, 0, inner)):
-            return False
-        return _looks_intact(line) and self.parser.pass_result(line.find(b'"isSidechain":true', 0, inner) > 0)
+        if line.endswith(_USER, 0, inner) and line.startswith(_RESULTS, inner):
+            return _looks_intact(line) and self.parser.pass_result(line.find(b'"isSidechain":true', 0, inner) > 0)
+        return line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -164,8 +163,11 @@ def _without_second_copy(line: bytes) -> bytes:
 
 
 def _looks_intact(line: bytes) -> bool:
-    """A write that was cut short leaves a line without its end, or with the next record run into it."""
-    return line.endswith(b'"}\n') and line.rfind(_RECORD_START) <= 0
+    """A write that was cut short leaves a line without its end, or with the next record run into it.
+
+    A line that ends as a result does is not searched: that would take a tenth of an outline's time.
+    """
+    return line.endswith(b'"}\n') and (line.rfind(_RESULT_END, -_HEAD_BYTES) > 0 or line.rfind(_RECORD_START) <= 0)
 
 
 def _is_whole(line: bytes) -> bool:
