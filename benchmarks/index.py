@@ -40,6 +40,7 @@ def rows(scratch: Path, history: Path) -> dict[str, Job]:
     return {
         "first scan": on_empty_store(sprag("report", scratch / "first", history)),
         "all details": on_empty_store(sprag(ALL_DETAILS, scratch / "details", history)),
+        "scan, with what hooks need": on_empty_store(sprag("scan", scratch / "scan", history)),
         **{command: sprag(command, scratch / "kept", history) for command in known},
         "later report": sprag("report", scratch / "kept", history),
     }

@@ -94,7 +94,7 @@ class Reader:
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
         """If `pausing`, yields after each line that it has fed to the parser."""
         feed, decode = self.parser.feed, self._fast_decode or fields.decode
-        passable = () if pausing else _TICKS if listener.wants_calls else (*_TICKS, *_RESULTS)
+        skims = not listener.wants_calls
         with open(self.path, "rb", buffering=0) as raw, BufferedReader(raw, _BUFFER) as file:
             file.seek(self.offset)
             while line := file.readline(MAX_LINE):
@@ -109,7 +109,7 @@ class Reader:
                 self.offset += (size := len(line))
                 if line.startswith(_BULKY_BOOKKEEPING) and (pausing or not line.startswith(_TOOL_LIST)):
                     continue
-                if line.startswith(passable, inner := line.find(b"{", 1)) and self._passes(line, inner):
+                if skims and self._passes(line):
                     continue
                 try:
                     try:
@@ -126,11 +126,12 @@ class Reader:
                     yield
             self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
 
-    def _passes(self, line: bytes, inner: int) -> bool:
-        """Whether a line need not be decoded: a running tool's tick, or a result that the listener does not want."""
-        if line.endswith(_USER, 0, inner) and line.startswith(_RESULTS, inner):
+    def _passes(self, line: bytes) -> bool:
+        """Whether a line is a tool's result, or a tick of one that runs, and can do without being decoded."""
+        inner = line.find(b"{", 1)
+        if line.startswith(_RESULTS, inner) and line.endswith(_USER, 0, inner):
             return _looks_intact(line) and self.parser.pass_result(line.find(b'"isSidechain":true', 0, inner) > 0)
-        return line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
+        return line.startswith(_TICKS, inner) and line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -165,9 +166,10 @@ def _without_second_copy(line: bytes) -> bytes:
 def _looks_intact(line: bytes) -> bool:
     """A write that was cut short leaves a line without its end, or with the next record run into it.
 
-    A line that ends as a result does is not searched: that would take a tenth of an outline's time.
+    Of a line that ends as a result does, only the end is searched: the rest would take a tenth of an outline's time.
     """
-    return line.endswith(b'"}\n') and (line.rfind(_RESULT_END, -_HEAD_BYTES) > 0 or line.rfind(_RECORD_START) <= 0)
+    end = line[-_HEAD_BYTES:]
+    return end.endswith(b'"}\n') and b'}{"' not in end and (_RESULT_END in end or line.rfind(_RECORD_START) <= 0)
 
 
 def _is_whole(line: bytes) -> bool:

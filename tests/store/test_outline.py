@@ -60,14 +60,15 @@ def test_an_outline_goes_on_from_wherever_a_full_reading_stopped(box, seed, cuts
 
 
 @pytest.mark.parametrize("sidechain", [False, True])
-@pytest.mark.parametrize("damage", ["none", "cut", "run together"])
+@pytest.mark.parametrize("damage", ["none", "cut", "run together", "no newline"])
 def test_a_result_that_is_not_decoded_still_parts_responses_and_counts_when_damaged(box, user, damage, sidechain):
     session = Session(box).prompt("go").bash("ls", message_id="gen-1").say(message_id="gen-1").save()
     lines = [json.dumps(record, separators=(",", ":")) for record in session.records]
     result = {"role": "user", "content": [{"tool_use_id": "toolu_1", "type": "tool_result", "content": "ok"}]}
     record = {"parentUuid": None, "isSidechain": sidechain, "type": "user", "message": result, "uuid": "u"}
     whole = json.dumps(record, separators=(",", ":"))
-    lines[2] = {"none": whole, "cut": whole[:-20], "run together": whole[:-20] + whole}[damage]
+    damaged = {"cut": whole[:-20], "run together": whole[:-20] + whole, "no newline": whole + '{"type":"summary"}'}
+    lines[2] = damaged.get(damage, whole)
     session.path.write_text("\n".join(lines) + "\n", encoding="utf-8")
     db = history.open_store(user, details=False)
     assert spending(db) == spending(indexed())
