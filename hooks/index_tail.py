@@ -6,6 +6,7 @@ with Hook("PostToolBatch") as hook:
     with hook.feature("upkeep"):
         from sprag.app import upkeep
 
+        hook.run(upkeep.pause_indexing)
         hook.run(upkeep.index_session)
     with hook.feature("harness"):
         from sprag.harness import hooks as harness

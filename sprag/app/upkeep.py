@@ -1,34 +1,59 @@
 """Keeps the store current during a session, and tells the user of Sprag's own trouble."""
 
 import time
+from contextlib import suppress
 
 from sprag import clock, config, faults, files, packages
 from sprag.app import state
 from sprag.config import validity
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
+from sprag.statusline.state import INDEX_PAUSE
 
 SCAN_EVERY = 5 * clock.MINUTE
-_WRITE_LAG = 0.3  # seconds
+_BACKLOG_SCAN_EVERY = 20  # seconds, as are the next two
+_LONGEST_PAUSE = 30
+_WRITE_LAG = 0.3
 
 
 def scan_and_tell_trouble(event: Event) -> Answer:
-    if state.SCAN_STARTED.claim_every(SCAN_EVERY):
-        from sprag.host import background
-
-        background.start("scan", "--quiet")
+    _start_scan(SCAN_EVERY)
     return Answer(message="\n".join(filter(None, (_setup_notice(), _config_notice(), _fault_notice()))))
 
 
-def index_session(event: Event) -> None:
-    from sprag.store import database, index
+def pause_indexing(event: Event) -> None:
+    """Have the launcher pass over the next batches, for twice as long each time: a short turn is followed closely.
 
-    index.update_session(database.connect(database.HOOK_WAIT), event.transcript_path)
+    Subagents pause apart, or theirs could take every turn from the main thread's score and warnings.
+    """
+    pause = INDEX_PAUSE.of(event.session_id, "agents" if event.agent_id else "main")
+    before = pause.read()
+    seconds = min(2 * before[1], _LONGEST_PAUSE) if before else 1
+    with suppress(OSError):  # without a pause, every batch is indexed
+        pause.write((int(time.time()) + seconds, seconds))
+
+
+def index_session(event: Event) -> None:
+    from sprag.store import backlog, database, index
+
+    db = database.connect(database.HOOK_WAIT)
+    if backlog.is_large(db, event.transcript_path):
+        _start_scan(_BACKLOG_SCAN_EVERY)
+    else:
+        index.update_session(db, event.transcript_path)
 
 
 def index_answer(event: Event) -> None:
+    INDEX_PAUSE.of(event.session_id).forget_all()
     _await_answer(event)
     index_session(event)
+
+
+def _start_scan(at_most_every: float) -> None:
+    if state.SCAN_STARTED.claim_every(at_most_every):
+        from sprag.host import background
+
+        background.start("scan", "--quiet")
 
 
 def _await_answer(event: Event) -> None:

@@ -113,6 +113,15 @@ class Value(Mark, Generic[T]):
         files.write_json(self.path, value)
 
 
+class Watch(Entry):
+    """Paths for `hooks/needed.sh` to watch, one a line: after `+` if the file exists, else after `-`."""
+
+    def write(self, watched: list[str]) -> None:
+        paths.make_state(self.place, *self._owner)
+        lines = "".join(f"{'+' if os.path.exists(path) else '-'}{path}\n" for path in watched)
+        files.write_atomic(self.path, os.fsencode(lines), durable=False, mode=0o600)
+
+
 class Lock(Entry):
     def held(self, wait: float = 0) -> files.Lock:
         return files.Lock(self.path, wait)

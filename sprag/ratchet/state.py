@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sprag.clock import DAY
-from sprag.host.kept import LOCKS, PROJECT, SESSION, USER, Folder, Lock, Mark, Value
+from sprag.host.kept import LOCKS, PROJECT, SESSION, USER, Folder, Lock, Mark, Value, Watch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # The stamp of each rule file when the model was last given the rules.
 FILE_STAMPS: Value[dict[str, list[int] | None]] = Value(SESSION, "ratchet-loaded")
+# The same files, for the launcher.
+WATCHED_FILES = Watch(SESSION, "ratchet-watched")
 # The keys of the rules that the model has been given.
 KNOWN_RULES: Value[list[str]] = Value(SESSION, "ratchet-known")
 # By agent: the reminders given in the batch of calls that is now running.

@@ -53,12 +53,14 @@ def show_waiting_warnings(event: Event) -> Answer | None:
 
 
 def renew_figures(event: Event) -> None:
-    """If the store is busy, the line keeps its last figures until the next hook."""
+    """If the store is busy or lacks much of the session, the line keeps its last figures until a later hook."""
     from sprag.statusline import totals, upkeep
-    from sprag.store import database
+    from sprag.store import backlog, database
 
     if db := database.peek():
         try:
+            if backlog.is_large(db, event.transcript_path):
+                return
             if _in_main_thread(event):
                 upkeep.renew_activity(db, event.session_id)
             totals.renew(db, event.now)

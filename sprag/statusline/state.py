@@ -42,12 +42,16 @@ ACTIVITY: Value[dict[str, Any]] = Value(SESSION, "activity", from_history=True)
 TOTALS: Value[dict[str, Any]] = Value(USER, "totals", from_history=True)
 # The part of those totals that comes from rows too old to change.
 SETTLED_TOTALS: Value[dict[str, Any]] = Value(USER, "totals-settled", from_history=True)
+# For `main` or `agents`: until when the launcher leaves those figures and the index as they are, and for how long.
+INDEX_PAUSE: Value[tuple[int, int]] = Value(SESSION, "index-pause-{}")
 # The number of calls that nine in ten of the user's prompts stay within.
 USUAL_CALLS: Value[dict[str, int]] = Value(USER, "spike-baseline", from_history=True)
 
 # A warning was given: of a limit, by its name and as it stood then, or of the context, by its level.
 WARNED_OF_LIMIT: Value[Limit] = Value(SESSION, "warned-{}")
 WARNED_OF_CONTEXT = Mark(SESSION, "warned-context-{}")
+# The context is close to a level, so every batch of calls is looked at.
+CONTEXT_NEAR = Mark(SESSION, "context-near")
 # Warnings that the model got during a turn, and that the user gets at its end.
 UNSHOWN_WARNINGS: Value[str] = Value(SESSION, "warned-owed")
 

@@ -13,6 +13,7 @@ from sprag.typed import NamedTuple
 # Percent of the window, and the share of the way to compaction at which the warning comes at the latest.
 CONTEXT_LEVELS = {80: 0.9, 95: 0.97}
 _REARM_BELOW = 10  # points under a level, so that a figure that hovers there is not announced again
+_NEAR_TOKENS = 15_000
 _CAP_NAMES = {"five_hour": "5-hour usage limit", "seven_day": "weekly usage limit", "spend_limit": "spending limit"}
 
 
@@ -59,7 +60,7 @@ def claim_for_limits(session_id: str, now: float) -> list[Notice]:
 
 def claim_for_context(session_id: str, filled: fill.Fill) -> list[Notice]:
     used = filled.percent
-    reached = False
+    reached = near = False
     for usual, latest in CONTEXT_LEVELS.items():
         warned = state.WARNED_OF_CONTEXT.of(session_id, usual)
         level = min(usual, 100 * latest * filled.start / filled.window) if filled.start else usual
@@ -67,6 +68,11 @@ def claim_for_context(session_id: str, filled: fill.Fill) -> list[Notice]:
             warned.forget()
         elif used >= level:
             reached = warned.claim()  # a leap past both levels is one warning
+        near = near or 0 < (level - used) * filled.window / 100 < _NEAR_TOKENS
+    if near:
+        state.CONTEXT_NEAR.of(session_id).claim()
+    else:
+        state.CONTEXT_NEAR.of(session_id).forget()
     if not reached:
         return []
     tokens, window, model = map(text.count, (filled.tokens, filled.window, filled.model_window))

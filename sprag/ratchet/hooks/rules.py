@@ -171,6 +171,7 @@ def _note_rules_given(event: Event) -> list[RatchetRule]:
     from sprag.ratchet import rules
 
     paths = [*rules.files(event.project, event.directory), state.REPOSITORY_OFF.of(event.project).path]
+    state.WATCHED_FILES.of(event.session_id).write(paths)  # first, so that any later change is newer than it
     stamps = {path: files.stamp(path) for path in paths}
     in_scope = rules.in_scope(event.project, event.directory)
     known = state.KNOWN_RULES.of(event.session_id)

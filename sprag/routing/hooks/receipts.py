@@ -12,7 +12,7 @@ from sprag.routing import labels, ledger, outcomes, registry, routes, standing, 
 from sprag.routing.hooks import notices, session
 from sprag.routing.ledger import Ending, Entry
 from sprag.routing.threads import Session
-from sprag.store import database, index, queries
+from sprag.store import backlog, database, index, queries
 from sprag.terminal import costs
 from sprag.transcript import prompts
 
@@ -21,10 +21,12 @@ _LOCK_WAIT = 2
 
 
 def settle(event: Event) -> Answer | None:
-    """If the store or the lock is busy, the receipts stay owed, and the next stop tries again."""
+    """If the store or the lock is busy, or the index far behind, the receipts stay owed until the next stop."""
     if event.name != "Stop":
         time.sleep(_TRANSCRIPT_LAG)
     db = database.connect(database.HOOK_WAIT)
+    if backlog.is_large(db, event.transcript_path):
+        return None
     index.update_session(db, event.transcript_path)
     row = queries.session(db, event.session_id)
     if not row:
