@@ -68,11 +68,12 @@ def for_overview(db: sqlite3.Connection, context: Context, most: int) -> list[st
 
 
 def describe(db: sqlite3.Connection, proposal: Proposal, quotes: int, replayed: bool = False) -> str:
-    """With the first time that it was said and the latest ones, `quotes` in all."""
+    """With `quotes` messages from early to late. Each is the shortest of its time, which is most to the point."""
     by_time = {copy.time: copy for message in evidence.grouped(proposal.cited) for copy in message.copies}
     said = [by_time[time] for time in sorted(by_time)]
     lines = [_headline(proposal)]
-    for copy in [*said[:1], *said[1:][1 - quotes :]]:
+    periods = (said[len(said) * part // quotes : len(said) * (part + 1) // quotes] for part in range(quotes))
+    for copy in (min(period, key=lambda copy: len(copy.text)) for period in periods if period):
         lines.append(t("learn.quote", day=clock.local_day(copy.time), words=text.clip(copy.text, _QUOTE_CELLS)))
     if proposal.written:
         lines.append(t("learn.stands_in", path=text.path(proposal.written)))

@@ -151,6 +151,7 @@ class _Tally:
         # The corrected command is a chance too.
         self.chance = self.trigger._replace(on=[*self.trigger.on, *_triggers_of_fix(self.rule)], unless=())
         self.calls: list[tuple[sqlite3.Row, triggers.Call, bool]] = []  # the chances, and whether the trigger matches
+        self._refused: set[str] = set()  # hits that changed nothing
         self._chances: dict[tuple[str, str, bool], Chance] = {}  # by session, agent or request, and whether since
 
     def count_calls(self, db: sqlite3.Connection) -> None:
@@ -177,7 +178,10 @@ class _Tally:
                 return
             failure = failures.classify(row["tool"], row["target"], error, row["denial"])
             if failure.kind in failures.NEVER_RAN or (self.rule.forbids and call.tool not in triggers.RUN_COMMANDS):
-                return  # a refused edit changed nothing
+                if fires and self.rule.forbids:  # no breach, but a call that the user rejected is the best evidence
+                    self.record.hits.append(row)
+                    self._refused.add(row["id"])
+                return
             failed = relapse.breaks(self.rule, call, failure, relapse.digests(failure.signature))
             if fires:
                 self.record.fired_failed.append(row["id"])
@@ -203,9 +207,8 @@ class _Tally:
             elif knew_the_rule(chance.session, chance.time):
                 record.since.append(chance)
         record.hits.sort(key=lambda hit: hit["time"])
-        record.breaches = [
-            hit for hit in record.hits if self.rule.forbids and knew_the_rule(hit["session"], hit["time"])
-        ]
+        ran = (hit for hit in record.hits if hit["id"] not in self._refused)
+        record.breaches = [hit for hit in ran if self.rule.forbids and knew_the_rule(hit["session"], hit["time"])]
         if record.before and record.since:
             earlier, latest = (queries.model_of(db, part[-1].response) for part in (record.before, record.since))
             record.models = (earlier, latest)

@@ -84,3 +84,10 @@ def test_a_forbidding_rule_holds_again_after_nine_clean_requests(box):
     session(box, 2).prompt("go").bash("npm install").save()
     said(box, 1, *map(str, range(9)))
     assert [(rule["chances"], rule["verdict"]) for rule in listed(box)] == [(10, "holding")]
+
+
+def test_the_replay_shows_a_call_that_the_user_rejected(box):
+    made = session(box, 1).prompt("fix it")
+    made.call("Bash", {"command": "git push"}, "No.", error=True, fields={"toolDenialKind": "user-rejected"}).save()
+    promoted = box.json("ratchet", "promote", "Never push", "--on", "Bash(git push *)", "--forbids", "--project")
+    assert promoted["replay"]["fired"] == 1
