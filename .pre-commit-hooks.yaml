@@ -7,3 +7,10 @@
   files: (?i)\.(md|mdx|markdown|txt|rst|adoc|asciidoc|html?)$
   types: [text]
   require_serial: true
+- id: ratchet-check
+  name: Sprag rule file check
+  description: Finds conflict markers, dead triggers, duplicates, home paths and secrets in ratchet.md.
+  entry: bin/sprag ratchet check
+  language: script
+  files: (^|/)\.claude/ratchet\.md$
+  require_serial: true

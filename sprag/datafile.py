@@ -34,9 +34,13 @@ class Patterns(dict[str, "re.Pattern[str]"]):
     def found(self, name: str, text: str) -> bool:
         return self[name].search(text) is not None
 
-    def source(self, name: str) -> str:
+    @property
+    def sections(self) -> dict[str, Section]:
         self._sections = self._sections or {section.name: section for section in read(self._path)}
-        return expression(self._sections, name)
+        return self._sections
+
+    def source(self, name: str) -> str:
+        return expression(self.sections, name)
 
 
 def expression(sections: dict[str, Section], name: str, key: str = "find") -> str:

@@ -126,6 +126,7 @@ def test_every_hook_is_registered_for_its_event_and_cannot_block():
             registered[
                 re.fullmatch(r'sh "\$\{CLAUDE_PLUGIN_ROOT\}/bin/sprag" hook (\w+) \|\| true', hook["command"])[1]
             ] = event
-    assert set(registered) == {path.stem for path in (ROOT / "hooks").glob("[a-z]*.py")}
+    run_by_the_mod = re.findall(r'"hook", "(\w+)"', (ROOT / "hooks" / "register.js").read_text(encoding="utf-8"))
+    assert {*registered, *run_by_the_mod} == {path.stem for path in (ROOT / "hooks").glob("[a-z]*.py")}
     for script, event in registered.items():
         assert f'with Hook("{event}") as hook' in (ROOT / "hooks" / f"{script}.py").read_text(encoding="utf-8")

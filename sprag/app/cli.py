@@ -63,6 +63,9 @@ def _dispatch_with_recovery(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    viewing = arguments[:1] == ["view"]
+    if viewing:
+        arguments = arguments[1:] or ["overview"]
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:], "--help"]
     if arguments in (["--help"], ["-h"]):
@@ -78,23 +81,28 @@ def _dispatch(arguments: list[str]) -> int:
     arguments = [argument for argument in arguments if argument != "--demo"]
     command, *rest = respell(arguments, "overview" if in_demo or messages.in_claude() else "report")
     if command not in COMMANDS:
-        raise UsageError(_unknown(command))
+        raise UsageError(_unknown(command, rest))
     if in_demo:
         from sprag.app.demo import home
 
         home.enter(command)
         print(t("cli.demo_banner"), file=sys.stderr, flush=True)
-    if command == "statusline":  # runs many times a minute, so its usual arguments are read without argparse
+    if command == "statusline" and not viewing:  # runs many times a minute, so it avoids argparse
         from sprag.statusline.commands import statusline
 
         if (code := statusline.run_quickly(rest)) is not None:
             return code
     from sprag.terminal.context import Context
 
+    parser = build_parser(command)
     try:
-        args = build_parser(command).parse_args(rest)
+        args = parser.parse_args(rest)
     except SystemExit:  # argparse has printed --help
         return 0
+    if viewing:
+        from sprag.app import view
+
+        view.require_report(command, parser, args)
     return load(command).run(args, Context())
 
 
@@ -125,14 +133,26 @@ def _help() -> str:
     return t("cli.help", commands="\n".join("  " + line for line in table.render((), rows, "ll", 200).split("\n")))
 
 
-def _unknown(command: str) -> str:
+def _unknown(command: str, rest: list[str]) -> str:
     from difflib import get_close_matches
 
     from sprag import text
 
-    if close := get_close_matches(command, COMMANDS, n=1):
+    words = " ".join([command, *rest]).split()
+    close = get_close_matches(command, COMMANDS, n=1, cutoff=0.6 if len(words) < 3 else 0.8)
+    if close:
         return t("cli.unknown_command_close", command=text.plain(command), close=close[0])
-    return t("cli.unknown_command", command=text.plain(command))
+    if nearest := _nearest_to_question(" ".join(words)):
+        return t("cli.question_close", close=nearest) + "\n" + t("cli.ask_claude")
+    unknown = t("cli.unknown_command", command=text.plain(command))
+    return unknown + "\n" + t("cli.ask_claude") if len(words) > 1 else unknown
+
+
+def _nearest_to_question(question: str) -> str | None:
+    from sprag.datafile import Patterns
+
+    topics = Patterns(__file__, "questions")
+    return next((command for command in topics.sections if topics.found(command, question)), None)
 
 
 def _explain_fault(error: Exception, where: str) -> str:

@@ -1,6 +1,6 @@
 """Answers `/sprag …` with no model call. The command runs detached, so a slow one goes on after the answer.
 
-`/sprag learn` alone is passed on to the model, with its instructions.
+`/sprag learn` alone is passed on to the model, with its instructions. Where the host has mods, `mod.py` answers first.
 """
 
 from __future__ import annotations
@@ -22,20 +22,29 @@ def answer_command(event: Event) -> Answer | None:
     if event.text("command_name") not in ("sprag:sprag", "sprag"):
         return None
     try:
-        if (words := split(event.text("command_args")))[:1] == ["learn"] and not _NO_MODEL.intersection(words):
+        if is_for_model(words := split(event.text("command_args"))):
             return _pass_on_learn(words[1:])
-        answer = "\n\n".join(filter(None, (_finished_meanwhile(event), _answer(event))))
+        if not words and (awaited := _wait_for_earlier(event)):
+            return Answer(block=awaited)
+        return Answer(block="\n\n".join(filter(None, (finished_meanwhile(event), _answer(event, words)))))
     except Exception as error:  # silence would send the command to the model
-        from sprag import text
+        return Answer(block=explain_fault(error))
 
-        faults.log("slash")
-        answer = t("cli.slash_failed", cause=text.clip(text.plain(str(error)), 200))
-    return Answer(block=answer or t("cli.slash_done"))
+
+def is_for_model(words: list[str]) -> bool:
+    return words[:1] == ["learn"] and not _NO_MODEL.intersection(words)
+
+
+def explain_fault(error: Exception) -> str:
+    from sprag import text
+
+    faults.log("slash")
+    return t("cli.slash_failed", cause=text.clip(text.plain(str(error)), 200))
 
 
 def show_late_answers(event: Event) -> Answer | None:
     if state.AWAITED_ANSWERS.of(event.session_id).exists() and not is_sprag_command(event.text("prompt")):
-        return Answer(message=_finished_meanwhile(event))
+        return Answer(message=finished_meanwhile(event))
     return None
 
 
@@ -70,25 +79,77 @@ def _pass_on_learn(options: list[str]) -> Answer:
     return Answer(message=f"Sprag: {notice}", context=instructions)
 
 
-def _answer(event: Event) -> str:
-    import subprocess
+class Started:
+    """A command that runs detached, and writes its answer to a file."""
 
-    from sprag.host import background
+    def __init__(self, event: Event, words: list[str]) -> None:
+        from sprag.host import background
 
-    arguments = event.text("command_args").strip()
-    descriptor, output = _answer_file()
-    files.try_lock(descriptor)  # the command inherits the lock and holds it until it exits
-    environment = {messages.SURFACE_VARIABLE: "claude", "CLAUDE_CODE_SESSION_ID": event.session_id}
-    folder = event.cwd if os.path.isdir(event.cwd) else os.getcwd()
-    process = background.detach(background.sprag_command(*split(arguments)), environment, folder, descriptor)
-    os.close(descriptor)
-    try:
-        process.wait(ANSWER_WITHIN)
-    except subprocess.TimeoutExpired:
-        awaited = state.AWAITED_ANSWERS.of(event.session_id)
-        awaited.write([*(awaited.read() or []), output])
-        return f"{_read(output)}\n{t('cli.slash_still_running')}".strip()
-    return _collect(output) or (t("cli.slash_no_answer", code=process.returncode) if process.returncode else "")
+        descriptor, self.output = _answer_file()
+        files.try_lock(descriptor)  # the command inherits the lock and holds it until it exits
+        environment = {messages.SURFACE_VARIABLE: "claude", "CLAUDE_CODE_SESSION_ID": event.session_id}
+        folder = event.cwd if os.path.isdir(event.cwd) else os.getcwd()
+        self._process = background.detach(background.sprag_command(*words), environment, folder, descriptor)
+        os.close(descriptor)
+
+    @property
+    def succeeded(self) -> bool:
+        return self._process.returncode == 0
+
+    def ends_within(self, seconds: float) -> bool:
+        import subprocess
+
+        try:
+            self._process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return False
+        return True
+
+    def progress(self) -> str:
+        """In one line: how much is read, or else the start of the answer."""
+        return _reading() or _read(self.output).partition("\n")[0]
+
+    def collect(self) -> str:
+        silence = t("cli.slash_done") if self.succeeded else t("cli.slash_no_answer", code=self._process.returncode)
+        return _collect(self.output) or silence
+
+
+def _answer(event: Event, words: list[str]) -> str:
+    command = Started(event, words)
+    if command.ends_within(ANSWER_WITHIN):
+        return command.collect()
+    awaited = state.AWAITED_ANSWERS.of(event.session_id)
+    awaited.write([*(awaited.read() or []), command.output])
+    return _so_far(command.output)
+
+
+def _wait_for_earlier(event: Event) -> str:
+    """A bare `/sprag` after a slow command asks for that command's answer."""
+    outputs = list(filter(os.path.exists, state.AWAITED_ANSWERS.of(event.session_id).read() or []))
+    if outputs and _is_running(outputs[-1], wait=ANSWER_WITHIN):
+        return _so_far(outputs[-1])
+    return finished_meanwhile(event)
+
+
+def _so_far(output: str) -> str:
+    return "\n".join(filter(None, (_read(output), _reading(), t("cli.slash_still_running"))))
+
+
+def _reading() -> str:
+    """From the store, since the command may only be waiting for a scan that the session's start began."""
+    from contextlib import closing
+
+    from sprag import text
+    from sprag.store import database, index
+    from sprag.transcript import discovery
+
+    if not (db := database.peek()):
+        return ""
+    transcripts = discovery.everything()
+    total = sum(size for _, size, _ in transcripts) // 10**6
+    with closing(db):
+        done = total - index.unread_bytes(db, transcripts) // 10**6
+    return t("history.progress", bar=text.bar(done / total), done=done, total=total) if done < total else ""
 
 
 def _answer_file() -> tuple[int, str]:
@@ -113,7 +174,7 @@ def _require_room(folder: str) -> None:
         file.write(bytes(4 * MAX_ANSWER_CHARS))
 
 
-def _finished_meanwhile(event: Event) -> str:
+def finished_meanwhile(event: Event) -> str:
     awaited = state.AWAITED_ANSWERS.of(event.session_id)
     running, answers = [], []
     for output in filter(os.path.exists, awaited.read() or []):  # clean-up or `forget` may have removed one
@@ -128,11 +189,11 @@ def _finished_meanwhile(event: Event) -> str:
     return "\n\n".join(answers)
 
 
-def _is_running(output: str) -> bool:
+def _is_running(output: str, wait: float = 0) -> bool:
     from sprag.errors import Busy
 
     try:
-        with files.Lock(output):
+        with files.Lock(output, wait):
             return False
     except Busy:
         return True

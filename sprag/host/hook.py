@@ -81,11 +81,7 @@ class Hook:
         messages.spell_commands_for_claude()
         self._event_name = event_name
         self._answers: list[Answer] = []
-        try:
-            payload = json.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
-        except (ValueError, RecursionError):
-            payload = None
-        self._event = Event(payload) if isinstance(payload, dict) else None
+        self._event = read_event()
 
     def __enter__(self) -> Hook:
         return self
@@ -109,6 +105,14 @@ class Hook:
         if output:
             sys.stdout.buffer.write(output.encode("utf-8", "replace") + b"\n")
             sys.stdout.buffer.flush()
+
+
+def read_event() -> Event | None:
+    try:
+        payload = json.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
+    except (ValueError, RecursionError):
+        return None
+    return Event(payload) if isinstance(payload, dict) else None
 
 
 def merge(event_name: str, answers: list[Answer]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 import pytest
 
 from sprag.app import cli
+from sprag.datafile import Patterns
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,27 @@ def test_hook_flags_only_explain(box, flag):
 def test_an_unknown_command_is_bad_usage(box):
     assert "Did you mean `sprag report`?" in box.run("reprot", code=2).stderr
     assert "no command `frugon`" in box.run("frugon", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("question", "nearest"),
+    [
+        ("why was yesterday expensive", "report --since yesterday --until yesterday --by session"),
+        ("what can I do to lower my bill?", "tune"),
+        ("help me with this error", "ratchet candidates"),
+        ("캐시가 왜 깨졌어", "waste"),
+    ],
+)
+def test_a_question_is_pointed_to_the_nearest_command_and_the_skill(box, question, nearest):
+    said = box.run(*question.split(), code=2).stderr
+    assert f"  sprag {nearest}\n" in said
+    assert "/sprag:coach" in said
+
+
+def test_every_command_that_answers_a_question_parses():
+    for line in Patterns(cli.__file__, "questions").sections:
+        command, *rest = line.split()
+        assert cli.build_parser(command).parse_args(rest)
 
 
 def test_notices_switch_one_by_one(box, snapshot):

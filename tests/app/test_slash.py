@@ -46,11 +46,26 @@ def test_slow_work_goes_on_and_its_answer_comes_with_the_next_prompt_once(box, m
     monkeypatch.setattr(slash, "ANSWER_WITHIN", 0.05)
     payload = {"session_id": "s", "cwd": str(box.project), "command_name": "sprag:sprag", "command_args": "report"}
     with index.scan_lock():
-        assert "goes on in the background" in slash.answer_command(Event(payload)).block
+        assert "Type `sprag` to see the answer" in slash.answer_command(Event(payload)).block
         assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
     wait_until_idle(box.home)
     assert "1 request" in box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s")["systemMessage"]
     assert box.hook("user_prompt_submit", "UserPromptSubmit", session_id="s") == {}
+
+
+def test_a_bare_sprag_brings_the_slow_answer_and_then_the_overview_again(box, monkeypatch):
+    Session(box).prompt("hello").say().save()
+    monkeypatch.setattr(slash, "ANSWER_WITHIN", 0.05)
+
+    def typed(arguments):
+        return Event({"session_id": "s", "cwd": str(box.project), "command_name": "sprag", "command_args": arguments})
+
+    with index.scan_lock():
+        slash.answer_command(typed("waste --json"))
+        assert "Still working" in slash.answer_command(typed("")).block
+    monkeypatch.setattr(slash, "ANSWER_WITHIN", 60)
+    assert json.loads(slash.answer_command(typed("")).block.partition("\n")[2]) == box.json("waste")
+    assert "1 request" in slash.answer_command(typed("")).block
 
 
 @pytest.mark.parametrize("spare_kilobytes", [0, 64])

@@ -16,6 +16,12 @@ def test_the_plugin_validates(lab):
         assert "Validation passed" in run.stdout
 
 
+def test_the_plugin_passes_the_directorys_checks(lab):
+    run = lab.claude("plugin", "validate", "--profile", "directory", str(lab.bundle))
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert "Plugin directory checks" in run.stdout
+
+
 def test_the_first_sprag_answers_with_no_packages_no_network_and_no_model(bare_lab):
     assert "No Claude Code history" in bare_lab.slash()
     cost = bare_lab.ask("hello", [say("Hi.", usage={"input_tokens": 250_000, "output_tokens": 0})]).result[

@@ -12,7 +12,7 @@ from tests.support import ROOT, need
 from tests.support.hostlab import Lab
 from tests.support.sandbox import wait_until_idle
 
-BUNDLE = (".claude-plugin", "plugin.json", "agents", "bin", "commands", "hooks", "requirements", "skills", "sprag")
+BUNDLE = ".claude-plugin plugin.json LICENSE README.md agents bin commands hooks requirements skills sprag".split()
 
 
 def need_host():
@@ -54,6 +54,11 @@ class SpragLab(Lab):
     def install(self):
         run = self.claude("plugin", "install", "sprag", "--marketplace", str(copy_bundle(self.bundle)))
         assert run.returncode == 0, run.stdout + run.stderr
+
+    def drop_the_mod(self):
+        """As in a host that has no mods, or may load none."""
+        path = self.bundle / "hooks" / "hooks.json"
+        self.write(path, {"hooks": json.loads(path.read_bytes())["hooks"]})
 
     def slash(self, arguments=""):
         """The answer to `/sprag ARGUMENTS`, which must not have called the model."""

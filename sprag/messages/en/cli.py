@@ -1,9 +1,13 @@
 MESSAGES = {
     "prog": "{sprag} {command}",
-    "help": "Usage: {sprag} [COMMAND] [OPTIONS]\n\n{commands}\n\n`{sprag} help COMMAND` lists a command's options.",
+    "help": "Usage: {sprag} [COMMAND] [OPTIONS]\n\n{commands}\n\n`{sprag} help COMMAND` lists a command's options.\n"
+    "`{sprag} view COMMAND` runs it only if it changes nothing.",
     "bad_usage": "{cause}\nNothing was changed. See `{command} --help`.",
     "unknown_command": "there is no command `{command}`. `{sprag} help` lists them.",
     "unknown_command_close": "there is no command `{command}`. Did you mean `{sprag} {close}`?",
+    "question_close": "that is not a command. The nearest is:\n  {sprag} {close}",
+    "ask_claude": "To have Claude answer in words, type `/sprag:coach` and your question.",
+    "view_refused": "`view` only shows reports, and this could change something. Run it without `view`.",
     "hooks_are_built_in": "The plugin registers its own hooks, so there is nothing to add or remove.",
     "system_error": "{cause}. Correct that, then run the command again.",
     "busy": "another Sprag process still holds the lock `{lock}`. Run the command again when it has finished.",
@@ -28,8 +32,7 @@ MESSAGES = {
     "demo_banner": "Demo: a made-up history. Nothing of yours is read or changed.\n",
     "demo_unsupported": "--demo works with: {commands}.",
     "slash_done": "Done.",
-    "slash_still_running": "This takes longer, and goes on in the background. "
-    "The answer will come with your next prompt.",
+    "slash_still_running": "Still working. Type `{sprag}` to see the answer.",
     "slash_finished": "Your earlier `{sprag}` has finished:\n{answer}",
     "slash_no_answer": "The command failed with exit code {code}, and gave no reason. Try it in a shell.",
     "slash_lost": "The command may have failed: its answer could not be written in full ({cause}).",

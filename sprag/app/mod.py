@@ -1,0 +1,40 @@
+"""`/sprag` through Claude Code's mod interface, which can wait for a slow command and show its progress meanwhile."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+
+from sprag import messages
+from sprag.app import slash
+from sprag.host.hook import Event
+
+_PROGRESS_EVERY = 1.0  # seconds
+
+
+def replies(event: Event) -> Iterator[dict[str, str]]:
+    """Any number of `status`, then `text`. Without a text the command goes on to the model."""
+    messages.spell_commands_for_claude()
+    words = slash.split(event.text("command_args"))
+    for_model = slash.is_for_model(words)
+    try:
+        earlier = "" if for_model else slash.finished_meanwhile(event)
+        # A trial of `learn` reads the history here, where it has time, and meets a refusal without a "blocked" line.
+        command = slash.Started(event, [*words, "--json"] if for_model else words)
+        while not command.ends_within(_PROGRESS_EVERY):
+            if progress := command.progress():
+                yield {"status": progress}
+        answer = command.collect()
+        if for_model and command.succeeded:
+            return
+        answer = "\n\n".join(filter(None, (earlier, answer.removeprefix("sprag: "))))  # the host adds the name
+    except Exception as error:  # silence would run the command a second time, through the hook
+        answer = slash.explain_fault(error)
+    yield {"text": "\n" + (answer if os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli" else fenced(answer))}
+
+
+def fenced(answer: str) -> str:
+    """The host draws a mod's answer as Markdown, except in `claude -p`."""
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", answer)))
+    return f"{fence}\n{answer}\n{fence}"
