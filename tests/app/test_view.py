@@ -20,7 +20,6 @@ def test_every_report_runs_and_changes_none_of_the_users_files(box):
     assert users_files(box) == before
     options = ("--since", "3d", "--by", "pr")
     assert box.json("view", "report", *options) == box.json("report", *options)
-    )
 
 
 @pytest.mark.parametrize(
