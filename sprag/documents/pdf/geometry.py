@@ -13,6 +13,8 @@ LABEL = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[가나다라마바사아
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]")
 _EAST_ASIAN = "[^\x00-\u2fff]"
 _SCRIPT_CHANGE = re.compile(f"[!-~]{_EAST_ASIAN}|{_EAST_ASIAN}[.,:;!?)·]")
+_LEFT = attrgetter("left")
+_RIGHT = attrgetter("right")
 _LEAST_TRACKED = 4  # letters
 _MAX_TRACKING = 0.55  # font sizes
 
@@ -35,12 +37,11 @@ class Span:
     def __init__(self, words: list[Word], block: str = "") -> None:
         self.words = words
         self.block = block
-        self.left = min(word.left for word in words)
-        self.right = max(word.right for word in words)
-        main = max(words, key=lambda word: len(word.text))
+        self.left = min(map(_LEFT, words))
+        self.right = max(map(_RIGHT, words))
+        main = max(words, key=lambda word: len(word.text)) if len(words) > 1 else words[0]
         self.top, self.bottom, self.size, self.order = main.top, main.bottom, main.size, main.order
         self.text = joined(words)
-        self.wraps = False  # the next thing drawn is the line below it
 
 
 Row = list[Span]
@@ -64,12 +65,14 @@ def stretches(items: Iterable[_T], belongs: Callable[[_T], bool]) -> list[list[_
 
 
 def joined(words: Sequence[Word]) -> str:
+    if len(words) == 1:
+        return words[0].text
     pieces = [words[0].text]
-    padding = _script_padding(words)
+    padding = 0.0 if all(word.text.isascii() for word in words) else _script_padding(words)
     for before, word in zip(words, words[1:]):
         size = max(before.size, word.size)
         gap = (word.left - before.right) / size
-        if _SCRIPT_CHANGE.fullmatch(before.text[-1] + word.text[0]):
+        if padding and _SCRIPT_CHANGE.fullmatch(before.text[-1] + word.text[0]):
             touching = -0.5 < gap < (0.06 if before.spaced else padding)
         else:
             touching = not before.spaced and -0.5 < gap < (0.2 if word.text[0] in ",.;)" else 0.12)  # after italics
@@ -106,11 +109,7 @@ def _is_footnote_number(word: Word, following: Word) -> bool:
 def spans(words: Iterable[Word]) -> list[Span]:
     """Runs of words as they were drawn, so that a neighbouring column's baseline cannot disturb them."""
     drawn = sorted(words, key=attrgetter("order"))
-    found = [Span(run) for run in runs(drawn, lambda run, word: _follows(run[-1], word))]
-    for span, below in zip(found, found[1:]):
-        underneath = below.left < span.right and span.left < below.right
-        span.wraps = underneath and -0.3 < gap_between([span], [below]) < 0.7
-    return found
+    return [Span(run) for run in runs(drawn, lambda run, word: _follows(run[-1], word))]
 
 
 def _follows(before: Word, word: Word) -> bool:
@@ -186,7 +185,7 @@ def rows(found: Iterable[Span]) -> list[Row]:
         else:
             grouped.append([span])
             anchor = span
-    return [sorted(row, key=attrgetter("left")) for row in grouped]
+    return [sorted(row, key=_LEFT) for row in grouped]
 
 
 def _level(one: Span, other: Span) -> bool:

@@ -16,6 +16,7 @@ from sprag.documents.reading_order import Box
 from sprag.documents.result import Document, Refusal
 
 _FEW_CHARS = 100  # a stamp or a page number on a scan
+_FEW_WORDS = 40
 _OUTLINED_TEXT_PATHS = 100
 _MARGIN_SHARE = 0.1
 _FIGURE_SHARE = 0.05  # of the page; less is a logo
@@ -113,8 +114,10 @@ class _Page:
 
     def margin_rows(self) -> Iterator[Row]:
         """Lines at the very top and bottom that stand apart from the rest."""
-        rows = geometry.rows(geometry.spans(self.words.get(self.quarter, ())))
         margin = (self.box[3] - self.box[1]) * _MARGIN_SHARE
+        words = self.words.get(self.quarter, [])
+        outer = [word for word in words if not self.box[1] + 2 * margin < word.top < self.box[3] - 2 * margin]
+        rows = geometry.rows(geometry.spans(outer if len(outer) > _FEW_WORDS else words))
         for inward in (rows, rows[::-1]):
             for count in range(1, min(4, len(rows))):
                 row, inner = inward[count - 1 : count + 1]
