@@ -25,7 +25,7 @@ _NEAR = 80
 _SHORTEST_RANDOM = 8
 _SUSPECT_ALONE = 12  # a shorter random word is a secret only near talk of credentials
 _SHORTEST_BRANDED = 16
-_MOST_WORDS = 50_000
+_MOST_WORDS = 120_000  # about 12 MB; eight real histories together have 51,000
 _DIGITS = frozenset("0123456789")
 # For `bytes.translate`, which is many times faster than a regular expression.
 _ONLY_WORDS = bytes(byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_-" else 32 for byte in range(256))

@@ -270,8 +270,13 @@ class _Outline(_Extraction):
 
 @lru_cache(maxsize=256)
 def _stored_sizes(sizes: tuple[tuple[str, int], ...]) -> tuple[int, str]:
-    stored = json.dumps({secrets.mask(name[:_TITLE_CHARS]): size for name, size in sizes}, separators=(",", ":"))
+    stored = json.dumps({_offered_name(name): size for name, size in sizes}, separators=(",", ":"))
     return crc32(stored.encode()), stored
+
+
+@lru_cache(maxsize=4096)
+def _offered_name(name: str) -> str:
+    return secrets.mask(name[:_TITLE_CHARS])
 
 
 @cache
