@@ -3,6 +3,7 @@
 import pytest
 
 from tests.e2e.test_learn import bash, correct_twice
+from tests.support import ROOT
 from tests.support.host import sent
 from tests.support.hostlab import say, tool
 
@@ -52,6 +53,14 @@ def test_a_question_costs_one_dialog(lab):
     blocks = (block for message in lab.requests()[-1]["body"]["messages"] for block in message["content"])
     results = [block for block in blocks if isinstance(block, dict) and block["type"] == "tool_result"]
     assert [bool(result.get("is_error")) for result in results] == [False] * (1 + len(reports))
+
+
+def test_the_documented_allow_rules_leave_no_dialog(lab):
+    page = (ROOT / "docs" / "slash.md").read_text(encoding="utf-8")
+    lab.write(".claude/settings.local.json", page.partition("```json")[2].partition("```")[0])
+    steps = [bash("sprag view waste"), tool("Skill", skill="sprag:coach"), say("ok")]
+    run = lab.ask("what did this cost?", steps, "--permission-mode", "default")
+    assert (len(run.turns), run.result["permission_denials"]) == (3, [])
 
 
 def test_the_skill_approves_nothing_that_writes(lab):

@@ -82,8 +82,8 @@ class SpragLab(Lab):
 
 
 @contextmanager
-def installed_from_git(tmp_path):
-    """A lab whose Sprag came from a git marketplace on loopback, and the repository that is served."""
+def served_from_git(tmp_path):
+    """A lab without Sprag, and a repository of Sprag that is served on loopback, with its URL."""
     need_host()
     with SpragLab(tmp_path / "새 폴더") as lab:
         repository = copy_bundle(lab.root / "served" / "sprag.git")
@@ -92,11 +92,16 @@ def installed_from_git(tmp_path):
         script = ["env", "-u", "HOME", sys.executable, str(ROOT / "tests/support/gitserver.py")]
         serve = lab._inside([*script, str(repository.parent)], None)
         with subprocess.Popen(serve, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
-            url = f"http://127.0.0.1:{int(server.stdout.readline())}/sprag.git"
-            assert lab.claude("plugin", "install", "sprag", "--marketplace", url).returncode == 0
-            yield lab, repository
-        lab.settle()
-        assert lab.faults() == ""
+            yield lab, repository, f"http://127.0.0.1:{int(server.stdout.readline())}/sprag.git"
+    lab.settle()
+    assert lab.faults() == ""
+
+
+@contextmanager
+def installed_from_git(tmp_path):
+    with served_from_git(tmp_path) as (lab, repository, url):
+        assert lab.claude("plugin", "install", "sprag", "--marketplace", url).returncode == 0
+        yield lab, repository
 
 
 def update_to(version, lab, repository):
