@@ -37,8 +37,8 @@ class Span:
     def __init__(self, words: list[Word], block: str = "") -> None:
         self.words = words
         self.block = block
-        self.left = min(map(_LEFT, words))
-        self.right = max(map(_RIGHT, words))
+        self.left: float = min(map(_LEFT, words))
+        self.right: float = max(map(_RIGHT, words))
         main = max(words, key=lambda word: len(word.text)) if len(words) > 1 else words[0]
         self.top, self.bottom, self.size, self.order = main.top, main.bottom, main.size, main.order
         self.text = joined(words)

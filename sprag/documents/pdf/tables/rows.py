@@ -163,7 +163,8 @@ def _merge_down(records: list[Record], groups: list[Group], column: int, x: floa
     is_open = [bool(group[0].rules) and not any(rule.covers(x) for rule in group[0].rules) for group in groups]
     for run in geometry.runs(range(len(records)), lambda _, at: is_open[at]):
         cells = [records[at][column] for at in run if column in records[at]]
-        if len(run) > 1 and cells and _are_one_text(cells, len(run)):
+        is_closed = all(groups[at][0].rules for at in (run[0], run[-1] + 1) if 0 < at < len(groups))
+        if len(run) > 1 and cells and is_closed and _are_one_text(cells, len(run)):
             for at in run:
                 records[at].pop(column, None)
             cells[0].spans = [span for cell in cells for span in cell.spans]
