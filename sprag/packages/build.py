@@ -140,6 +140,7 @@ def _run(command: list[str]) -> str:
 def _remove_outdated(group: str, current: str) -> None:
     """Recent builds stay: a session that started before an update may still be using one."""
     for entry in os.scandir(state.BUILDS.path):
-        outdated = entry.name.startswith(f"{group}-") and entry.path != current
+        is_retired = entry.name.partition("-")[0] not in packages.GROUPS
+        outdated = is_retired or (entry.name.startswith(f"{group}-") and entry.path != current)
         if outdated and time.time() - entry.stat().st_mtime > UNUSED_AFTER:
             shutil.rmtree(entry.path, ignore_errors=True)
