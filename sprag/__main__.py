@@ -6,6 +6,6 @@ import sys
 if __name__ == "__main__":
     package = os.path.dirname(os.path.abspath(__file__))
     sys.path.append(os.path.dirname(package))
-    from sprag.start import main
+    from sprag.start import launch
 
-    sys.exit(main())
+    launch()

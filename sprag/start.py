@@ -7,14 +7,23 @@ import sys
 from sprag.host import paths
 
 
+def launch() -> None:
+    """`main` as a whole process. Hooks and the statusline are too short to gain from freeing anything, also at exit."""
+    if sys.argv[1:2] not in (["hook"], ["statusline"]):
+        sys.exit(main())
+    gc.disable()
+    code = main()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
 def main() -> int:
     if not os.access(paths.PACKAGE, os.W_OK):
         sys.pycache_prefix = paths.state("pycache")  # else a read-only plugin is compiled on every call
     arguments = sys.argv[1:]
     if len(arguments) == 2 and arguments[0] == "hook":
-        gc.disable()  # a hook is short, and collecting its imports costs more than it frees
         _run_hook(arguments[1])
-        gc.freeze()  # spares it the collection at exit
         return 0
     for stream in (sys.stdout, sys.stderr):
         # Transcripts can hold half an emoji, which UTF-8 cannot encode.

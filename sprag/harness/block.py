@@ -62,6 +62,12 @@ def is_present(location: str) -> bool:
     return bool(_markers(_read_if_possible(location)))
 
 
+def is_loaded_in(folders: list[str]) -> bool:
+    """Whether the global file has the block, or one of the folders' files. Unlike `path`, it never runs git."""
+    places = [place for folder in folders for place in (*_project_files(folder)[:2], *_agents_files(folder))]
+    return any(map(is_present, [path("global", ""), *places]))
+
+
 def switched_off_by(project_root: str, directory: str) -> str:
     """The CLAUDE.md whose off marker hides the score, or an empty string."""
     places = dict.fromkeys(

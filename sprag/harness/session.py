@@ -128,8 +128,7 @@ def judge(book: Ledger, session_id: str, project_root: str) -> tuple[dict[str, c
 
 
 def has_block(*folders: str) -> bool:
-    places = [block.path("global", ""), *(block.path("project", folder) for folder in folders if os.path.isdir(folder))]
-    return any(map(block.is_present, places))
+    return block.is_loaded_in([folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)])
 
 
 def publish(book: Ledger, session_id: str, project_root: str, now: float) -> None:

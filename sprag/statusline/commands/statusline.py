@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
@@ -55,7 +54,6 @@ def run_quickly(arguments: list[str]) -> int | None:
         from sprag import faults
 
         faults.log("statusline")
-    gc.freeze()  # the process ends now, and this spares it the collection at exit
     return 0
 
 
