@@ -50,6 +50,12 @@ class Prices:
         self.thresholds = sorted({entry["long"][0] for entry in self._data["prices"] if "long" in entry})
         self._known: dict[tuple[str, float, int, str], Rates | None] = {}
 
+    def digest(self) -> int:
+        """Differs between tables that could price something differently."""
+        from zlib import crc32
+
+        return crc32(ascii((self._data, self._own, self._aliases, self.discount)).encode())
+
     def resolve(self, model_id: str) -> str:
         """The id that a gateway's alias stands for; any other id unchanged."""
         if model_id in self._aliases or not self._aliases:

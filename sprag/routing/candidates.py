@@ -54,13 +54,10 @@ class Finder:
         self._episodes, self._market, self._followed = episodes, market, followed
         self.limits = tiers.calibrate([episode.output for episode in episodes])
         self.needed = {episode.id: tiers.of_episode(episode, self.limits) for episode in episodes}
-        self._stretches = [
-            stretch
-            for episode in episodes
-            for stretch in backtest.stretches(episode)
-            if not routes.keeps_lookups(episode.verdict)
-        ]
+        movable = (episode for episode in episodes if not routes.keeps_lookups(episode.verdict))
+        self._stretches = [stretch for episode in movable for stretch in backtest.stretches(episode)]
         self._long = [stretch for stretch in self._stretches if stretch.size >= SHORTEST_STRETCH]
+        self._stretch_trials: dict[tuple[str, str, int, int], list[Trial]] = {}
 
     def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
         """Those worth proposing and those that are not, best first."""
@@ -100,8 +97,8 @@ class Finder:
                 if routes.matches(rule, episode.verdict)
                 and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
             ]
-        done = [calls for episode, calls in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
-        return len(done), sum(any(map(outcomes.is_mistake, calls)) for calls in done)
+        done = [(episode, calls) for episode, calls in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
+        return len(done), sum(any(call.id in episode.mistakes for call in calls) for episode, calls in done)
 
     def _similar_requests(self) -> dict[tuple[str, str], list[Episode]]:
         """By tier and category."""
@@ -171,9 +168,13 @@ class Finder:
         return max(likely or recurring, key=lambda candidate: candidate.net.low)
 
     def _test_count(self, rule: Route, projects: set[str]) -> Candidate:
-        replay = backtest.Replay(self._market)
-        stretches = (stretch for stretch in self._stretches if stretch.episode.project in projects)
-        return _judged(rule, [replay.stretch(rule, stretch) for stretch in stretches], self._followed)
+        """No trial depends on another project's, so one replay serves every scope."""
+        terms = (rule.tier, rule.category, rule.after_calls, rule.cap_calls)
+        if terms not in self._stretch_trials:
+            replay = backtest.Replay(self._market)
+            self._stretch_trials[terms] = [trial for each in self._stretches if (trial := replay.stretch(rule, each))]
+        trials = self._stretch_trials[terms]
+        return _judged(rule, [trial for trial in trials if trial.episode.project in projects], self._followed)
 
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
         draft = Route(routes.EXPLORE, "haiku", routes.EXPLORE, routes.EVERYWHERE, routes.BUILT_IN_EXPLORE, 0, 0, 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 from sprag.calls import kinds
@@ -14,6 +15,7 @@ from sprag.routing import attribution, economics, outcomes, queries, ranks, rout
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
 from sprag.routing.threads import Call, Episode, Session, Step
+from sprag.store import derived
 from sprag.store.queries import Window
 from sprag.typed import NamedTuple
 
@@ -71,13 +73,22 @@ def credited_or_movable(
 def _of_sessions(
     db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Route]
 ) -> list[Entry]:
-    found = [
-        entry if entry.agent == routes.BUILT_IN_EXPLORE else entry._replace(steps=[])
-        for row in rows
-        for entry in of_session(db, Session(db, row), prices, all_rules)
-        if window.since <= entry.time < window.until
-    ]
+    found, priced_by = [], prices.digest()
+    for row in rows:
+        begun = [rule._replace(seen=0, seen_errors=0) for rule in all_rules if rule.periods[0][0] <= row["ended"]]
+        basis = (priced_by, begun)
+        for packed in derived.kept(db, row["id"], "runs", partial(_packed_runs, db, row, prices, all_rules), basis):
+            entry = Entry._make(packed)
+            if window.since <= entry.time < window.until:
+                found.append(entry._replace(net=entry.net and Net(*entry.net), steps=[*map(Step.unpacked, packed[-1])]))
     return sorted(found, key=lambda entry: (entry.time, entry.run))
+
+
+def _packed_runs(db: sqlite3.Connection, row: sqlite3.Row, prices: Prices, all_rules: Sequence[Route]) -> list[object]:
+    return [
+        [*entry[:-1], [step.packed() for step in entry.steps if entry.agent == routes.BUILT_IN_EXPLORE]]
+        for entry in of_session(db, Session(db, row), prices, all_rules)
+    ]
 
 
 def of_session(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sprag import datafile
-from sprag.calls import failures, kinds, parse, results
+from sprag.calls import failures, kinds, parse
 from sprag.routing import routes
 from sprag.routing.threads import Call
 from sprag.transcript import tools
@@ -23,18 +23,13 @@ UNFINISHED = "unfinished"  # still running, or its end was never logged
 _PATTERNS = datafile.Patterns(__file__, "outcomes")
 
 
-def is_mistake(call: Call) -> bool:
-    """Not a red test, a probe, a refusal or a slip in a tool's protocol."""
-    return _failure(call) == failures.MISTAKE
-
-
 def is_own_error(call: Call) -> bool:
     """For a cheaper model, slips in a tool's protocol count too. That a file is too long to read whole is none."""
     if call.tool == "Read" and "exceeds maximum" in (call.error or ""):
         return False
     if call.error and _PATTERNS.found("missing-file", call.error):  # the same slip as a Read of a missing file
         return call.kind == kinds.LOOKUP
-    return _failure(call) in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
+    return call.failure in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 
 def of_api_error(text: str) -> str:
@@ -88,9 +83,3 @@ def _subjects(call: Call) -> set[str]:
         for before, command in zip([None, *commands], commands)
         if not (before and before.joiner == "|") and kinds.of_program(command) != kinds.NEUTRAL
     }
-
-
-def _failure(call: Call) -> str:
-    if call.error is None or (call.error.startswith("Exit code") and results.reports_failed_tests(call.error)):
-        return ""
-    return failures.classify(call.tool, call.target, call.error, call.denial).kind

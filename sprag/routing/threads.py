@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
-from sprag.calls import kinds
+from sprag.calls import failures, kinds, results
 from sprag.pricing import CHARS_PER_TOKEN, cache
+from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.routing import judge, queries
 from sprag.routing.stretches import is_denial
+from sprag.store import derived
 from sprag.store.queries import Window
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_KEPT_COLUMNS = ("session", "time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # of a step's row
 _DENSEST_CHARS_PER_TOKEN = 2
 _CALL_FRAME_TOKENS = 50
 
@@ -31,12 +38,20 @@ class Call(NamedTuple):
     denial: str | None
     error: str | None
 
+    @property
+    def failure(self) -> str:
+        """Its kind; empty if the call went well or only found failing tests."""
+        if self.error is None or (self.error.startswith("Exit code") and results.reports_failed_tests(self.error)):
+            return ""
+        return failures.classify(self.tool, self.target, self.error, self.denial).kind
+
 
 class Step:
     """One response and its tool calls."""
 
     def __init__(self, row: sqlite3.Row, calls: list[Call]) -> None:
-        self.row, self.calls = row, calls
+        self.row: Any = row  # once unpacked, a dict of `_KEPT_COLUMNS`
+        self.calls = calls
         self.time: float = row["time"]
         self.context: int = row["context"]
         self.output: int = row["output"] if row["final"] else max(row["output"], row["chars"] // CHARS_PER_TOKEN)
@@ -47,6 +62,28 @@ class Step:
         self.rewrote = False  # the conversation was not in the cache
         # The next response first takes that material in. These count the later ones that paid for it again.
         self.reads = self.rewrites = 0
+
+    def packed(self) -> list[object]:
+        row = [self.row[column] for column in _KEPT_COLUMNS]
+        return [
+            row,
+            self.calls,
+            self.output,
+            self.material,
+            self.since,
+            self.ttl,
+            self.rewrote,
+            self.reads,
+            self.rewrites,
+        ]
+
+    @classmethod
+    def unpacked(cls, packed: list[Any]) -> Step:
+        step = cls.__new__(cls)
+        row, calls, step.output, step.material, step.since, step.ttl, step.rewrote, step.reads, step.rewrites = packed
+        step.row, step.calls = dict(zip(_KEPT_COLUMNS, row)), list(map(Call._make, calls))
+        step.time, step.context = step.row["time"], step.row["context"]
+        return step
 
 
 class Episode:
@@ -65,20 +102,37 @@ class Episode:
     def verdict(self) -> judge.Verdict:
         return _judge(self.prompt)
 
+    @cached_property
+    def mistakes(self) -> list[str]:
+        """Calls, by id. Not a red test, a probe, a refusal or a slip in a tool's protocol."""
+        return [call.id for call in self.calls if call.failure == failures.MISTAKE]
+
+    def packed(self) -> list[object]:
+        verdict = (self.verdict.tier, self.verdict.category, self.verdict.reason.removeprefix("judge."))
+        return [verdict, self.mistakes, [step.packed() for step in self.steps]]
+
+    @classmethod
+    def unpacked(cls, row: sqlite3.Row, project: str, packed: list[Any]) -> Episode:
+        verdict, mistakes, steps = packed
+        episode = cls(row, project, list(map(Step.unpacked, steps)))
+        episode.verdict, episode.mistakes = judge.Verdict(*verdict), mistakes
+        return episode
+
 
 class Session:
-    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row) -> None:
+    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row, subagents: bool = True) -> None:
         self.id: str = row["id"]
         self.project: str = row["project"]
         self.marks = queries.of_session(db, "mark", self.id)
         calls: dict[str, list[Call]] = {}
         for found in queries.of_session(db, "call", self.id):
-            calls.setdefault(found["response"], []).append(_call(found))
+            if subagents or not found["agent"]:
+                calls.setdefault(found["response"], []).append(_call(found))
         self.threads: dict[str, list[Step]] = {"": []}  # by agent
         self.bills: dict[str, list[sqlite3.Row]] = {}  # by agent, side calls included
         for response in queries.of_session(db, "response", self.id):
             self.bills.setdefault(response["agent"], []).append(response)
-            if response["kind"] == "turn":
+            if response["kind"] == "turn" and (subagents or not response["agent"]):
                 self.threads.setdefault(response["agent"], []).append(Step(response, calls.get(response["key"], [])))
         for agent, steps in self.threads.items():
             compactions = [
@@ -96,10 +150,15 @@ class Session:
 
 
 def episodes(db: sqlite3.Connection, window: Window) -> Iterator[Episode]:
-    for row in queries.sessions_with_requests(db, window):
-        for episode in Session(db, row).episodes.values():
-            if window.since <= episode.time < window.until:
-                yield episode
+    for session in queries.sessions_with_requests(db, window):
+        packed = derived.kept(db, session["id"], "episodes", partial(_packed_episodes, db, session))
+        for row in queries.of_session(db, "episode", session["id"]):
+            if row["id"] in packed and window.since <= row["time"] < window.until:
+                yield Episode.unpacked(row, session["project"], packed[row["id"]])
+
+
+def _packed_episodes(db: sqlite3.Connection, session: sqlite3.Row) -> dict[str, list[object]]:
+    return {id: episode.packed() for id, episode in Session(db, session, subagents=False).episodes.items()}
 
 
 def _call(row: sqlite3.Row) -> Call:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sprag.calls import kinds
-from sprag.routing import outcomes, ranks
+from sprag.routing import ranks
 from sprag.routing.threads import Episode
 from sprag.typed import NamedTuple
 
@@ -54,7 +54,7 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
         return "main"
     if changes > SONNET_CHANGES or episode.output > limits.sonnet or len(done) > SONNET_CALLS:
         return "main"
-    errors = count_errors and sum(map(outcomes.is_mistake, episode.calls))
+    errors = count_errors and len(episode.mistakes)
     if errors > SONNET_ERRORS:
         return "main"
     if errors:

@@ -21,6 +21,7 @@ MIGRATIONS = (
     "009_version.sql",
     "010_lessons.sql",
     "011_replays.sql",
+    "012_derived.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0

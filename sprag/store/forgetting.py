@@ -10,7 +10,7 @@ import sqlite3
 
 from sprag import files
 from sprag.host import paths
-from sprag.store import database
+from sprag.store import database, derived
 
 _TIMED_TABLES = ("episode", "response", "call", "mark", "message", "offer")
 _COPY = "forgotten.json"  # the exclusions again, in case the store is lost
@@ -24,6 +24,7 @@ def forget(db: sqlite3.Connection, project: str | None, before: float) -> None:
         exclusions = _exclusions_for(db, project, before) if project else [(None, before)]
         db.executemany("INSERT INTO forgotten VALUES (?, ?)", exclusions)
         enforce(db, [row["id"] for row in db.execute("SELECT id FROM session")])
+        derived.clear(db)
     files.write_json(paths.state(_COPY), [tuple(row) for row in db.execute("SELECT project, before FROM forgotten")])
 
 

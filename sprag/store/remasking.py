@@ -19,7 +19,7 @@ from glob import escape, glob
 
 from sprag import files, secrets
 from sprag.host import paths
-from sprag.store import database, forgetting
+from sprag.store import database, derived, forgetting
 
 # Where release 0.1.0 kept text. Its settings and shims are left out: they hold what the user wrote, and must still run.
 _SESSION_TEXTS = {
@@ -41,6 +41,7 @@ def catch_up(db: sqlite3.Connection) -> None:
         return
     with suppress(OSError, sqlite3.OperationalError):
         known = mask_sessions(db)
+        derived.clear(db)
         _mask_other_rows(db, partial(_masked, known=known))
         for path in _matching(*_FILES):
             _mask_file(path, partial(_masked, known=known))

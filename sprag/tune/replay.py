@@ -46,6 +46,13 @@ class Outcome:
         self.holds = 0
         self.rebuilds = 0  # more, or if negative fewer, because of the cache's lifetime
 
+    def add(self, other: Outcome) -> None:
+        self.usd += other.usd
+        self.compactions += other.compactions
+        self.refills += other.refills
+        self.holds += other.holds
+        self.rebuilds += other.rebuilds
+
 
 def cautious(threads: list[Thread], plan: Plan) -> Outcome:
     """The low end: only half of the held prompts lead to a fresh start."""
@@ -69,11 +76,22 @@ def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
         trim = sum(tokens.get((thread.session, thread.agent), 0) for tokens in plan.trims)
         other_ttl = ttl and any(turn_ttl != ttl for turn_ttl in thread.written)
         if trim or other_ttl or plan.continued or thread.peak >= smallest:
-            _replay(thread, plan, guess, ttl, round(min(trim, thread.start) * guess.trimmed), outcome)
+            outcome.add(_replay_once(thread, plan, guess, ttl, round(min(trim, thread.start) * guess.trimmed)))
     return outcome
 
 
-def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int, outcome: Outcome) -> None:
+def _replay_once(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Outcome:
+    if trim < 0 or plan.continued or plan.spared[0] < NEVER:  # the context may outgrow its recorded peak
+        return _replay(thread, plan, guess, ttl, trim)
+    restarts = None if thread.agent else (plan.hold_from, plan.idle_compaction)
+    key = (guess, ttl, trim, min(plan.compact_at, thread.peak), restarts)
+    outcome: Outcome = thread.replayed.get(key) or _replay(thread, plan, guess, ttl, trim)
+    thread.replayed[key] = outcome
+    return outcome
+
+
+def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Outcome:
+    outcome = Outcome()
     start = thread.start - trim
     floor = start + guess.kept + guess.reread
     compact_at, compacted = plan.compact_at, -NEVER
@@ -83,28 +101,33 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int, outco
         first = thread.turns[0]
         gone -= plan.continued[thread.session] - first.context - guess.reread
         saved += guess.rereading_usd(floor, first.rates, _write_rate(first, ttl))
-    for at, turn in enumerate(thread.turns):
-        if turn.plain:
-            saved += gone * turn.rates.cache_read
-        else:
-            restart = _restart(thread, turn, plan, ttl or turn.ttl, turn.before - gone, guess, outcome)
-            if restart is not None:
-                gone = max(gone, turn.before - floor)  # no more is read again than was there
-                saved += _saved_by_restart(turn, ttl, start, guess) - restart
-            elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
-                saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)
-                gone -= turn.before - turn.context - guess.reread
+    for span in thread.spans:
+        for at, turn in enumerate(span.turns, span.start):
+            if turn.plain:
+                saved += gone * turn.rates.cache_read
             else:
-                if turn.reset:  # what the host cut is first of all what the replay had dropped already
-                    gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
-                saved += _saved_at_break(turn, ttl, gone, trim, guess, outcome)
-            compacted = at if turn.compacted else compacted
-        if turn.context - gone > compact_at:
-            saved -= _compaction_usd(turn, ttl, start, guess)
-            outcome.compactions += 1
-            outcome.refills += at - compacted <= REFILL_TURNS
-            gone, compacted = turn.context - floor, at
-    outcome.usd += saved
+                restart = _restart(thread, turn, plan, ttl or turn.ttl, turn.before - gone, guess, outcome)
+                if restart is not None:
+                    gone = max(gone, turn.before - floor)  # no more is read again than was there
+                    saved += _saved_by_restart(turn, ttl, start, guess) - restart
+                elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
+                    saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)
+                    gone -= turn.before - turn.context - guess.reread
+                else:
+                    if turn.reset:  # what the host cut is first of all what the replay had dropped already
+                        gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
+                    saved += _saved_at_break(turn, ttl, gone, trim, guess, outcome)
+                compacted = at if turn.compacted else compacted
+            if turn.context - gone > compact_at:
+                saved -= _compaction_usd(turn, ttl, start, guess)
+                outcome.compactions += 1
+                outcome.refills += at - compacted <= REFILL_TURNS
+                gone, compacted = turn.context - floor, at
+            elif at == span.start and span.peak - gone <= compact_at:
+                saved += gone * span.read_rate
+                break
+    outcome.usd = saved
+    return outcome
 
 
 def _restart(

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 import sqlite3
 from collections import Counter, defaultdict
+from functools import cached_property
 from statistics import median_high
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sprag import clock
 from sprag.pricing import CACHE_SECONDS, cache
@@ -18,6 +19,7 @@ _UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can
 _SHORT_PAUSE = CACHE_SECONDS["5m"]
 _IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
+_LONGEST_SPAN = 32
 _LATE_START = 10 * clock.MINUTE  # a first call this long after its session began continues an earlier conversation
 
 
@@ -37,6 +39,15 @@ class Turn(NamedTuple):
     typed: bool = False  # it answers a prompt that could have been held
 
 
+class Span(NamedTuple):
+    """A turn and some plain ones after it, which a replay can take at once unless it compacts among them."""
+
+    start: int
+    turns: list[Turn]
+    peak: int
+    read_rate: float  # for a token that all the plain ones read
+
+
 class Thread:
     """A session's main conversation (`agent` is empty), or one subagent's."""
 
@@ -54,6 +65,17 @@ class Thread:
         self.continues = False  # its earlier turns are another session's, or lie before the period
         self.written: Counter[str] = Counter()  # tokens, by TTL
         self.hour_premium: dict[str, float] = defaultdict(float)  # by TTL: those tokens at 1h, less at 5m, in USD
+        self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        starts = [at for at, turn in enumerate(self.turns) if not turn.plain or at % _LONGEST_SPAN == 0]
+        spans = []
+        for start, end in zip(starts, [*starts[1:], None]):
+            turns = self.turns[start:end]
+            read_rate = sum(turn.rates.cache_read for turn in turns[1:])
+            spans.append(Span(start, turns, max(turn.context for turn in turns), read_rate))
+        return spans
 
 
 def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]:

@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter, defaultdict
+from functools import partial
 
 from sprag.pricing import cache
 from sprag.pricing.prices import Prices
+from sprag.store import derived
 from sprag.store.queries import Window, compactions
 from sprag.transcript import tools
 from sprag.usage import queries, waste_context
@@ -36,11 +38,18 @@ Parts = dict[str, float]
 def split(db: sqlite3.Connection, prices: Prices, window: Window, spent: float) -> Parts:
     """Largest first. What `spent` holds beyond the conversations' turns is side calls, such as compactions."""
     parts: Parts = defaultdict(float)
-    compacted = compactions(db)
-    for session in queries.active_sessions(db, window):
+    compacted, priced_by = compactions(db), prices.digest()
+
+    def of_session(session: str) -> Parts:
+        own: Parts = defaultdict(float)
         arrivals = _arrivals(db, session)
         for agent, turns in queries.threads(db, session):
-            _add_thread(parts, prices, window, turns, compacted.get((session, agent), []), arrivals)
+            _add_thread(own, prices, window, turns, compacted.get((session, agent), []), arrivals)
+        return own
+
+    for session in queries.active_sessions(db, window):
+        for part, usd in derived.kept(db, session, "bill", partial(of_session, session), priced_by, window).items():
+            parts[part] += usd
     parts[SIDE] = spent - sum(parts.values())
     return {part: usd for part, usd in sorted(parts.items(), key=lambda each: -each[1]) if usd > spent * 1e-9}
 

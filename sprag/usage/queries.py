@@ -73,10 +73,11 @@ def arrivals(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
     ).fetchall()
 
 
-def large_results(db: sqlite3.Connection, chars: int) -> dict[str, list[sqlite3.Row]]:
+def large_results(db: sqlite3.Connection, session: str, chars: int) -> dict[str, list[sqlite3.Row]]:
     """A response's key -> its calls whose result was longer than that."""
     calls: dict[str, list[sqlite3.Row]] = {}
-    for row in db.execute("SELECT id, response, tool, target, result_chars FROM call WHERE result_chars > ?", (chars,)):
+    query = "SELECT id, response, tool, target, result_chars FROM call WHERE session = ? AND result_chars > ?"
+    for row in db.execute(query, (session, chars)):
         calls.setdefault(row["response"], []).append(row)
     return calls
 
@@ -84,11 +85,16 @@ def large_results(db: sqlite3.Connection, chars: int) -> dict[str, list[sqlite3.
 def failed_calls(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
     condition, parameters = within(window, "call")
     return db.execute(
-        f"""SELECT call.session, agent, episode, response, tool, target, error, denial, project
+        f"""SELECT call.id, call.session, agent, episode, response, tool, project
             FROM call JOIN session ON session.id = call.session
             WHERE error IS NOT NULL AND {condition} ORDER BY call.time, call.rowid""",
         parameters,
     ).fetchall()
+
+
+def errors(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:
+    query = "SELECT id, tool, target, error, denial FROM call WHERE session = ? AND error IS NOT NULL"
+    return db.execute(query, (session,)).fetchall()
 
 
 def calls_per_response(db: sqlite3.Connection, session: str) -> dict[str, int]:

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from functools import lru_cache
+from functools import partial
 from itertools import takewhile
 
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
+from sprag.store import derived
 from sprag.store.queries import Window, compactions
 from sprag.typed import NamedTuple
 from sprag.usage import queries, spikes, waste_context
@@ -72,14 +73,15 @@ class Waste:
 
 
 def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> Waste:
-    ledger = Ledger(prices, window)
     sessions = queries.active_sessions(db, window)
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
     compacted = compactions(db)
-    large = queries.large_results(db, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
-    repeats = _repeated_failures(queries.failed_calls(db, window))
-    for session in sessions:
+    repeats = _repeated_failures(db, window)
+
+    def of_session(session: str) -> list[object]:
+        ledger = Ledger(prices, window)
+        large = queries.large_results(db, session, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
         turns: list[sqlite3.Row] = []
         carried: dict[str, int] = {}
         for agent, thread in queries.threads(db, session):
@@ -92,32 +94,48 @@ def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> 
             _charge_failures(ledger, session, turns, repeats[session], queries.calls_per_response(db, session))
         if session in spiking:
             _charge_spike(ledger, spiking[session], sorted(turns, key=lambda turn: turn["time"]), carried)
-    return Waste(ledger, list(spiking.values()))
+        return ledger.packed()
+
+    whole, priced_by = Ledger(prices, window), prices.digest()
+    for session in sessions:
+        basis = (priced_by, repeats.get(session), spiking.get(session))
+        whole.add_packed(session, derived.kept(db, session, "waste", partial(of_session, session), basis, window))
+    return Waste(whole, list(spiking.values()))
 
 
-def _repeated_failures(calls: list[sqlite3.Row]) -> dict[str, dict[str, list[Repeat]]]:
+def _repeated_failures(db: sqlite3.Connection, window: Window) -> dict[str, dict[str, list[Repeat]]]:
     """Session -> response -> its calls that failed in a way seen before."""
-    if not calls:
-        return {}
-    from sprag.calls import failures
-
-    classify = lru_cache(maxsize=None)(failures.classify)
+    calls = queries.failed_calls(db, window)
+    diagnoses = {}
+    for session in {call["session"] for call in calls}:
+        diagnoses.update(derived.kept(db, session, "diagnoses", partial(_diagnoses, db, session)))
     seen: dict[tuple[str, ...], set[str]] = {}
     repeats: dict[str, dict[str, list[Repeat]]] = {}
     for call in calls:
-        failure = classify(call["tool"], call["target"], call["error"], call["denial"])
-        if not failure.signature or failure.kind not in (failures.MISTAKE, failures.RED):
+        if call["id"] not in diagnoses:
             continue
-        red = failure.kind == failures.RED
-        project = call["project"] if failure.local else ""
+        signature, line, red, local = diagnoses[call["id"]]
+        project = call["project"] if local else ""
         scope = (call["session"], call["agent"], call["episode"] or "") if red else (project,)
         # Calls of one response fail together, before the model could learn from any of them.
-        responses = seen.setdefault((failure.signature, *scope), set())
+        responses = seen.setdefault((signature, *scope), set())
         responses.add(call["response"])
         if len(responses) > (_FAIR_RED_RUNS if red else 1):
-            repeat = Repeat(failure.signature, call["tool"], failure.line)
+            repeat = Repeat(signature, call["tool"], line)
             repeats.setdefault(call["session"], {}).setdefault(call["response"], []).append(repeat)
     return repeats
+
+
+def _diagnoses(db: sqlite3.Connection, session: str) -> dict[str, tuple[str, str, bool, bool]]:
+    """Of each call whose failure can recur: its signature and line, whether it is a red test, and whether local."""
+    from sprag.calls import failures
+
+    found = {}
+    for id, *call in queries.errors(db, session):
+        failure = failures.classify(*call)
+        if failure.signature and failure.kind in (failures.MISTAKE, failures.RED):
+            found[id] = (failure.signature, failure.line, failure.kind == failures.RED, failure.local)
+    return found
 
 
 def _charge_failures(

@@ -1,10 +1,16 @@
 """Assigns parts of each turn's bill to findings. No part is assigned twice, so waste never exceeds spending."""
 
+from __future__ import annotations
+
 import sqlite3
 
 from sprag import clock
 from sprag.pricing.prices import Prices, Rates
 from sprag.store.queries import SLOT_SECONDS, Window
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Finding:
@@ -56,6 +62,20 @@ class Ledger:
         self._left[key] = left - taken
         slot = (int(time // SLOT_SECONDS), finding.cause)
         self._slots[slot] = self._slots.get(slot, 0.0) + taken
+
+    def packed(self) -> list[object]:
+        findings = [(each.cause, each.time, each.facts, each.usd, each.priced, each.unpriced) for each in self.findings]
+        return [findings, list(self._slots.items())]
+
+    def add_packed(self, session: str, packed: list[Any]) -> None:
+        """Takes in the ledger of one session."""
+        findings, slots = packed
+        for cause, time, facts, *charged in findings:
+            finding = Finding(cause, session, time, **facts)
+            finding.usd, finding.priced, finding.unpriced = charged
+            self.findings.append(finding)
+        for (slot, cause), usd in slots:
+            self._slots[slot, cause] = self._slots.get((slot, cause), 0.0) + usd
 
     def by_day(self) -> dict[str, dict[str, float]]:
         days: dict[str, dict[str, float]] = {}

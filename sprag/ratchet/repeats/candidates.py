@@ -10,7 +10,7 @@ from sprag import clock, files
 from sprag.host import project
 from sprag.ratchet import relapse, rules
 from sprag.ratchet.learning import queries as learning
-from sprag.ratchet.repeats import findings, grouping, queries, sightings
+from sprag.ratchet.repeats import drafts, findings, grouping, queries, sightings
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.repeats.lessons.case import ANY_NAME
 from sprag.ratchet.rules import triggers
@@ -41,9 +41,9 @@ class Candidate:
     @cached_property
     def draft(self) -> Draft:
         """Where Sprag knows no remedy, `learn` may have worded one."""
-        draft = Draft(self._db, self)
+        draft = drafts.of(self._db, self)
         if not draft.ready and (worded := learning.wording(self._db, self.number)):
-            draft.text, draft.ready = worded, True
+            return draft._replace(text=worded, ready=True)
         return draft
 
     @property

@@ -10,10 +10,12 @@ import sqlite3
 
 from sprag import faults, text
 from sprag.calls import diagnostics
-from sprag.ratchet.repeats import findings, lessons, quotes
+from sprag.ratchet.repeats import findings, lessons, queries, quotes
 from sprag.ratchet.repeats.lessons import general
 from sprag.ratchet.repeats.lessons.case import Lesson, Wording
 from sprag.ratchet.rules import triggers
+from sprag.store import derived
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,39 +27,52 @@ _COMMAND_CELLS = 240
 _NO_REMEDY = "find out why before trying it again, or ask the user"
 
 
-class Draft:
-    """`what` names the call that fails, `error` is the diagnosis for people, and `fix` the command that worked.
+class Draft(NamedTuple):
+    ready: bool  # its text names a remedy
+    scope: str
+    what: str  # names the call that fails
+    text: str
+    fix: str  # the command that worked
+    on: list[str]
+    unless: list[str]
+    error: str  # the diagnosis, for people
 
-    It is `ready` if its text names a remedy.
-    """
 
-    def __init__(self, db: sqlite3.Connection, candidate: Candidate) -> None:
-        calls = (
-            row["call"] for retries in candidate.occurrences[::-1][:_EXAMINED] for row in (retries[-1], retries[0])
-        )
-        cases = [findings.examine(db, call) for call in dict.fromkeys(calls)]
-        seen = list(filter(None, map(lessons.recognise, cases))) or [Lesson(cases[0], general.word, "", None)]
-        kinds = [each.word for each in seen]
-        word = max(kinds, key=kinds.count)
-        seen = [each for each in seen if each.word is word]
-        wording = Wording(cases[0].tool, f"{quotes.span(cases[0].tool)} keeps failing", "")
-        with faults.Contained("ratchet draft"):  # one strange error must not hide every candidate
-            wording = word(seen)
+def of(db: sqlite3.Connection, candidate: Candidate) -> Draft:
+    """Worded again only after work in one of its projects, which may show a remedy or disprove one."""
+    failures = [(row["call"], row["version"], row["lesson"], row["fixed"]) for row in candidate.failures]
+    basis = (failures, candidate.projects, queries.extent_of_projects(db, candidate.projects))
+    return Draft._make(derived.kept(db, "", f"draft {candidate.number}", lambda: _word(db, candidate), basis))
 
-        def portable(said: str) -> str:
-            for place in {each.case.call.start: each.case.place for each in seen}.values():
-                said = place.relativised(said)
-            return quotes.impersonal(said)
 
-        self.ready = bool(wording.remedy)
-        widespread = len(candidate.projects) > 1 and not wording.of_project
-        self.scope = "global" if wording.of_machine or widespread else "project"
-        self.what = portable(quotes.inert(wording.what))
-        self.text = portable(f"{wording.problem} → {wording.remedy or _NO_REMEDY}").removesuffix(".") + "."
-        self.fix = portable(quotes.inert(wording.fix))[:_COMMAND_CELLS]
-        as_written = [glob for glob in (*wording.on, *wording.unless) if glob == portable(quotes.inert(glob))]
-        self.on = [each for each in wording.on if each in as_written and triggers.is_valid(each)][:_MOST_TRIGGERS]
-        self.unless = [glob for glob in wording.unless if glob in as_written and self.on]
-        lines = (each.line or each.case.failure.line for each in seen)
-        line = next(filter(None, lines), "") or "".join(seen[0].case.lines[:1])
-        self.error = text.clip(text.plain(portable(diagnostics.unlabelled(line))), 200)
+def _word(db: sqlite3.Connection, candidate: Candidate) -> Draft:
+    calls = (row["call"] for retries in candidate.occurrences[::-1][:_EXAMINED] for row in (retries[-1], retries[0]))
+    cases = [findings.examine(db, call) for call in dict.fromkeys(calls)]
+    seen = list(filter(None, map(lessons.recognise, cases))) or [Lesson(cases[0], general.word, "", None)]
+    kinds = [each.word for each in seen]
+    word = max(kinds, key=kinds.count)
+    seen = [each for each in seen if each.word is word]
+    wording = Wording(cases[0].tool, f"{quotes.span(cases[0].tool)} keeps failing", "")
+    with faults.Contained("ratchet draft"):  # one strange error must not hide every candidate
+        wording = word(seen)
+
+    def portable(said: str) -> str:
+        for place in {each.case.call.start: each.case.place for each in seen}.values():
+            said = place.relativised(said)
+        return quotes.impersonal(said)
+
+    widespread = len(candidate.projects) > 1 and not wording.of_project
+    as_written = [glob for glob in (*wording.on, *wording.unless) if glob == portable(quotes.inert(glob))]
+    on = [each for each in wording.on if each in as_written and triggers.is_valid(each)][:_MOST_TRIGGERS]
+    lines = (each.line or each.case.failure.line for each in seen)
+    line = next(filter(None, lines), "") or "".join(seen[0].case.lines[:1])
+    return Draft(
+        ready=bool(wording.remedy),
+        scope="global" if wording.of_machine or widespread else "project",
+        what=portable(quotes.inert(wording.what)),
+        text=portable(f"{wording.problem} → {wording.remedy or _NO_REMEDY}").removesuffix(".") + ".",
+        fix=portable(quotes.inert(wording.fix))[:_COMMAND_CELLS],
+        on=on,
+        unless=[glob for glob in wording.unless if glob in as_written and on],
+        error=text.clip(text.plain(portable(diagnostics.unlabelled(line))), 200),
+    )

@@ -190,6 +190,12 @@ def files_opened(db: sqlite3.Connection, project: str) -> dict[str, float]:
     return {row[0]: row[1] for row in db.execute(query, (project,))}
 
 
+def extent_of_projects(db: sqlite3.Connection, projects: list[str]) -> tuple[float, ...]:
+    """Changes whenever more of their sessions is indexed."""
+    query = f"SELECT count(*), total(ended - started) FROM session WHERE project IN ({', '.join('?' * len(projects))})"
+    return tuple(db.execute(query, projects).fetchone())
+
+
 def known_number(db: sqlite3.Connection, name: str) -> Numbered | None:
     row = db.execute("SELECT number, dismissed FROM candidate WHERE name = ?", (name,)).fetchone()
     return Numbered(row[0], bool(row[1])) if row else None

@@ -60,7 +60,7 @@ class Inventory:
         self._history = history
         roots = [paths.config_dir(), *{os.path.join(thread.project, ".claude") for thread in history.threads}]
         self._is_folder_of_commands = cache(lambda name: any(os.path.isdir(f"{top}/commands/{name}") for top in roots))
-        self._grouped = cache(self._group)
+        self._grouped, self._item = cache(self._group), cache(self._find_item)
         self._short_names: dict[str, set[Item]] = defaultdict(set)  # `/ship` may run a plugin's `shop:ship`
         self.parts: dict[Key, dict[tuple[str, Item], Part]] = defaultdict(dict)  # by the list's kind and the item
         self._load()
@@ -109,7 +109,7 @@ class Inventory:
     def used(self) -> set[Item]:
         """By the model, a subagent or the user, in the projects under review and at any time."""
         found = set()
-        for kind, name in self._uses():
+        for kind, name in set(self._uses()):
             found.add(self._item(kind, name))
             if kind == SKILL:
                 found |= self._short_names[name]
@@ -131,9 +131,12 @@ class Inventory:
         labels = f"SELECT DISTINCT skill, mcp_server, plugin FROM response WHERE {condition}"
         for row in db.execute(labels, parameters):
             yield from ((kind, name) for kind, name in zip((SKILL, SERVER, PLUGIN), row) if name)
-        runs = f"SELECT DISTINCT type FROM run JOIN response USING (session, agent) WHERE type != '' AND {condition}"
+        runs = f"""SELECT DISTINCT type FROM run WHERE type != ''
+            AND EXISTS (SELECT 1 FROM response WHERE session = run.session AND agent = run.agent AND {condition})"""
         yield from ((AGENT, name) for (name,) in db.execute(runs, parameters))
-        for (prompt,) in db.execute(f"SELECT prompt FROM episode WHERE {condition}", parameters):
+        for (prompt,) in db.execute(
+            f"SELECT prompt FROM episode WHERE prompt GLOB '*[/@]*' AND {condition}", parameters
+        ):
             for command, server in re.findall(_MENTION, prompt):
                 yield (TOOL if command.startswith("mcp__") else SKILL, command) if command else (SERVER, server)
 
@@ -164,7 +167,7 @@ class Inventory:
                 grouped[item] = chars + size, entries + 1
         return grouped
 
-    def _item(self, kind: str, name: str) -> Item:
+    def _find_item(self, kind: str, name: str) -> Item:
         if kind == TOOL and name.startswith("mcp__"):
             kind, name = SERVER, name.split("__")[1]
         if kind == SERVER:

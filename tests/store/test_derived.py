@@ -1,0 +1,87 @@
+from contextlib import closing
+
+import pytest
+
+from sprag.store import database, derived, index
+from sprag.store.queries import Window
+from tests.routing import histories
+from tests.support.sandbox import NOW
+from tests.support.transcripts import Session
+
+START = NOW - 3600
+
+
+@pytest.fixture
+def thread(box):
+    begun = Session(box, start=START).prompt("Run the tests").bash("pytest").say()
+    begun.save()
+    return begun
+
+
+@pytest.fixture
+def db(thread):
+    with closing(database.connect()) as opened:
+        index.update(opened)
+        yield opened
+
+
+def keep(db, value, **terms):
+    (session,) = db.execute("SELECT id FROM session ORDER BY started").fetchone()
+    return derived.kept(db, session, "test", value if callable(value) else lambda: value, **terms)
+
+
+def test_a_value_is_made_again_only_when_its_own_session_grows(box, thread, db):
+    assert keep(db, "first") == "first"
+    Session(box, start=NOW - 60).prompt("Other work").say().save()
+    index.update(db)
+    assert keep(db, "second") == "first"
+    thread.prompt("And now?").save()
+    index.update(db)
+    assert keep(db, "third") == "third"
+
+
+def test_another_release_or_basis_makes_it_again(db, monkeypatch):
+    assert [keep(db, "first", depends_on=1), keep(db, "second", depends_on=2)] == ["first", "second"]
+    monkeypatch.setattr(derived, "__version__", "99")
+    assert keep(db, "third", depends_on=2) == "third"
+
+
+def test_a_window_counts_only_where_it_cuts_the_session(db):
+    (last,) = db.execute("SELECT max(time) FROM response").fetchone()
+    windows = (Window(), Window(START - 10, NOW), Window(last), Window(0, last))
+    assert [keep(db, at, window=window) for at, window in enumerate(windows)] == [0, 0, 2, 3]
+
+
+def test_a_value_whose_rows_changed_meanwhile_is_not_kept(db):
+    def make_beside_a_writer():
+        with closing(database.connect()) as other:
+            other.execute("UPDATE session SET ended = ended + 1")
+        return "stale"
+
+    assert [keep(db, make_beside_a_writer), keep(db, "fresh")] == ["stale", "fresh"]
+
+
+def test_a_locked_store_still_gives_the_value(db):
+    with closing(database.connect()) as other, database.transaction(other):
+        assert keep(db, "value") == "value"
+    assert not db.in_transaction
+
+
+def test_forgetting_leaves_nothing(box, db):
+    keep(db, "quoted text")
+    derived.kept(db, "", "of no session", lambda: "quoted text")
+    box.run("forget", "--project", box.project)
+    assert b"quoted text" not in b"".join(path.read_bytes() for path in box.state.glob("history.db*"))
+
+
+@pytest.mark.parametrize("command", ["route-scan --all", "route-scan savings", "waste"])
+def test_a_report_follows_new_work_and_new_prices(box, thread, command):
+    histories.explore_runs(box)
+    histories.lookup_stretches(box)
+    before = box.json(*command.split())
+    thread.prompt("Look around").delegate("Explore", "look", histories.read_files).say().save()
+    box.configure("[prices]\ndiscount = 0.5\n")
+    renewed = box.json(*command.split())
+    with closing(database.connect()) as db:
+        derived.clear(db)
+    assert before != renewed == box.json(*command.split())
