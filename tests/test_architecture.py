@@ -124,7 +124,9 @@ def test_every_hook_is_registered_for_its_event_and_cannot_block():
     for event, groups in json.loads((ROOT / "hooks" / "hooks.json").read_bytes())["hooks"].items():
         for hook in (hook for group in groups for hook in group["hooks"]):
             registered[
-                re.fullmatch(r'sh "\$\{CLAUDE_PLUGIN_ROOT\}/bin/sprag" hook (\w+) \|\| true', hook["command"])[1]
+                re.fullmatch(
+                    r'sh "\$\{CLAUDE_PLUGIN_ROOT\}/bin/sprag" hook (\w+)(?: --if-needed)? \|\| true', hook["command"]
+                )[1]
             ] = event
     run_by_the_mod = re.findall(r'"hook", "(\w+)"', (ROOT / "hooks" / "register.js").read_text(encoding="utf-8"))
     assert {*registered, *run_by_the_mod} == {path.stem for path in (ROOT / "hooks").glob("[a-z]*.py")}

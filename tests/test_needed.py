@@ -123,10 +123,10 @@ def test_a_batch_is_passed_on_when_a_rule_file_comes_changes_or_goes(box, starts
 def test_indexing_pauses_for_ever_longer_until_the_turn_ends(box, starts):
     pause, lengths = statusline.INDEX_PAUSE.of(SESSION, "main"), []
     assert starts("index_tail")
-    for _ in range(7):
+    for _ in range(4):
         box.hook("index_tail", "PostToolBatch", session_id=SESSION)
         lengths.append(pause.read()[1])
-    assert lengths == [1, 2, 4, 8, 16, 30, 30]
+    assert lengths == [2, 8, 30, 30]
     assert not starts("index_tail") and starts("index_tail", agent_id="a1")
     box.hook("stop", "Stop", session_id=SESSION)
     assert starts("index_tail")

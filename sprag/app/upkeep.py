@@ -11,8 +11,8 @@ from sprag.messages import t
 from sprag.statusline.state import INDEX_PAUSE
 
 SCAN_EVERY = 5 * clock.MINUTE
-_BACKLOG_SCAN_EVERY = 20  # seconds, as are the next two
-_LONGEST_PAUSE = 30
+_BACKLOG_SCAN_EVERY = 20  # seconds, as are those below
+_FIRST_PAUSE, _LONGEST_PAUSE = 2, 30
 _WRITE_LAG = 0.3
 
 
@@ -22,13 +22,13 @@ def scan_and_tell_trouble(event: Event) -> Answer:
 
 
 def pause_indexing(event: Event) -> None:
-    """Have the launcher pass over the next batches, for twice as long each time: a short turn is followed closely.
+    """Have the launcher pass over the next batches, for longer each time: a short turn is followed closely.
 
     Subagents pause apart, or theirs could take every turn from the main thread's score and warnings.
     """
     pause = INDEX_PAUSE.of(event.session_id, "agents" if event.agent_id else "main")
     before = pause.read()
-    seconds = min(2 * before[1], _LONGEST_PAUSE) if before else 1
+    seconds = min(4 * before[1], _LONGEST_PAUSE) if before else _FIRST_PAUSE
     with suppress(OSError):  # without a pause, every batch is indexed
         pause.write((int(time.time()) + seconds, seconds))
 
