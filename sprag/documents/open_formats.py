@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -44,6 +45,8 @@ def _prepared(path: str, name: str) -> tuple[bytes, list[str]]:
             package.require_room(package.text_parts())
             if name in ("odt", "ods", "odp"):
                 return opendocument.repacked(package, name), opendocument.margins(package) if name == "odt" else []
+            for part in package.text_parts():  # the library would pass over a damaged chapter or sheet
+                deque(package.chunks(part), maxlen=0)
     with open(path, "rb") as file:
         data = file.read()
     if name == "rtf" and not data.rstrip(b"\0\r\n\t ").endswith(b"}"):  # the library would give what there is

@@ -72,3 +72,19 @@ def test_the_parts_count_together_but_pictures_do_not(tmp_path, monkeypatch):
     assert convert(tmp_path, odf("text", "<text:p>Hi</text:p>", **{"a.png": bytes(60_000)}))[1] == "Hi\n"
     with pytest.raises(Refusal, match="unpacked"):
         convert(tmp_path, odf("text", "", **{"a.xml": bytes(30_000), "b.xml": bytes(30_000)}))
+
+
+def test_a_book_with_one_damaged_chapter_is_not_passed_off_as_whole(tmp_path):
+    chapters = {f"{at}.xhtml": f"<html><body><p>Chapter {at}</p></body></html>" for at in (1, 2)}
+    items = "".join(f'<item id="{name}" href="{name}" media-type="application/xhtml+xml"/>' for name in chapters)
+    spine = "".join(f'<itemref idref="{name}"/>' for name in chapters)
+    parts = {
+        "mimetype": "application/epub+zip",
+        "META-INF/container.xml": '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
+        "a.opf": f"<package><manifest>{items}</manifest><spine>{spine}</spine></package>",
+    }
+    data = zipped({**parts, **chapters})
+    assert convert(tmp_path, data)[1] == "Chapter 1\n\nChapter 2\n"
+    at = data.index(b"2.xhtml") + 12
+    with pytest.raises(Refusal, match="damaged"):
+        convert(tmp_path, data[:at] + bytes(8) + data[at + 8 :])
