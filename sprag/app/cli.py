@@ -63,6 +63,8 @@ def _dispatch_with_recovery(arguments: list[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
+    in_demo = "--demo" in arguments
+    arguments = [argument for argument in arguments if argument != "--demo"]
     viewing = arguments[:1] == ["view"]
     if viewing:
         arguments = arguments[1:] or ["overview"]
@@ -77,12 +79,10 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments in (["--install-hook"], ["--uninstall-hook"]):
         print(t("cli.hooks_are_built_in"))
         return 0
-    in_demo = "--demo" in arguments
-    arguments = [argument for argument in arguments if argument != "--demo"]
     command, *rest = respell(arguments, "overview" if in_demo or messages.in_claude() else "report")
     if command not in COMMANDS:
         raise UsageError(_unknown(command, rest))
-    if in_demo:
+    if in_demo and "--help" not in rest:
         from sprag.app.demo import home
 
         home.enter(command)

@@ -1,7 +1,13 @@
 """The files that the app keeps, and the list of what every feature keeps."""
 
+from __future__ import annotations
+
 from sprag import clock
 from sprag.host.kept import LOCKS, SESSION, USER, Entry, Folder, Lock, Mark, Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 # What each `/sprag` command prints, until it has been shown.
 ANSWERS = Folder("answers", lifetime=7 * clock.DAY)
@@ -18,6 +24,9 @@ SETUP_TOLD = Mark(USER, "setup-told")
 CONFIG_TOLD = Mark(USER, "config-told-{}")
 # By place and type of error: the user was told of a fault.
 FAULT_TOLD = Mark(USER, "fault-told-{}-{}")
+
+# The overview's estimates of a large history, with what they were worked out from.
+ESTIMATES: Value[dict[str, Any]] = Value(USER, "overview-estimates", from_history=True)
 
 # The made-up home of `--demo`, and the lock under which it is built.
 DEMO = Folder("demo")

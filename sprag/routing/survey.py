@@ -12,6 +12,7 @@ from sprag.routing.candidates import Candidate
 from sprag.routing.routes import Route
 from sprag.routing.spending import Spending
 from sprag.store.queries import Window
+from sprag.terminal import periods
 from sprag.typed import NamedTuple
 
 DEFAULT_DAYS = 14
@@ -95,7 +96,7 @@ def take_usual(db: sqlite3.Connection, prices: Prices, now: float) -> Survey:
 
 
 def usual_window(now: float) -> Window:
-    return Window(now - DEFAULT_DAYS * clock.DAY)
+    return periods.last_days(DEFAULT_DAYS, now)
 
 
 def is_due(db: sqlite3.Connection, now: float) -> bool:

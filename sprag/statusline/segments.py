@@ -166,8 +166,11 @@ def saved(view: View) -> Piece | None:
         return None
     head, color = icon(view, "💰"), "cyan" if (caching or 0) + sum(estimates) >= 0 else "yellow"
     if not view.options.verbose:
-        total = spent(view, ("~" if estimates else "") + money((caching or 0) + sum(estimates)))
-        return Piece(color, f"{terse(view, '💰', 'saved_short')} {total}", f"{head} {view.say('saved', usd=total)}")
+        parts = [("caching", money(caching))] if caching is not None else []
+        parts += [("sprag", "~" + money(sum(estimates)))] if estimates else []
+        short = view.say(f"saved_{parts[-1][0]}_short", usd=parts[-1][1])
+        full = ", ".join(view.say(f"saved_{who}", usd=usd) for who, usd in parts)
+        return Piece(color, f"{terse(view, '💰', 'saved_short')} {spent(view, short)}", f"{head} {spent(view, full)}")
     amounts = {
         "caching": "—" if caching is None else money(caching),
         "routing": "—" if routing is None else "~" + money(routing),

@@ -44,13 +44,15 @@ def signed(usd: float) -> str:
 
 def net(low: float, high: float) -> str:
     """A range of savings, each end with its sign."""
+    if text.money(low) == text.money(high):
+        return estimate(low)
     return t("route_scan.range", low=signed(low), high=signed(high))
 
 
-def by_model(sums: dict[str, Totals]) -> str:
+def by_model(sums: dict[str, Totals]) -> list[str]:
     """The three dearest."""
     dearest = sorted(sums.items(), key=lambda each: -each[1].priced_usd)[:3]
-    return " · ".join(f"{text.plain(models.label(model))} {cost_cell(totals)}" for model, totals in dearest)
+    return [f"{text.plain(models.label(model))} {cost_cell(totals)}" for model, totals in dearest]
 
 
 def price_basis(prices: Prices) -> str:

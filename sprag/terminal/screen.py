@@ -25,4 +25,15 @@ class Screen:
         return [text.clip(line, self.room) for line in lines]
 
     def _fitted(self, line: str) -> list[str]:
-        return [line] if text.width(line) <= self.room else text.wrap(line, self.room)
+        return [line] if text.width(line) <= self.room else text.wrap(line, self.room, hanging=_GAP)
+
+
+def dotted(parts: Iterable[str], cells: int) -> list[str]:
+    """`a · b · c`, broken only between parts."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and text.width(f"{lines[-1]} · {part}") <= cells:
+            lines[-1] += f" · {part}"
+        else:
+            lines.append(part)
+    return lines

@@ -22,6 +22,7 @@ class Session:
         self.id = str(uuid.uuid5(uuid.NAMESPACE_URL, f"{name}{self.cwd}{start}"))
         self.path = self.folder / f"{self.id}.jsonl"
         self.time, self.model, self.context = start, model, context
+        self.branch = ""
         self.records: list[Json] = []
         self.call_ids: list[str] = []
         self.agent_id: str | None = None
@@ -34,6 +35,8 @@ class Session:
         stamp = datetime.fromtimestamp(self.time, timezone.utc).isoformat(timespec="milliseconds")
         common = {"type": kind, "uuid": self._id(""), "timestamp": stamp.replace("+00:00", "Z"), "cwd": self.cwd}
         side = {"isSidechain": True, "agentId": self.agent_id} if self.agent_id else {"isSidechain": False}
+        if self.branch:
+            common["gitBranch"] = self.branch
         self.records.append({**common, "sessionId": self.id, "version": "2.1.358", **side, **fields})
         return self
 

@@ -48,7 +48,6 @@ def apply(proposal: Proposal, project: str | None, path: str, now: float) -> App
             "until": None,
         }
         state.APPLIED.write([*(state.APPLIED.read() or []), lever])
-        state.POSSIBLE.forget()
     return lever
 
 
@@ -70,7 +69,6 @@ def undo(lever: Applied, now: float) -> list[Written]:
         state.APPLIED.write([{**each, "until": now} if each == lever else each for each in levers])
         in_use = {each["path"] for each in state.active()}
         state.ORIGINALS.write({name: original for name, original in originals.items() if name in in_use})
-        state.POSSIBLE.forget()
     return taken
 
 

@@ -12,7 +12,7 @@ from sprag.pricing.totals import Usage
 from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 from sprag.tune import changes, results, state, survey, upkeep
-from sprag.tune.kinds import KINDS
+from sprag.tune.kinds import KINDS, title_of
 from sprag.tune.results import Result
 from sprag.tune.survey import Forecast, Net, Survey
 
@@ -30,8 +30,6 @@ def show(args: Namespace, context: Context) -> None:
     proposals = list(zip(upkeep.keep_proposals(found, spent, span), (forecast for _, forecast in found.levers)))
     measured = results.so_far(db, prices, context.directory)
     upkeep.keep_saved(measured)
-    if span == survey.usual_window(context.now):
-        upkeep.keep_possible(found, context.now)
     applied = [result for result in measured if result.lever["until"] is None]
     if not usage.total.responses:
         notes = [periods.nothing_found(db, span, context.now, "tune")]
@@ -55,7 +53,7 @@ def show(args: Namespace, context: Context) -> None:
     if spent:
         blocks.append([t("tune.title", spent=costs.cost_cell(usage.total), period=periods.describe(span, context.now))])
         blocks += [_proposal_lines(*each, spent, context) for each in proposals]
-        blocks.append(_total_lines(found, spent))
+        blocks.append(total_lines(found, spent))
     blocks += [_result_lines(result, context) for result in applied]
     blocks.append(notes)
     if spent:
@@ -92,25 +90,25 @@ def applied_json(lever: state.Applied, context: Context) -> dict[str, Any]:
 
 def _proposal_lines(proposal: state.Proposal, forecast: Forecast, spent: float, context: Context) -> list[str]:
     words = KINDS[proposal["kind"]].describe(proposal["facts"])
-    details = [t("tune.saves", net=_with_share(forecast.recorded, spent)), words.evidence, words.gives_up]
+    details = [t("tune.saves", net=with_share(forecast.recorded, spent)), words.evidence, words.gives_up]
     details += overridden(proposal, _suggested_path(proposal, context), context)
     details.append(f"`{_command(proposal)}`")
     return [f"{proposal['id']:<3} {words.title}", *(_INDENT + line for line in details)]
 
 
-def _total_lines(found: Survey, spent: float) -> list[str]:
+def total_lines(found: Survey, spent: float) -> list[str]:
     lines = []
     if len(found.levers) != 1:
-        together = _with_share(found.together.recorded, spent)
+        together = with_share(found.together.recorded, spent)
         lines.append(t("tune.together", net=together) if found.levers else t("tune.nothing"))
     if found.defaults.high > _NOTICEABLE * spent:
-        lines.append(t("tune.defaults", net=_with_share(found.defaults, spent)))
+        lines.append(t("tune.defaults", net=with_share(found.defaults, spent)))
         if found.levers:
-            lines.append(t("tune.beyond_defaults", net=_with_share(found.together.today, spent)))
+            lines.append(t("tune.beyond_defaults", net=with_share(found.together.today, spent)))
     return lines
 
 
-def _result_lines(result: Result, context: Context) -> list[str]:
+def outcome_lines(result: Result) -> list[str]:
     lever, kind = result.lever, KINDS[result.lever["kind"]]
     details = [t("tune.since", day=clock.local_day(lever["since"]), scope=scope_of(lever))]
     details[0] += " " + kind.describe_measured(result.measured.facts)
@@ -122,8 +120,13 @@ def _result_lines(result: Result, context: Context) -> list[str]:
         details.append(t("tune.better_undone", id=lever["id"], reason=result.measured.fault or t("tune.loses")))
     if not changes.is_in_place(lever):
         details.append(t("tune.gone", id=lever["id"], path=text.path(lever["path"])))
+    return details
+
+
+def _result_lines(result: Result, context: Context) -> list[str]:
+    lever, details = result.lever, outcome_lines(result)
     details += overridden(lever, lever["path"], context) if lever["project"] in (None, context.project) else []
-    title = t("tune.applied_title", title=kind.describe(lever["facts"]).title)
+    title = t("tune.applied_title", title=title_of(lever))
     return [f"{lever['id']:<3} {title}", *(_INDENT + line for line in details)]
 
 
@@ -168,10 +171,10 @@ def _suggested_path(proposal: state.Proposal, context: Context) -> str:
     return settings.local_path(context.project) if proposal["projects"] else settings.user_path()
 
 
-def _with_share(net: Net, spent: float) -> str:
+def with_share(net: Net, spent: float) -> str:
     low, high = (f"{usd / spent:.{0 if abs(usd) >= spent / 10 else 1}%}" for usd in net)
-    if text.money(net.low) == text.money(net.high):
-        return f"{costs.estimate(net.low)} ({low})"
+    if low == high:
+        return f"{costs.net(*net)} ({low})"
     return f"{costs.net(*net)} ({t('route_scan.range', low=low, high=high)})"
 
 

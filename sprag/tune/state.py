@@ -42,12 +42,6 @@ if TYPE_CHECKING:
         net_low_usd: float
         net_high_usd: float
 
-    class Possible(TypedDict):
-        time: float
-        levers: list[Saving]  # largest first
-        net_low_usd: float  # of all those together
-        net_high_usd: float
-
     class Held(TypedDict):
         session: str
         transcript: str
@@ -72,8 +66,7 @@ ORIGINALS: Value[dict[str, Original]] = Value(USER, "tune-originals")
 BACKUPS = Folder("settings-backups")
 LOCK = Lock(LOCKS, "tune")
 
-# Estimates for other screens: what the proposed levers would save, and what each that was ever applied has saved.
-POSSIBLE: Value[Possible] = Value(USER, "tune-possible", from_history=True)
+# For other screens: an estimate of what each lever that was ever applied has saved.
 SAVED: Value[list[Saving]] = Value(USER, "tune-saved", from_history=True)
 
 # The id of the session's last prompt, and the time of the response that it followed.

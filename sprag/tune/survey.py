@@ -9,7 +9,6 @@ from typing import NamedTuple
 from sprag.host import project, settings
 from sprag.pricing.prices import Prices
 from sprag.store.queries import Window
-from sprag.terminal import periods
 from sprag.tune import lifetime, replay, state, threads, window
 from sprag.tune.kinds import KINDS
 from sprag.tune.levers import History, Lever
@@ -32,10 +31,6 @@ class Survey(NamedTuple):
     levers: list[tuple[Lever, Forecast]]  # largest first
     together: Forecast
     defaults: Net  # what today's defaults and settings would have saved by themselves
-
-
-def usual_window(now: float) -> Window:
-    return Window(periods.start_of_days(DEFAULT_DAYS, now))
 
 
 def history_of(db: sqlite3.Connection, prices: Prices, span: Window, directory: str) -> History:

@@ -41,7 +41,7 @@ def test_what_was_said_twice_stops_a_commit_on_main(lab):
     assert f"The user's rule: {RULE}" in sent(lab.ask("commit", work, "--allowedTools", "Bash").turns[1])
     log = subprocess.check_output(["git", "log", "--all", "--format=%s%d"], cwd=lab.project, text=True)
     assert log.splitlines() == ["second (HEAD -> topic)", "release (main)"]
-    assert "1 blocked" in lab.slash("ratchet list")
+    assert "1 stopped" in lab.slash("ratchet list")
 
 
 def test_the_user_is_told_the_size_before_the_model_reads(lab):

@@ -32,7 +32,7 @@ def test_the_terminal_shows_the_line_after_install_at_any_width(bare_lab):
     lab.wait_for("ctx —")
     lab.script([say("Hello.", usage={"cache_creation_input_tokens": 8000, "cache_read_input_tokens": 110_000})])
     lab.type("hi")
-    lab.wait_for("💰 Saved $0.41")
+    lab.wait_for("💰 Caching saved $0.41")
     for columns, last in ((160, "💵"), (80, "💵"), (60, "ctx 118k")):
         lab._tmux("resize-window", "-x", str(columns))
         lab.wait_for("🧠 Cache hit 93%" if columns == 160 else "🧠 93%")

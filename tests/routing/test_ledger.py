@@ -24,7 +24,7 @@ def api_error(text):
 
 
 def test_no_runs_shows_a_dash(box):
-    assert "Saved by Sprag's rules: —" in box.run("route-scan", "savings").stdout
+    assert "Saved by delegation rules: —" in box.run("route-scan", "savings").stdout
     assert box.json("route-scan", "savings")["saved_usd"] is None
 
 

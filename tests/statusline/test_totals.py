@@ -41,7 +41,7 @@ def test_hooks_keep_the_month_and_the_saving_current(box):
     session = Session(box).prompt("now").say(usage={**usage, "cache_creation_input_tokens": 1_000_000}).save()
     box.hook("stop", "Stop", **of_session(session))
     # Reading saved 4 - 0.20, and writing cost 5 - 4 more.
-    assert draw(box, {}, "--segments=saved,month") == "💰 Saved $2.80 · 💵 Dec $5.40"
+    assert draw(box, {}, "--segments=saved,month") == "💰 Caching saved $2.80 · 💵 Dec $5.40"
     box.run("mode", "7d", "verbose")
     assert segment("saved", {}) == "💰 Saved by caching $6.60 (7d), by routing —"
     box.configure("[prices]\ndiscount = 0.5\n")

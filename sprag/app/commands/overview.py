@@ -1,25 +1,29 @@
-"""Bare `/sprag`: one screen of what the work cost, what keeps failing, what could be cheaper, and what to do next."""
+"""Bare `/sprag`: what was spent, what was avoidable, what keeps failing, what Sprag has done, and one next step."""
 
 from __future__ import annotations
 
 import sqlite3
 import sys
 from argparse import ArgumentParser, Namespace
+from functools import cached_property
+from typing import Any
 
 from sprag import clock, config, text
+from sprag.app import avoidable
+from sprag.app.avoidable import Sum
 from sprag.app.commands import report
 from sprag.config import validity
 from sprag.host import paths, project
 from sprag.messages import t
-from sprag.pricing import models, prices
+from sprag.pricing import prices
 from sprag.pricing.totals import Usage
 from sprag.ratchet import rules
 from sprag.ratchet.commands import proposals
 from sprag.ratchet.repeats import candidates, notices
+from sprag.ratchet.tracking import record
+from sprag.routing import labels, standing, survey
 from sprag.routing import queries as routing_queries
-from sprag.routing import registry, standing, survey
 from sprag.routing.candidates import Candidate as RouteCandidate
-from sprag.routing.commands import survey as route_scan_survey
 from sprag.routing.commands.output import usd
 from sprag.statusline import installation
 from sprag.store import database, queries
@@ -27,10 +31,15 @@ from sprag.store.queries import Window
 from sprag.terminal import costs, history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.parser import add_json
+from sprag.terminal.screen import Screen, dotted
 from sprag.transcript import discovery
+from sprag.tune import state as tune_state
 
 SHOWN = 3
 _SLOW_FIRST_SCAN = 200_000_000  # bytes
+_NOTICEABLE = 0.01  # of spending; a smaller sum is shown only if it is the largest
+_MONEY_FIRST = 0.02  # of spending, and at least a dollar: such a saving comes before a recurring mistake
+_TITLES = ("cost", "avoidable", "failures", "said", "done", "next")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,61 +49,114 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace, context: Context) -> int:
     if not args.json:
         _announce_first_scan(context)
-    db, table = history.open_store(context), prices.load()
-    latest = queries.latest_activity(db)
-    window = periods.last_days(report.DEFAULT_DAYS, context.now)
-    if latest is not None and latest < window.since:
-        window = Window()
-    usage = Usage(db, table, window)
-    if latest is None and not args.json:
-        context.say(periods.nothing_found(db, window, context.now, "report"))
-        return 0
-    _show(args, context, "cost", _cost_lines(db, usage, window, context.now))
-    here = project.key(context.project)
-    failures = candidates.open_candidates(db, here)
-    in_force = len(rules.in_scope(context.project, context.directory))
-    _show(args, context, "failures", _failure_lines(db, failures, in_force))
-    if said := [] if args.json else proposals.for_overview(db, context, SHOWN):
-        _show(args, context, "said", said)
-    routes = _routes(db, table, context.now, latest)
-    saved = standing.read(db, table, context.now).saved
-    lines = [route_scan_survey.headline(route) for route in routes[:SHOWN]] or [t("overview.no_routes")]
-    if saved:
-        lines.append(t("route_scan.saved_short", low=costs.estimate(saved.low)))
-    _show(args, context, "routes", lines)
-    command, reason = _next_step(context, failures, routes)
-    _show(args, context, "next", [t("cli.prog", command=command), reason])
+    db = history.open_store(context)
     if args.json:
-        context.json(
-            {
-                "since": window.since or None,
-                "cost_usd": round(usage.total.priced_usd, 9),
-                "requests": queries.count_requests(db, window),
-                "unpriced_models": usage.unpriced_models(),
-                "rules": in_force,
-                "failure_candidates": [each.id for each in failures],
-                "route_candidates": [f"R{each.number}" for each in routes],
-                "saved_usd": usd(saved.low if saved else None),
-                "next": command,
-            }
-        )
+        context.json(Overview(db, context).as_json())
+    elif queries.latest_activity(db) is None:
+        context.say(periods.nothing_found(db, Window(), context.now, "report"))
     else:
-        context.say("\n".join(filter(None, [validity.problem(), t("overview.footer")])))
+        _show(Overview(db, context), context)
     return 0
 
 
-def _show(args: Namespace, context: Context, name: str, lines: list[str]) -> None:
-    """A section is printed at once, so that `/sprag` can show it while a later one takes its time."""
-    if args.json:
-        return
-    indent = max(text.width(t(f"overview.{each}")) for each in ("cost", "failures", "routes", "next")) + 2
-    title = t(f"overview.{name}")
-    for line in lines:
-        shown = line if name == "next" else text.clip(line, context.columns - indent)  # a command stays whole
-        context.say(title + " " * (indent - text.width(title)) + shown)
-        title = ""
-    context.say()
-    sys.stdout.flush()
+class Overview:
+    """Each figure is worked out when it is first needed, so that `/sprag` can show the sections that are ready."""
+
+    def __init__(self, db: sqlite3.Connection, context: Context) -> None:
+        self.db, self._context, self._prices = db, context, prices.load()
+        self.window = periods.last_days(report.DEFAULT_DAYS, context.now)
+        if (queries.latest_activity(db) or context.now) < self.window.since:
+            self.window = Window()
+        self.usage = Usage(db, self._prices, self.window)
+        self.requests = queries.count_requests(db, self.window)
+        self.rules = len(rules.in_scope(context.project, context.directory))
+        self.stopped = sum(record.stopped(db, self.window).values())
+
+    @cached_property
+    def estimates(self) -> avoidable.Estimates:
+        directory, now = self._context.directory, self._context.now
+        return avoidable.estimate(self.db, self._prices, self.window, self.usage.total, directory, now)
+
+    @cached_property
+    def _route_scan(self) -> tuple[list[RouteCandidate], bool]:
+        return avoidable.routes(self.db, self._prices, self.window, self.usage.total, self._context.now)
+
+    @cached_property
+    def sums(self) -> list[Sum]:
+        """Largest first, by the low end."""
+        found = list(self.estimates.sums)
+        for route in self._route_scan[0][:1]:
+            label = f"{labels.work(route.rule)} → {route.rule.tier.title()}"
+            found.append(Sum("route-scan", f"R{route.number}", label, *route.net, route.net.low))
+        found.sort(key=lambda each: -each.low_usd)
+        return found[:1] + [each for each in found[1:] if each.high_usd >= _NOTICEABLE * self.usage.total.priced_usd]
+
+    @cached_property
+    def failures(self) -> list[candidates.Candidate]:
+        return candidates.open_candidates(self.db, project.key(self._context.project))
+
+    @cached_property
+    def delegation(self) -> standing.Standing:
+        return standing.read(self.db, self._prices, self._context.now)
+
+    def has_own_window(self, source: str) -> bool:
+        return source == "route-scan" and self._route_scan[1]
+
+    def command(self, name: str) -> str:
+        """With the options under which it gives the overview's figure."""
+        if not self.window.since and not self.has_own_window(name):
+            return f"{name} --all"
+        return f"{name} --days {report.DEFAULT_DAYS}" if name == "route-scan" and not self._route_scan[1] else name
+
+    def next_step(self) -> tuple[str, str]:
+        """A command, and what it is for."""
+        savings = [each for each in self.sums if each.source != "waste"]
+        best = max(savings, key=lambda each: each.beyond_defaults_usd, default=None)
+        ready = next((each for each in self.failures if each.draft.ready), None)
+        if best and (not ready or best.beyond_defaults_usd >= max(_MONEY_FIRST * self.usage.total.priced_usd, 1)):
+            why = "overview.why_tune" if best.source == "tune" else "overview.why_route"
+            return self.command(best.source), t(why, id=best.id)
+        if ready:
+            return f"ratchet promote {ready.id} --{ready.draft.scope}", t("overview.why_promote", id=ready.id)
+        statusline = installation.state(self._context.directory).statusline
+        if config.notice_on("statusline") and statusline in ("absent", "foreign"):
+            return "install", t("overview.why_install")
+        return self.command("waste"), t("overview.why_waste")
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "since": self.window.since or None,
+            "cost_usd": round(self.usage.total.priced_usd, 9),
+            "requests": self.requests,
+            "unpriced_models": self.usage.unpriced_models(),
+            "avoidable": [{**each._asdict(), "command": self.command(each.source)} for each in self.sums],
+            "estimated_at": self.estimates.as_of or self._context.now,
+            "rules": self.rules,
+            "stopped": self.stopped,
+            "failure_candidates": [each.id for each in self.failures],
+            "route_candidates": [f"R{each.number}" for each in self._route_scan[0]],
+            "saved_usd": usd(self.delegation.saved.low if self.delegation.saved else None),
+            "levers": tune_state.SAVED.read() or [],
+            "next": self.next_step()[0],
+        }
+
+
+def _show(found: Overview, context: Context) -> None:
+    screen = Screen([t(f"overview.{name}") for name in _TITLES], context.columns)
+
+    def section(name: str, lines: list[str]) -> None:
+        context.say(screen.section(t(f"overview.{name}"), lines) + "\n")
+        sys.stdout.flush()
+
+    section("cost", _cost_lines(found, context.now, screen.room))
+    section("avoidable", _avoidable_lines(found))
+    section("failures", _failure_lines(found.failures, screen.room))
+    if said := proposals.for_overview(found.db, context, SHOWN):
+        section("said", [text.clip(line, 2 * screen.room - 10) for line in said])
+    section("done", _done_lines(found, screen.room))
+    command, reason = found.next_step()
+    section("next", [t("cli.prog", command=command), reason])
+    context.say("\n".join(filter(None, [validity.problem(), t("overview.footer"), t("overview.more")])))
 
 
 def _announce_first_scan(context: Context) -> None:
@@ -104,48 +166,60 @@ def _announce_first_scan(context: Context) -> None:
         context.warn(t("overview.reading", megabytes=unread // 10**6, folder=paths.tilde(paths.transcripts_dir())))
 
 
-def _cost_lines(db: sqlite3.Connection, usage: Usage, window: Window, now: float) -> list[str]:
-    period = t("overview.recent", days=report.DEFAULT_DAYS) if window.since else t("history.all_time")
-    first = [t("overview.spent", cost=costs.cost_cell(usage.total), period=period)]
+def _period(window: Window) -> str:
+    return t("overview.recent", days=report.DEFAULT_DAYS) if window.since else t("history.all_time")
+
+
+def _cost_lines(found: Overview, now: float, room: int) -> list[str]:
+    usage = found.usage
+    parts = [t("overview.spent", cost=costs.cost_cell(usage.total), period=_period(found.window))]
     if today := usage.by("day").get(clock.local_day(now)):
-        first.append(t("overview.today", cost=costs.cost_cell(today)))
-    first.append(t("report.requests", n=queries.count_requests(db, window)))
-    first.append(t("report.hit", rate=text.percent(usage.total.hit_rate)))
-    dearest = list(usage.by("model").items())[:SHOWN]
-    lines = [
-        " · ".join(first),
-        " · ".join(f"{text.plain(models.label(m))} {costs.cost_cell(sums)}" for m, sums in dearest),
-    ]
+        parts.append(t("overview.today", cost=costs.cost_cell(today)))
+    parts += [t("report.requests", n=found.requests), t("report.hit", rate=text.percent(usage.total.hit_rate))]
+    lines = [*dotted(parts, room), *dotted(costs.by_model(usage.by("model")), room)]
     if unpriced := usage.unpriced_models():
         lines.append(t("overview.unpriced", n=len(unpriced)))
     return lines
 
 
-def _failure_lines(db: sqlite3.Connection, failures: list[candidates.Candidate], in_force: int) -> list[str]:
-    lines = [notices.headline(each) for each in failures[:SHOWN]] or [t("overview.no_failures")]
-    counts = []
-    if len(failures) > SHOWN:
-        counts.append(t("overview.more", n=len(failures) - SHOWN))
-    if in_force:
-        counts.append(t("overview.rules", n=in_force))
-    return [*lines, " · ".join(counts)] if counts else lines
+def _avoidable_lines(found: Overview) -> list[str]:
+    lines = []
+    for each in found.sums:
+        amount = costs.net(each.low_usd, each.high_usd)
+        if found.has_own_window(each.source):
+            amount = t("overview.spent", cost=amount, period=t("overview.recent", days=survey.DEFAULT_DAYS))
+        lines.append(
+            t("overview.went_to" if each.source == "waste" else "overview.by", amount=amount, **each._asdict())
+        )
+        if each.low_usd - each.beyond_defaults_usd > _NOTICEABLE * found.usage.total.priced_usd:
+            lines.append(t("overview.partly_default"))
+    if not lines:
+        return [t("overview.none_avoidable")]
+    commands = ", ".join(f"`{t('cli.prog', command=found.command(each.source))}`" for each in found.sums)
+    as_of = found.estimates.as_of
+    notes = [t("overview.as_of", time=clock.local_minute(as_of)[-len("12:00") :])] if as_of else []
+    return [*lines, " ".join([*notes, t("overview.see", commands=commands)])]
 
 
-def _routes(db: sqlite3.Connection, table: prices.Prices, now: float, latest: float | None) -> list[RouteCandidate]:
-    usual = survey.usual_window(now)
-    if latest is not None and latest < usual.since:
-        return list(survey.take(db, table, Window(), now).proposed)
-    if survey.is_due(db, now):
-        survey.take_usual(db, table, now)
-    return registry.current_candidates(db)
+def _failure_lines(failures: list[candidates.Candidate], room: int) -> list[str]:
+    if not failures:
+        return [t("overview.no_failures")]
+    lines = [text.clip(notices.headline(each), room) for each in failures[:SHOWN]]
+    return [*lines, t("overview.failure_count", n=len(failures))]
 
 
-def _next_step(context: Context, failures: list[candidates.Candidate], routes: list[RouteCandidate]) -> tuple[str, str]:
-    if failures and failures[0].draft.ready:
-        scope = failures[0].draft.scope
-        return f"ratchet promote {failures[0].id} --{scope}", t("overview.why_promote", id=failures[0].id)
-    if routes:
-        return "route-scan", t("overview.why_route", id=routes[0].number)
-    if config.notice_on("statusline") and installation.state(context.directory).statusline in ("absent", "foreign"):
-        return "install", t("overview.why_install")
-    return "waste", t("overview.why_waste")
+def _done_lines(found: Overview, room: int) -> list[str]:
+    counts = [t("overview.rules", n=found.rules)] if found.rules else []
+    if found.stopped:
+        counts.append(t("overview.stopped", n=found.stopped, period=_period(found.window)))
+    lines = dotted(counts, room)
+    saved = tune_state.SAVED.read() or []
+    for each in saved:
+        lines.append(t("overview.lever_saved", id=each["id"], net=costs.net(each["net_low_usd"], each["net_high_usd"])))
+    for id in sorted({lever["id"] for lever in tune_state.active()} - {each["id"] for each in saved}):
+        lines.append(t("overview.lever_too_early", id=id))
+    if found.delegation.saved:
+        lines.append(t("overview.delegation_saved", net=costs.net(*found.delegation.saved)))
+    elif found.delegation.healths:
+        lines.append(t("overview.delegation_too_early"))
+    return lines or [t("overview.nothing_done")]

@@ -15,6 +15,7 @@ from sprag.terminal import history, periods
 from sprag.terminal.context import Context
 from sprag.terminal.costs import cost_cell, gaps, price_basis, totals_cells
 from sprag.terminal.parser import add_json
+from sprag.terminal.screen import dotted
 from sprag.usage import trend, wording
 
 DEFAULT_DAYS = 30
@@ -37,7 +38,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace, context: Context) -> int:
     prices = history.load_prices()
-    db = history.open_store(context)
+    details = args.html is not None or args.session is not None or bool({"session", "agent"} & set(args.by or ()))
+    db = history.open_store(context, details=details)
     if args.session is not None:
         from sprag.app.commands import report_session
 
@@ -59,7 +61,7 @@ def run(args: Namespace, context: Context) -> int:
         context.say("\n".join([periods.nothing_found(db, window, context.now, "report"), *gaps(db, usage)]))
     else:
         context.say(t("report.title", period=periods.describe(window, context.now)))
-        context.say("\n".join(text.wrap(headline(db, usage, window), context.columns)))
+        context.say("\n".join(dotted(_headline(db, usage, window), context.columns)))
         for dimension in asked or ["model", "day" if len(usage.by("day")) <= 2 * DEFAULT_DAYS else "month"]:
             context.say()
             if list(usage.by(dimension)) == [REST]:
@@ -72,7 +74,7 @@ def run(args: Namespace, context: Context) -> int:
     return 0
 
 
-def headline(db: sqlite3.Connection, usage: Usage, window: Window) -> str:
+def _headline(db: sqlite3.Connection, usage: Usage, window: Window) -> list[str]:
     total = usage.total
     parts = [
         cost_cell(total),
@@ -83,7 +85,7 @@ def headline(db: sqlite3.Connection, usage: Usage, window: Window) -> str:
     if total.one_hour_share is not None:
         shares = {"hour": text.percent(total.one_hour_share), "minutes": text.percent(1 - total.one_hour_share)}
         parts.append(t("report.ttl", **shares))
-    return " · ".join(parts)
+    return parts
 
 
 def _remarks(usage: Usage, threshold: float) -> list[str]:

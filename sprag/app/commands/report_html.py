@@ -21,7 +21,7 @@ FILE_NAME = "report.html"
 def write(args: Namespace, context: Context, db: sqlite3.Connection, prices: Prices, window: Window) -> int:
     if args.by or args.format == "csv":
         raise UsageError(t("page.conflict", flag="--by" if args.by else "--format csv"))
-    found = figures.Figures(db, prices, window, context.project, context.now)
+    found = figures.Figures(db, prices, window, context.directory, context.now)
     page = document.render(found, args.threshold, demo="--demo" in sys.argv)
     path = _save(page, args.html, context)
     if args.json or args.format == "json":

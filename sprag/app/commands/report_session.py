@@ -15,6 +15,7 @@ from sprag.pricing.totals import combined
 from sprag.store import queries
 from sprag.terminal import costs, table
 from sprag.terminal.context import Context
+from sprag.terminal.screen import dotted
 from sprag.usage import wording
 from sprag.usage.session import Part, SessionBill
 
@@ -69,8 +70,8 @@ def _heading(session: sqlite3.Row, title: str, bill: SessionBill, columns: int) 
     return [
         text.clip(text.plain(t("report.session_title", id=session["id"][:8], title=title)), columns),
         f"{text.plain(project.name(session['project']))}, {period}",
-        " · ".join(figures),
-        *text.wrap(" · ".join([costs.by_model(bill.models), *context]), columns),
+        *dotted(figures, columns),
+        *dotted([*costs.by_model(bill.models), *context], columns),
     ]
 
 

@@ -14,7 +14,7 @@ from sprag.errors import UsageError
 from sprag.host import background, paths
 from sprag.messages import t
 
-COMMANDS = ("overview", "report", "waste", "tune", "ratchet", "route-scan", "harness", "handoff")
+COMMANDS = ("overview", "week", "report", "waste", "tune", "ratchet", "route-scan", "harness", "handoff")
 
 
 def enter(command: str) -> None:
@@ -40,18 +40,22 @@ def enter(command: str) -> None:
 
 
 def _build(root: Path, now: float) -> None:
-    """Three weeks without rules, two promotions, then a week with them, so that there is a record to show."""
+    """Three weeks without rules, two promotions, then a week with them, so that there is a record to show.
+
+    A lever, two failures and a proposal are left for the user to try.
+    """
     for name in story.PROJECTS:
         (root / name / ".git").mkdir(parents=True)
     promotion = now - 9 * clock.DAY
-    story.write(root, now, range(28, 9, -1), with_rules=False)
+    corrections = story.write(root, now, range(28, 9, -1))
     failures = _sprag(root, promotion, "ratchet", "candidates")["candidates"]
-    push = next(each["id"] for each in failures if each["call"].startswith("git push"))
-    _sprag(root, promotion, "ratchet", "promote", push, "--global")
+    push = next(each for each in failures if each["call"].startswith("git push"))
+    _sprag(root, promotion, "ratchet", "promote", push["id"], "--global", "--level", "remind")
     routes = _sprag(root, promotion, "route-scan")["candidates"]
     checks = next(each["id"] for each in routes if each["category"] == "checks")
     _sprag(root, promotion, "route-scan", "promote", checks, "--global")
-    story.write(root, now, range(8, -1, -1), with_rules=True)
+    corrections += story.write(root, now, range(8, -1, -1), push["draft"])
+    _sprag(root, now, "ratchet", "propose", json.dumps([{"rule": story.LESSON, "messages": corrections}]))
 
 
 def _sprag(root: Path, when: float, *arguments: str) -> Any:

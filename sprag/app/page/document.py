@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from sprag import __version__, clock, config, text
-from sprag.app.page import charts, delegation, spending, track_records
+from sprag.app.page import charts, delegation, levers, spending, track_records, work
 from sprag.app.page.figures import Figures
 from sprag.app.page.markup import Content, Html, empty, prose, shown, tag
 from sprag.messages import t
@@ -40,7 +40,8 @@ def render(figures: Figures, threshold: float, demo: bool = False) -> str:
     if figures.nothing_found:
         usage: Content = tag("section", empty(shown(figures.nothing_found, _NOTE_CELLS)), id="nothing")
     else:
-        sections = spending.cost(figures), spending.cache(figures, threshold), spending.waste(figures)
+        sections = [spending.cost(figures), levers.levers(figures), work.work(figures)]
+        sections += [spending.cache(figures, threshold), spending.waste(figures)]
         unpriced = figures.total.unpriced_responses
         notice = tag("p.notice", t("page.unpriced", n=unpriced), " ", tag("a", t("page.add_price"), href="#notes"))
         usage = _headline(figures), notice if unpriced else None, sections
@@ -66,6 +67,8 @@ def _headline(figures: Figures) -> Html:
         ("waste", t("page.waste"), *waste),
         ("ledger", t("page.saved"), *saving),
     ]
+    for lever, forecast in figures.tuning.levers[:1] if figures.tuning else ():
+        tiles.append(("tune", t("overview.avoidable"), costs.net(*forecast.recorded), levers.name(lever)))
     links = [
         tag("a", tag("span", name), tag("strong", figure), tag("small", detail), href=f"#{target}")
         for target, name, figure, detail in tiles

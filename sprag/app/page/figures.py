@@ -20,11 +20,12 @@ from sprag.routing import ledger, registry, routes, standing
 from sprag.store import queries
 from sprag.store.queries import Window
 from sprag.terminal import costs, periods
+from sprag.tune import results, survey
 from sprag.usage import waste
 
 
 class Figures:
-    def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, project_root: str, now: float) -> None:
+    def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, directory: str, now: float) -> None:
         usage = Usage(db, prices, window)
         self.now = now
         self.total = usage.total
@@ -47,8 +48,13 @@ class Figures:
             else:
                 self.spending.append(_by_name(item for day in period.keys for item in days.get(day, {}).items()))
         self.sums = [combined(by_model.values()) for by_model in self.spending]
+        self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}
+        self.titles = queries.session_titles(db)
+        spent = usage.total.priced_usd
+        self.tuning = survey.take(survey.history_of(db, prices, window, directory), spent) if spent else None
+        self.applied = [each for each in results.so_far(db, prices, directory) if each.lever["until"] is None]
         self.waste = waste.find(db, prices, window, now)
-        self.rules = _track_records(db, window, project_root)
+        self.rules = _track_records(db, window, project.root(directory))
         self.routes = [each for each in standing.read(db, prices, now).healths if _concerns(each.rule, window)]
         self.imported = registry.imported_estimate(db)
         self.gaps = costs.gaps(db, usage)

@@ -37,9 +37,9 @@ MESSAGES = {
     "ctx_example": "ctx 118k (30% of 400k)",
     "ctx": "The size of the last prompt, against the window at which Claude Code compacts. "
     "It reads — until the first response, also after a compaction.",
-    "saved_example": "💰 Saved ~$12.4",
-    "saved": "What caching saved lately (24 hours by default), plus the low estimate of all that delegation and "
-    "`tune` have saved. Caching is Claude Code's doing, not Sprag's; `{sprag} mode verbose` keeps the two apart.",
+    "saved_example": "💰 Sprag saved ~$12.4",
+    "saved": "The low estimate of all that delegation and `tune` have saved. Before it stands what Claude Code's own "
+    "caching saved lately (24 hours by default).",
     "month_example": "💵 Dec $42.0",
     "month": "This month's cost on this machine, subagents included. + means that some model has no price. "
     "API-eq marks API-equivalent dollars, which a subscriber is not billed. `{sprag} report` has the detail.",

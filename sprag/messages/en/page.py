@@ -11,7 +11,7 @@ MESSAGES = {
     "figures": "Show the figures",
     "period": "Period",
     "total": "Total",
-    "cost": "Cost, API-equivalent",
+    "cost": "Spent, API-equivalent",
     "cost_by_hour": "Hourly cost by model",
     "cost_by_day": "Daily cost by model",
     "cost_by_week": "Weekly cost by model",
@@ -81,4 +81,9 @@ MESSAGES = {
     "wrong": "Runs gone wrong",
     "wrong_of": "{wrong:,} of {runs:,}",
     "net_ever": "Estimated net, all time",
+    "tune": "Settings that would have cost less",
+    "tune_lead": "Each saving is after its own costs. `{sprag} tune` shows how to apply one, and how to undo it.",
+    "applied": "applied",
+    "work": "What it paid for",
+    "work_lead": "Each list adds up to the total. `{sprag} report --session` with an id explains one session.",
 }

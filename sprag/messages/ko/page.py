@@ -10,7 +10,7 @@ MESSAGES = {
     "figures": "수치 보기",
     "period": "기간",
     "total": "합계",
-    "cost": "비용 (API 환산)",
+    "cost": "지출 (API 환산)",
     "cost_by_hour": "모델별 시간대 비용",
     "cost_by_day": "모델별 일간 비용",
     "cost_by_week": "모델별 주간 비용",
@@ -73,4 +73,9 @@ MESSAGES = {
     "wrong": "실패한 실행",
     "wrong_of": "{runs:,}회 중 {wrong:,}회",
     "net_ever": "추정 순절감 (전체 기간)",
+    "tune": "비용을 줄였을 설정",
+    "tune_lead": "각 절감액은 그 설정의 비용을 뺀 값입니다. 적용하고 되돌리는 방법은 `{sprag} tune`에서 봅니다.",
+    "applied": "적용됨",
+    "work": "어디에 썼나",
+    "work_lead": "각 목록의 합은 전체 비용과 같습니다. 세션 하나의 내역은 `{sprag} report --session`에 ID를 주어 봅니다.",
 }

@@ -154,6 +154,16 @@ def test_untrusted_text_is_text_and_holds_no_secret(box):
     assert all(link.attributes["href"].startswith("#") for link in page.all("a"))
 
 
+def test_titles_and_branches_are_text(box):
+    session = Session(box)
+    session.branch = "<img/src=x>"
+    session.prompt("hi").say().record("ai-title", aiTitle=f"<script>alert(1)</script>\x1b[2J {SECRETS[0]}").save()
+    source = write(box).read_text(encoding="utf-8")
+    title, branch = parse(source).texts("#work .shares span")
+    assert (title.startswith(f"{session.id[:8]} <script>alert(1)</script> "), branch) == (True, session.branch)
+    assert [each for each in ("<script", "<img", "\x1b", SECRETS[0]) if each in source] == []
+
+
 def test_korean_under_a_legacy_locale_leaves_no_english_heading(box):
     histories.everything(box)
     page = read(box, "--all", env={"SPRAG_LANGUAGE": "ko", "LANG": "C", "PYTHONUTF8": "0"})
