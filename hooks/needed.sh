@@ -53,6 +53,14 @@ rules_may_be_new() {
     return 1
 }
 
+# routing/hooks/hints.py: a request that has had its hint, or keeps its look-ups, gets no other.
+stretch_may_be_counted() {
+    exists "$state/memory/routing-rules" || return 1
+    request=
+    [ -r "$session/routing-request" ] && IFS= read -r request <"$session/routing-request"
+    case $request in '{"hinted":['[0-9]* | '{"keeps":true'*) return 1 ;; esac
+}
+
 post_tool_use_is_needed() {
     has '"tool_name":"Bash"' || has '"tool_name":"PowerShell"' || return 0
     has '"tool_name":"Agent"' || has '"tool_name":"Task"' || matches "$COMMAND($WRITES)"
@@ -60,7 +68,7 @@ post_tool_use_is_needed() {
 
 post_tool_batch_is_needed() {
     exists "$session"/ratchet-reminding-* || exists "$session/ratchet-news" || rules_may_be_new && return 0
-    exists "$state/memory/routing-rules" && return 0
+    stretch_may_be_counted && return 0
     has '"agent_id":' && exists "$session"/routing-denied-* && return 0
     for refusal in '<tool_use_error>' 'PreToolUse:' 'Hook PreToolUse:' 'Permission to use '; do
         has "\"tool_response\":\"$refusal" && return 0

@@ -105,6 +105,13 @@ def test_a_batch_is_passed_on_while_a_feature_waits_for_it(starts, entry):
     assert starts("post_tool_batch", agent_id="a1", tool_calls=[call()])
 
 
+def test_a_stretch_is_counted_until_the_request_has_had_its_hint(starts):
+    routing.ROUTES.claim()
+    for request, counted in (({"stretch": ("search", 2)}, True), ({"hinted": [1]}, False), ({"keeps": True}, False)):
+        routing.REQUEST.of(SESSION).write(request)
+        assert starts("post_tool_batch", tool_calls=[call()]) == counted
+
+
 def test_a_batch_is_passed_on_when_a_rule_file_comes_changes_or_goes(box, starts):
     path = box.config / "ratchet.md"
     for change in (
