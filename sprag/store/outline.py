@@ -6,9 +6,10 @@ pass for the whole: only a report of totals opens it, and the next full scan rem
 
 import os
 import sqlite3
+import time
 from contextlib import closing, suppress
 
-from sprag import files
+from sprag import clock, files
 from sprag.host import paths
 from sprag.store import database, forgetting
 
@@ -24,6 +25,12 @@ def lock(wait: float) -> files.Lock:
     return files.Lock(paths.state("locks", "totals"), wait)
 
 
+def may_serve(unread_bytes: int) -> bool:
+    """For a day at most: if no session ever starts a scan, the details would be deleted with their transcripts."""
+    is_overdue = os.path.exists(path()) and time.time() - os.path.getmtime(database.path()) > clock.DAY
+    return unread_bytes >= WORTH_FROM and not is_overdue
+
+
 def connect(store: sqlite3.Connection) -> sqlite3.Connection:
     if not os.path.exists(path()):
         remove()
@@ -31,6 +38,7 @@ def connect(store: sqlite3.Connection) -> sqlite3.Connection:
         os.close(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600))
         with closing(sqlite3.connect(draft)) as copy:
             store.backup(copy)
+        os.utime(database.path())  # its day starts now
         os.replace(draft, path())
     db = database.connect(location=path())
     db.execute("PRAGMA synchronous = OFF")  # if a power cut damages it, it is made again

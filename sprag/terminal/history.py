@@ -32,7 +32,7 @@ def open_store(context: Context, details: bool = True) -> sqlite3.Connection:
         return db
     db = _connect(context)
     listed = None if details else discovery.everything()
-    if listed and index.unread_bytes(db, listed) >= outline.WORTH_FROM:
+    if listed and outline.may_serve(index.unread_bytes(db, listed)):
         with outline.lock(SCAN_WAIT), closing(db):
             totals = outline.connect(db)
             _update(context, totals, listed, details=False)

@@ -1,5 +1,7 @@
 import json
+import os
 import random
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -93,6 +95,17 @@ def test_the_cost_of_a_transcript_deleted_between_the_stages_is_kept_and_the_gap
     assert "Its cost is kept" in user.warnings[0]
     session.save()
     assert dump(history.open_store(user)) == dump(indexed())
+
+
+def test_a_report_reads_the_details_once_its_outline_is_a_day_old(box, user):
+    Session(box).prompt("hello").bash("ls").say().save()
+    database.connect().close()
+    os.utime(database.path(), (1, 1))
+    for calls in (0, 0, 1):
+        if calls:
+            os.utime(database.path(), (1, 1))
+        with closing(history.open_store(user, details=False)) as db:
+            assert count(db, "call") == calls
 
 
 def test_what_was_forgotten_stays_out_of_an_outline(box, user):
