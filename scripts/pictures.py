@@ -158,7 +158,7 @@ def draw(tab: chromium.Tab, home: Path) -> dict[str, bytes]:
 
     demo = Demo(home)
     tab.open(demo.report, 1040, scale=2)
-    report = picture(tab.evaluate("document.querySelector('#ledger').offsetTop - 1"))
+    report = picture(tab.evaluate("document.querySelector('#cache').offsetTop - 1"))
     lines = "".join(f"<p>{caption}</p><pre>{coloured(line)}</pre>" for caption, line in status_lines(demo).items())
     terminal = home / "statusline.html"
     terminal.write_text(_TERMINAL.format(lines=lines), encoding="utf-8")

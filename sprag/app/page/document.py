@@ -68,7 +68,7 @@ def _headline(figures: Figures) -> Html:
         ("ledger", t("page.saved"), *saving),
     ]
     for lever, forecast in figures.tuning.levers[:1] if figures.tuning else ():
-        tiles.append(("tune", t("overview.avoidable"), costs.net(*forecast.recorded), levers.name(lever)))
+        tiles.append(("tune", t("page.avoidable"), costs.net(*forecast.recorded), levers.name(lever)))
     links = [
         tag("a", tag("span", name), tag("strong", figure), tag("small", detail), href=f"#{target}")
         for target, name, figure, detail in tiles

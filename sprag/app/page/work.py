@@ -19,7 +19,7 @@ def work(figures: Figures) -> Html:
 def _breakdown(figures: Figures, by: str, sums: dict[str, Totals]) -> Html:
     """It adds up to the total."""
     names = [name for name in sums if name != REST]
-    rows = [(_label(figures, by, name), sums[name], "s1") for name in names[:SHOWN]]
+    rows = [(_label(figures, by, name), sums[name], "cached") for name in names[:SHOWN]]
     if others := names[SHOWN:]:
         rows.append((t("report.others", n=len(others)), combined(sums[name] for name in others), "other"))
     if REST in sums:

@@ -86,4 +86,5 @@ MESSAGES = {
     "applied": "applied",
     "work": "What it paid for",
     "work_lead": "Each list adds up to the total. `{sprag} report --session` with an id explains one session.",
+    "avoidable": "Avoidable with one setting",
 }

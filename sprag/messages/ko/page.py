@@ -78,4 +78,5 @@ MESSAGES = {
     "applied": "적용됨",
     "work": "어디에 썼나",
     "work_lead": "각 목록의 합은 전체 비용과 같습니다. 세션 하나의 내역은 `{sprag} report --session`에 ID를 주어 봅니다.",
+    "avoidable": "설정 하나로 얻는 절감 여지",
 }
