@@ -50,6 +50,8 @@ def at_last(commands: Sequence[Command], cwd: str, lookup: Callable[[str], tuple
         if command.program.lower() in ("cd", "pushd", "popd", "set-location", "push-location"):
             back = command.program == "popd" or words == ["-"]
             folders[command.shell] = [folder, been[0] if back else _joined(folder, ["~", *words][-1], variables)]
+        if [command.program, *words[:2]] == ["gh", "pr", "checkout"] and command is not commands[-1]:
+            branches_in(folder).append("")  # only the forge knows its name
         if command.program != "git":
             continue
         while words and words[0].startswith("-"):
@@ -61,7 +63,7 @@ def at_last(commands: Sequence[Command], cwd: str, lookup: Callable[[str], tuple
             words = words[1:]
         if command is commands[-1]:
             break
-        if words[:1] in (["checkout"], ["switch"]):
+        if words[:1] in (["checkout"], ["switch"], ["branch"]):
             history = branches_in(folder)
             if (branch := _switches_to(words, folder, history)) is not None:
                 history.append(variables.get(branch.strip("${}"), branch) if branch[:1] == "$" else branch)
@@ -73,7 +75,10 @@ def at_last(commands: Sequence[Command], cwd: str, lookup: Callable[[str], tuple
 
 
 def _switches_to(words: list[str], folder: str, history: list[str]) -> str | None:
-    """None if it only restores files, and empty for no branch or an unknown one."""
+    """None if the branch stays, as when it restores files, and empty for no branch or an unknown one."""
+    if words[0] == "branch":
+        renames_this = words[1:2] in (["-m"], ["-M"], ["--move"]) and words[2:-1] in ([], history[-1:])
+        return words[-1] if renames_this and len(words) > 2 else None
     if new := _new_branch(words):
         return new
     if "-" in words:
@@ -86,13 +91,21 @@ def _switches_to(words: list[str], folder: str, history: list[str]) -> str | Non
     name = operands[0]
     if "--track" in words or "-t" in words:
         return name.partition("/")[2]
-    is_file = name == "." or "*" in name or (name.rpartition(".")[2].isalpha() and "." in name)
-    return None if words[0] == "checkout" and (is_file or os.path.isfile(os.path.join(folder, name))) else name
+    return None if words[0] == "checkout" and _names_files(name, folder) else name
+
+
+def _names_files(name: str, folder: str) -> bool:
+    """By its looks too, since a deleted file is restored this way. `1.x` is a release's branch."""
+    stem, dot, ending = name.rpartition(".")
+    has_extension = bool(dot) and ending.isalpha() and not (ending == "x" and stem[-1:].isdigit())
+    is_no_branch_name = name.startswith(".") or name.endswith("/") or "*" in name
+    return has_extension or is_no_branch_name or os.path.isfile(os.path.join(folder, name))
 
 
 def _new_branch(words: list[str]) -> str:
     named = (after for before, after in zip(words, words[1:]) if before.replace("-q", "-") in _NAMES_A_NEW_BRANCH)
-    return next(named, "")
+    joined = (word.partition("=")[2] for word in words if word.partition("=")[0] in _NAMES_A_NEW_BRANCH)
+    return next(named, "") or next(joined, "")
 
 
 def _joined(folder: str, path: str, variables: dict[str, str]) -> str:
@@ -102,6 +115,10 @@ def _joined(folder: str, path: str, variables: dict[str, str]) -> str:
         path = variables.get(start.strip("${}"), start) + slash + rest
     if path.startswith(("$", "`")):
         return folder
+    if folder[1:2] == ":" and path.startswith("/"):  # in Git Bash
+        from sprag.calls import edits
+
+        return os.path.normpath(edits.absolute(path, folder))
     return os.path.normpath(os.path.join(folder, os.path.expanduser(path)))
 
 

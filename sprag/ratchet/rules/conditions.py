@@ -179,7 +179,8 @@ def _contains(call: Call, at: int, globs: Sequence[str]) -> bool:
     command = call.commands[at]
     fed = command.stdin + indirect.piped_text(call.commands[at - 1] if at else None)
     words = [*command.front, *command.words, *(operator + target for operator, target in command.redirects)]
-    if _any_matches(globs, [" ".join(words), " ".join(command.words), *words, fed, *fed.splitlines()]):
+    lines = [line for text in (*words, fed) for line in text.splitlines()]
+    if _any_matches(globs, [" ".join(words), " ".join(command.words), *words, fed, *lines]):
         return True
     # The description is only talk about the command, so a shell call's other arguments count only by name.
     return _any_matches([glob for glob in globs if glob.partition("=")[0].isidentifier()], arguments)

@@ -89,6 +89,8 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
         return
     for name in dict.fromkeys((program, command.words[0], program.removesuffix(".ps1").partition("@")[0] or program)):
         yield name, words
+    if launched and "/" in wanted:
+        yield from ((path, words) for path in _script_paths(command.words[0], wanted))
     for at in range(len(command.wrappers)):
         front, *rest = " ".join(command.wrappers[at:]).split()
         yield front, [*rest, program, *words]
@@ -116,6 +118,17 @@ def _starts(command: Command, words: list[str], wanted: str, launched: bool) -> 
             script = operands[0].removeprefix("./")
             for name in (script, f"./{script}", wrappers.program_name(script)):
                 yield name, words[len(words) - len(operands) + 1 :]
+
+
+def _script_paths(written: str, wanted: str) -> list[str]:
+    """`../gradlew`, `.\\gradlew.bat` and `/shop/gradlew` are all `./gradlew`."""
+    folder, slash, name = written.replace("\\", "/").rpartition("/")
+    path = folder + slash + wrappers.program_name(name)
+    if path.startswith(("/", "~", "$")) or path[1:2] == ":":
+        path = path[path.rfind("/" + wanted.removeprefix("./")) + 1 :]
+    while path.startswith(("./", "../")):
+        path = path.partition("/")[2]
+    return [path, f"./{path}"] if slash else []
 
 
 def _reads_as_a_command(wanted: list[str], words: list[str]) -> bool:

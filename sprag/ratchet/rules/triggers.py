@@ -26,6 +26,12 @@ def split(trigger: str) -> tuple[str, str]:
     return tool.strip(), glob[:-2] + " *" if glob.endswith(":*") else glob  # `npm test:*`, as in permission rules
 
 
+def readings(trigger: str) -> list[str]:
+    """Its globs. A final `:*` is the host's way to write ` *`, but `rails db:*` also means itself."""
+    glob = split(trigger)[1]
+    return [glob, glob[:-2] + ":*"] if trigger.rstrip(") ").endswith(":*") else [glob]
+
+
 def is_valid(trigger: str) -> bool:
     tool, glob = split(trigger)
     closed = "(" not in trigger or trigger.rstrip().endswith(")")
@@ -61,7 +67,9 @@ def covers(named: str, tool: str) -> bool:
 def clues(trigger: str) -> list[str]:
     """Words that a call's target must hold to match, so that most calls need no parsing."""
     tool, glob = split(trigger)
-    words = glob.replace("*", " ").replace('""', " ").replace("./", " ").split() if tool in RUN_COMMANDS else []
+    for gap in ("*", '""', "./", "/"):  # PowerShell may write a path with backslashes
+        glob = glob.replace(gap, " ")
+    words = glob.split() if tool in RUN_COMMANDS else []
     return [word for word in words if not (word[0] == "-" and word[1:].isalpha())]  # `-rf` may be `-f -r`
 
 
@@ -98,7 +106,7 @@ class Call:
 
         `root` is explained by `places.of_path`, and `launched` by `spellings.of`.
         """
-        globs = [split(trigger)[1] for trigger in on if self._concerns(trigger)]
+        globs = [glob for trigger in on if self._concerns(trigger) for glob in readings(trigger)]
         if not globs:
             return
         exceptions = [split(each)[1] if "(" in each and is_valid(each) else each for each in unless]
