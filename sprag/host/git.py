@@ -22,6 +22,12 @@ def is_tracked(path: str) -> bool:
     return bool(ask(os.path.dirname(path), "ls-files", "--", os.path.basename(path)))
 
 
+def is_untracked(path: str) -> bool:
+    """Whether git says so. Where it has no answer, a file is neither this nor tracked."""
+    folder, name = os.path.split(os.path.realpath(path))
+    return ask(folder, "ls-files", "--", f":(icase){name}") == ""
+
+
 def ignore(path: str) -> None:
     """Keep a file out of this clone's commits, changing nothing that is committed. Raises OSError."""
     folder, name = os.path.split(path)

@@ -15,6 +15,10 @@ MESSAGES = {
     "unknown_tool": "`{value}` would never match: Claude Code has no such tool. Did you mean {tool}?",
     "no_target": "`{value}` would never match: {tool} has no command or file. Use its bare name, with --containing.",
     "not_a_glob": "`{value}` would never match: a trigger is a glob with `*`, not a regular expression or a variable.",
+    "several_paths": "`{value}` would never match: a trigger holds one glob, without quotes. Repeat --on for another.",
+    "lone_backslash": "`{value}` would never match: in the comment, a backslash starts an escape. Write `/`.",
+    "misspelt_field": "The comment's `{value}` is not read. Did you mean `{field}`?",
+    "matches_whole": "         '{value}' must be the whole line or request. For a part of one, write '*{value}*'.",
     "compound_trigger": "`{value}` would never match: a trigger is compared with one command at a time.",
     "quoted_trigger": "`{value}` would never match: a trigger sees no quoted text. Use --containing for that part.",
     "bad_address": "`{value}` would never match. Write 'WebFetch(domain:HOST)' or 'WebFetch(https://HOST/PATH*)'.",
@@ -67,6 +71,7 @@ MESSAGES = {
     "notice_stops_nothing": "  No call is blocked.",
     "notice_more": "{shown} and {n} more",
     "notice_remedy": "  To read: {sprag} ratchet list. To switch off for this project: {sprag} ratchet repo off",
+    "notice_untracked": "  Git does not track the file. If you wrote it: {sprag} ratchet adopt {numbers}",
     "repository": "the repository's",
     "repository_off": "the repository's, switched off",
     "list_repository": "The repository's rules are those that you did not add through Sprag. To make one yours: "

@@ -144,6 +144,9 @@ def say_trigger(context: Context, replay: record.Record) -> None:
         context.say(validity.describe(replay.rule.trigger))
         for glob in replay.rule.trigger.unless_asked[:1]:
             context.say(t("rules.asked_is_literal", word=glob.replace("*", " ").strip()))
+        for glob in (*replay.rule.trigger.adds, *replay.rule.trigger.unless_asked):
+            if "*" not in glob:
+                context.say(t("rules.matches_whole", value=text.plain(glob)))
         context.say("\n".join(replays.lines(replay)))
     elif not replay.tracked:
         context.say(t("ratchet.no_trigger_hint"))

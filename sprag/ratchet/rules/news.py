@@ -9,6 +9,7 @@ from sprag.ratchet import rules, state
 from sprag.ratchet.rules import RatchetRule, ownership, review
 
 _TRIGGERS_SHOWN = 5
+_NUMBERS_SHOWN = 60
 _MOST_REMEMBERED = 20_000
 
 
@@ -57,4 +58,13 @@ def _introduction(theirs: list[RatchetRule]) -> list[str]:
             shown = t("rules.notice_more", shown=shown, n=len(on) - len(widest)) if len(on) > len(widest) else shown
             stopping.append(t(f"rules.notice_{level}", triggers=shown))
     opening = t("rules.notice_repository", n=len(theirs), paths=places)
-    return [opening, *(stopping or [t("rules.notice_stops_nothing")]), t("rules.notice_remedy")]
+    return [opening, *(stopping or [t("rules.notice_stops_nothing")]), t("rules.notice_remedy"), *_if_yours(theirs)]
+
+
+def _if_yours(theirs: list[RatchetRule]) -> list[str]:
+    """A file that git does not track came with no clone. It may have come in an archive, so only the user can say."""
+    from sprag.host import git
+
+    untracked = set(filter(git.is_untracked, {rule.path for rule in theirs}))
+    numbers = [str(rule.number) for rule in theirs if rule.path in untracked]
+    return [t("rules.notice_untracked", numbers=" ".join(numbers[:_NUMBERS_SHOWN]))] if numbers else []

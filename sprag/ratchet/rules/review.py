@@ -71,6 +71,8 @@ def of_rule(rule: RatchetRule) -> str:
         return t("rules.stray_comment", line=entry.stray_line + 1)
     if level not in rules.LEVELS:
         return t("rules.unknown_level", line=entry.comment_line + 1)
+    if misspelt := validity.misspelt_field(rule.details):
+        return misspelt
     if level != "note" and not rule.on:
         return t("rules.level_without_trigger", level=level)
     return validity.problem(rule.trigger, level)

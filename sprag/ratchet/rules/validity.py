@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -19,6 +20,9 @@ _WITHOUT_A_TARGET = ("AskUserQuestion", "TodoWrite", "EnterPlanMode", "ExitPlanM
 _MISNAMED = {"shell": "Bash", "sh": "Bash", "command": "Bash", "fetch": "WebFetch", "update": "Edit", "create": "Write"}
 _SHORTEST_KEY = 12
 _FILLERS = ("x", "", " x ", "x.x")  # what a sample call has in place of each `*`
+_UNESCAPED_BACKSLASH = r"\S[\b\f\n\r\t]\S"  # what JSON makes of `src\test`
+_NOT_A_PATH_GLOB = r"^%\w+%|\.[*+]\\\.|\.\w+\$$"  # `%APPDATA%/a`, `.*\.ts`, `.ts$`
+_SEVERAL_OR_QUOTED = r"^[^{]*\.\w+(?:, ?| )\*|^[^{]*\*, |^([\"']).*\1$"  # `*.ts, *.tsx`, `src/*, lib/*`, `"*.ts"`
 
 
 def checked(given: Mapping[str, Any], details: dict[str, Any]) -> dict[str, Any]:
@@ -75,11 +79,23 @@ def why_dead(trigger: str) -> str:
         return t("rules.no_target", value=shown, tool=tool)
     if glob.startswith(("^", "!")) or (tool not in triggers.RUN_COMMANDS and ("|" in glob or glob[0] == "$")):
         return t("rules.not_a_glob", value=shown)
+    if tool in triggers.ON_FILES:
+        return _why_no_path_matches(trigger, glob, shown)
     if tool not in (*triggers.RUN_COMMANDS, "WebFetch") or _matches_a_sample(trigger):
         return ""
     if tool == "WebFetch":
         return t("rules.bad_address", value=shown)
     return t("rules.quoted_trigger" if "'" in glob or '"' in glob else "rules.compound_trigger", value=shown)
+
+
+def misspelt_field(details: dict[str, Any]) -> str:
+    """Names a slip in a comment written by hand. Any other unknown key may be a later release's."""
+    when = details.get("when")
+    known = (*conditions.FIELDS, "level")
+    for key in (*details, *(when if isinstance(when, dict) else ())):
+        if key not in known and (meant := get_close_matches(key.lower(), known, 1, 0.8)):
+            return t("rules.misspelt_field", value=text.plain(key), field=meant[0])
+    return ""
 
 
 def describe(trigger: Trigger) -> str:
@@ -98,6 +114,14 @@ def secrets_in(glob: str) -> list[str]:
     """Not a pattern for one, such as `token=*` or `KEY=sk-*`."""
     found = secrets.find(glob.removesuffix(")"))
     return [secret for secret in found if "*" not in secret or len(secret.replace("*", "")) >= _SHORTEST_KEY]
+
+
+def _why_no_path_matches(trigger: str, glob: str, shown: str) -> str:
+    if re.search(_UNESCAPED_BACKSLASH, trigger):
+        return t("rules.lone_backslash", value=shown)
+    if re.search(_NOT_A_PATH_GLOB, glob):
+        return t("rules.not_a_glob", value=shown)
+    return t("rules.several_paths", value=shown) if re.search(_SEVERAL_OR_QUOTED, glob) else ""
 
 
 def _tool_meant(tool: str) -> str:

@@ -6,6 +6,7 @@ from sprag.host.hook import Event
 from sprag.ratchet.hooks import rules as hooks
 from sprag.ratchet.rules import rulefile
 from tests.ratchet.scenes import bash, context, decision, hook, listed, rule_file, start, write_rules
+from tests.ratchet.test_team import git
 from tests.support import release
 
 NO_PUBLISH = '- Never publish\n<!-- sprag {"on": ["Bash(npm publish*)"], "level": "block"} -->\n'
@@ -35,6 +36,19 @@ def test_the_user_is_told_once_of_each_change_that_is_not_their_own(box):
     assert "systemMessage" not in start(box, session="s2")
     write_rules(box, rule_file(box).read_text().replace("npm publish*", "*"))
     assert "Blocked: Bash(*)" in start(box, session="s3")["systemMessage"]
+
+
+def test_for_a_file_that_git_does_not_track_the_notice_says_how_to_make_its_rules_ones_own(box):
+    git(box, "init", "-q")
+    write_rules(box, f"{NO_PUBLISH}- By hand\n")
+    reply = start(box)
+    assert reply["systemMessage"].endswith("If you wrote it: /sprag ratchet adopt 1 2")
+    assert "approved" not in context(reply)  # an unpacked archive is untracked too
+    box.run("ratchet", "adopt", "1", "2")
+    write_rules(box, rule_file(box).read_text() + "- A teammate's\n")
+    git(box, "add", "-A")
+    notice = start(box, session="s2")["systemMessage"]
+    assert "1 rule in" in notice and "adopt" not in notice
 
 
 def test_switched_off_they_neither_load_nor_block_and_the_users_own_still_do(box):

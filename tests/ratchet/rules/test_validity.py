@@ -24,6 +24,13 @@ from sprag.ratchet.rules.triggers import Call
         ("Edit(a.py|b.py)", "regular expression"),
         ("WebFetch(domain:https://a.test)", "domain:HOST"),
         ("WebFetch(domain:a.test/docs)", "domain:HOST"),
+        ("Edit(*.ts, *.tsx)", "Repeat --on"),
+        ("Edit(*.ts *.tsx)", "Repeat --on"),
+        ("Edit(src/*, lib/*)", "Repeat --on"),
+        ('Edit("*.ts")', "without quotes"),
+        (r"Edit(.*\.ts)", "regular expression"),
+        ("Read(%APPDATA%/a)", "variable"),
+        ("Edit(src\test)", "backslash"),
         ("AskUserQuestion(x*)", "bare name"),
     ],
 )
@@ -38,6 +45,7 @@ def test_a_dead_trigger_is_named_with_its_cause(trigger, cause):
         *("Bash(bash -c *)", "Bash(eval *)", "Bash(CI=1 *)", 'Bash(sed -i "" *)', "Bash(echo * > .env*)"),
         *("Bash(xargs -0 rm*)", "Bash(npx *)", "Bash(uv run *)", "PowerShell(.\\build.ps1*)", "Bash(sh -c *)"),
         *("WebFetch(example.com)", "WebFetch(https://a.test/docs/*)", "WebFetch(domain:*.A.test)", "WebFetch(*.pdf)"),
+        *("Edit({*.ts, *.tsx})", "Edit(My Notes/*)", r"Edit(src\test\.env)", "Edit(routes/$id.tsx)", "Edit(.*)"),
         *("mcp__db", "mcp__*", "*", "TaskCreate", "TaskStop", "TodoRead", "Workflow", "Read(~/a/**)", "Skill(x)"),
     ],
 )
@@ -86,3 +94,16 @@ def test_a_secret_in_a_trigger_becomes_a_wildcard():
 @pytest.mark.parametrize("glob", ["*password=*", "token=*", "*--token *", "*Authorization: Bearer*", "*API_KEY=sk-*"])
 def test_a_condition_about_secrets_is_kept_as_typed(glob):
     assert validity.checked({"on": ["Bash"], "containing": [glob]}, {})["when"]["containing"] == [glob]
+
+
+def test_a_misspelt_field_is_named_and_a_later_releases_is_not():
+    assert "Did you mean `branch`" in validity.misspelt_field({"on": ["Bash"], "brnach": ["main"]})
+    assert "`unless_asked`" in validity.misspelt_field({"when": {"on": ["Bash"], "unless-asked": ["*a*"]}})
+    written = ("when", "since", "signature", "fix", "forbids", "learned", "expires")
+    assert validity.misspelt_field(dict.fromkeys(written, "x")) == ""
+
+
+@pytest.mark.parametrize(("glob", "is_told"), [("console.log", True), ("*console.log*", False)])
+def test_promotion_says_when_a_condition_must_be_the_whole_line(box, glob, is_told):
+    said = box.run("ratchet", "promote", "No logs", "--on", "Edit(*.ts)", "--adds", glob, "--project").stdout
+    assert ("write '*console.log*'" in said) == is_told
