@@ -1,5 +1,6 @@
 """Small histories and hook calls that the ratchet's tests share."""
 
+import subprocess
 from itertools import count
 
 from tests.support.sandbox import NOW
@@ -23,6 +24,11 @@ def promoted(box, days_ago=0, scope="--project"):
     push(box, days_ago + 2)
     push(box, days_ago + 1)
     return box.run("ratchet", "promote", "F1", scope, env={"SPRAG_NOW": NOW - days_ago * DAY})
+
+
+def git(box, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *arguments], cwd=box.project, env=box.environment(), check=True)
 
 
 def rule_file(box):

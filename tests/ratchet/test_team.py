@@ -5,17 +5,12 @@ import subprocess
 import pytest
 
 from sprag.ratchet.rules import rulefile
-from tests.ratchet.scenes import decision, listed, promoted, rule_file, write_rules
+from tests.ratchet.scenes import decision, git, listed, promoted, rule_file, write_rules
 from tests.support import ROOT
 from tests.support.sandbox import NOW
 
 FIRST_RELEASE = "3d00134"
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def git(box, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    subprocess.run(["git", *identity, *arguments], cwd=box.project, env=box.environment(), check=True)
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,7 @@ import pytest
 from sprag.host.hook import Event
 from sprag.ratchet.hooks import rules as hooks
 from sprag.ratchet.rules import rulefile
-from tests.ratchet.scenes import bash, context, decision, hook, listed, rule_file, start, write_rules
-from tests.ratchet.test_team import git
+from tests.ratchet.scenes import bash, context, decision, git, hook, listed, rule_file, start, write_rules
 from tests.support import release
 
 NO_PUBLISH = '- Never publish\n<!-- sprag {"on": ["Bash(npm publish*)"], "level": "block"} -->\n'
