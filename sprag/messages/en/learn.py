@@ -51,6 +51,7 @@ MESSAGES = {
     "duplicate": "rule {rule} already says that. If it had to be said again, send "
     '{{"again": "{rule}", "messages": […]}}. To give it a trigger, add "replaces": "{rule}".',
     "was_dismissed": "the user dismissed that as {id}. Drop it.",
+    "in_other_file": "rule {rule} stands in {path}, which a proposal cannot change. The user can, with `ratchet edit`.",
     "unknown_rule": 'no rule in force is called `{rule}`. Name one as the evidence does, such as "project 2".',
     "not_again": "none of the cited messages was typed while rule {rule} ({day}) was in force there.",
     "no_candidate": "there is no open candidate {id}. Leave `id` out of a new proposal.",

@@ -49,6 +49,7 @@ MESSAGES = {
     "duplicate": '같은 규칙이 이미 있습니다: {rule}. 다시 말해야 했다면 {{"again": "{rule}", "messages": […]}} 형식으로 '
     '보내고, 트리거를 붙이려면 "replaces": "{rule}" 필드를 더하십시오.',
     "was_dismissed": "사용자가 이미 제외한 내용입니다({id}). 이 제안을 빼십시오.",
+    "in_other_file": "제안으로는 {path}의 규칙({rule})을 바꿀 수 없습니다. 사용자가 `ratchet edit`로 바꿀 수 있습니다.",
     "unknown_rule": '적용 중인 규칙에 없는 이름입니다: `{rule}`. 근거 목록처럼 "project 2" 형식으로 적으십시오.',
     "not_again": "인용한 메시지 중 규칙 {rule}({day}) 적용 이후에 그곳에서 입력한 것이 없습니다.",
     "no_candidate": "대기 중인 후보가 아닙니다: {id}. 새 제안에는 `id`를 적지 마십시오.",

@@ -73,4 +73,4 @@ def _digest(args: Namespace, context: Context) -> Digest:
     window = periods.window(args, context, db)
     if window.projects is None and not args.all:
         window = window._replace(projects=[project.key(context.project)])
-    return Digest(db, window, context.project, args.all)
+    return Digest(db, window, context.project, context.directory, args.all)

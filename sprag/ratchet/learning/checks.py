@@ -67,7 +67,7 @@ class Checker:
 
     def __init__(self, db: sqlite3.Connection, root: str, directory: str) -> None:
         self._db, self._root, self._directory = db, root, directory
-        self._rules = rules.in_scope(root)
+        self._rules = rules.in_scope(root, directory)
         self._messages = {
             name: message
             for message in evidence.gather(db, Window())
@@ -109,6 +109,8 @@ class Checker:
 
     def _new_rule(self, item: Item, wording: str, earlier: Proposal | None) -> Proposal:
         old = self._rule_named(item["replaces"]) if "replaces" in item else None
+        if old and old.path != rules.path(old.scope, self._root):
+            raise SpragError(t("learn.in_other_file", rule=evidence.rule_id(old), path=text.path(old.path)))
         self._refuse_duplicate(wording, old)
         same = (
             each for each in proposals.learned(self._db) if proposals.name_for(each.text) == proposals.name_for(wording)

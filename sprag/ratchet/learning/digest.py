@@ -28,8 +28,8 @@ _RULE_CELLS, _CALL_CELLS = 300, 70
 class Digest:
     """`everything` lifts the budget, and keeps the messages that a rule already cites."""
 
-    def __init__(self, db: sqlite3.Connection, window: Window, root: str, everything: bool) -> None:
-        self.rules = rules.in_scope(root)
+    def __init__(self, db: sqlite3.Connection, window: Window, root: str, directory: str, everything: bool) -> None:
+        self.rules = rules.in_scope(root, directory)
         self.last_learned = state.LEARNED_AT.of(project.key(root)).read() or 0.0
         found = evidence.gather(db, window)
         if not everything:

@@ -227,3 +227,14 @@ def test_asking_for_a_line_in_claude_md_gets_one_hint(box):
     assert [hinted("Add that to CLAUDE.md") for _ in range(2)] == [True, False]
     box.configure('[notices]\noff = ["learn"]')
     assert not hinted("Add that to CLAUDE.md", "s2")
+
+
+def test_the_rules_of_a_package_count_where_the_session_has_them(box):
+    package = box.project / "api"
+    (package / ".claude").mkdir(parents=True)
+    (package / ".claude" / "ratchet.md").write_text(f"- {RULE}\n")
+    ids = corrected_twice(box)
+    assert [rule["text"] for rule in box.json("ratchet", "evidence", cwd=package)["rules"]] == [RULE]
+    items = [{"rule": RULE, "messages": ids}, {"rule": "Commit anywhere.", "messages": ids, "replaces": "project 1"}]
+    same, contrary = box.json("ratchet", "propose", json.dumps(items), code=1, cwd=package)["refused"]
+    assert "already says that" in same["cause"] and "api/.claude/ratchet.md" in contrary["cause"]
