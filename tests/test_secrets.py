@@ -52,3 +52,9 @@ def test_nearly_all_random_values_are_told_from_words(template, least):
     rng = random.Random(1)
     values = ["7" + "".join(rng.choices(string.ascii_letters + string.digits, k=15)) for _ in range(1000)]
     assert sum(value not in secrets.mask(template.format(value)) for value in values) >= least * len(values)
+
+
+@pytest.mark.parametrize("template", ["API_KEY_WEATHER={} ./run", "token:      {}", "비번은 {} 이야"])
+def test_a_named_key_without_a_digit_is_masked_and_a_name_is_not(template):
+    assert secrets.mask(template.format("dYquqTfwkHbwhcHpeVzt")) == template.format("***")
+    assert secrets.mask(template.format("getUserByIdOrName")) == template.format("getUserByIdOrName")

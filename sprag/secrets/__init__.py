@@ -145,7 +145,10 @@ def _is_random(value: str) -> bool:
 
 def _is_mixed(value: str) -> bool:
     """Letters and digits, as in `Winter2026`, but no name of several words such as `base64Input` or `gpt-4-turbo`."""
-    if _DIGITS.isdisjoint(value) or not any(map(str.isalpha, value)) or _pattern("figure").match(value):
+    if _DIGITS.isdisjoint(value):  # one in 30 random keys of 20 characters has no digit
+        has_both_cases = value.isalpha() and not value.islower() and not value.isupper()
+        return has_both_cases and len(value) >= _SUSPECT_ALONE and _share_in_words(value) < 0.45
+    if not any(map(str.isalpha, value)) or _pattern("figure").match(value):
         return False
     if any(mark in value for mark in "!@#$%^*") or _is_random(value):
         return True
