@@ -23,7 +23,7 @@ from scripts import chromium
 ROOT = Path(__file__).resolve().parents[1]
 NOW = 1798218000  # 2026-12-25 17:00 UTC; a fixed time gives the same pictures
 MOST_BYTES = 200_000
-COLUMNS = 134
+COLUMNS = 144
 
 _TERMINAL = """<!doctype html><meta charset="utf-8"><style>
 body {{ margin: 0; padding: 8px 22px 20px; background: #14161b; color: #8b93a1; width: max-content;
@@ -116,7 +116,7 @@ def status_lines(demo: Demo) -> dict[str, str]:
 
     first_edit = next(place for place, record in enumerate(records) if b'"name":"Edit"' in record)
     return {
-        "While you work": line(records[:first_edit], 1, 34),
+        "While you work": line(records[:first_edit], 1, 14),
         "Later, with warnings": line(records, 57, 93),
     }
 
