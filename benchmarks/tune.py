@@ -82,7 +82,7 @@ def on_the_second_half(db: sqlite3.Connection) -> Row:
     verdicts = (net.low / spent >= forecast.low / spent_before, net.low > 0)
     chosen = ", ".join(f"{lever.kind} {setting(lever)}" for lever, _ in found.levers)
     removed = {item for lever, _ in found.levers if lever.kind == "startup" for item in removed_by(lever)}
-    needed = f"{len(removed & Inventory(later).used())} of {len(removed)}" if removed else "—"
+    needed = f"{len(removed & Inventory(later).used)} of {len(removed)}" if removed else "—"
     ranges = (shares(forecast, spent_before), shares(net, spent))
     return chosen, *ranges, *("yes" if each else "no" for each in verdicts), needed
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+from itertools import compress
 
 from sprag import clock
 from sprag.calls import kinds
@@ -23,7 +24,8 @@ class Stretch(NamedTuple):
     episode: Episode
     category: str
     steps: list[Step]
-    size: int  # in calls
+    sizes: list[int]  # each step's, in calls
+    size: int
 
 
 class Trial(NamedTuple):
@@ -78,8 +80,10 @@ def stretches(episode: Episode) -> list[Stretch]:
         done = [call.kind for call in step.calls]
         category, count = extend_stretch(category, count, done) if done else ("", 0)
         if category:
-            earlier = found.pop().steps if category == before else []
-            found.append(Stretch(episode, category, [*earlier, step], count))
+            steps, sizes = found.pop()[2:4] if category == before else ([], [])
+            steps.append(step)
+            sizes.append(len(done) - done.count(kinds.NEUTRAL))
+            found.append(Stretch(episode, category, steps, sizes, count))
     return found
 
 
@@ -113,8 +117,8 @@ class Replay:
             return None
         steps, count, taken = stretch.steps, 0, 0
         while count < rule.after_calls:
-            count, taken = count + _size(steps[taken]), taken + 1
-        if rest := [step for step in steps[taken:] if _size(step)]:
+            count, taken = count + stretch.sizes[taken], taken + 1
+        if rest := list(compress(steps[taken:], stretch.sizes[taken:])):
             job = Job(economics.work_of(rest), needed_again=_read_to_edit(stretch.episode, rest))
             costs = self._hand_over(rule, rest[0], rest[-1], job, self._failing)
             return Trial(stretch.episode, True, *costs) if costs else None
@@ -137,15 +141,11 @@ class Replay:
         return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad))), economics.hint(parent)
 
 
-def _size(step: Step) -> int:
-    return sum(call.kind != kinds.NEUTRAL for call in step.calls)
-
-
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:
     """Tokens of the files read in these steps that the request went on to edit: the parent must read those itself."""
-    edited = {call.target for call in episode.calls if call.kind == kinds.EDIT and call.time > steps[-1].time}
+    edited = {target for target, time in episode.last_edits.items() if time > steps[-1].time}
     tokens = 0.0
-    for step in steps:
+    for step in steps if edited else ():
         if needed := sum(call.result_chars for call in step.calls if call.target in edited):
             tokens += (step.material - step.output) * needed / sum(call.result_chars for call in step.calls)
     return tokens

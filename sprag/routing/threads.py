@@ -103,6 +103,11 @@ class Episode:
         return _judge(self.prompt)
 
     @cached_property
+    def last_edits(self) -> dict[str, float]:
+        """When it last edited each file."""
+        return dict(sorted((call.target, call.time) for call in self.calls if call.kind == kinds.EDIT))
+
+    @cached_property
     def mistakes(self) -> list[str]:
         """Calls, by id. Not a red test, a probe, a refusal or a slip in a tool's protocol."""
         return [call.id for call in self.calls if call.failure == failures.MISTAKE]

@@ -73,8 +73,8 @@ def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
     smallest = min(plan.compact_at, plan.hold_from, plan.spared[0], _IDLE_TOKENS if plan.idle_compaction else NEVER)
     for thread in threads:
         ttl = plan.subagent_ttl if thread.agent else plan.main_ttl
-        trim = sum(tokens.get((thread.session, thread.agent), 0) for tokens in plan.trims)
-        other_ttl = ttl and any(turn_ttl != ttl for turn_ttl in thread.written)
+        trim = sum(tokens.get((thread.session, thread.agent), 0) for tokens in plan.trims) if plan.trims else 0
+        other_ttl = ttl and thread.written.keys() - {ttl}
         if trim or other_ttl or plan.continued or thread.peak >= smallest:
             outcome.add(_replay_once(thread, plan, guess, ttl, round(min(trim, thread.start) * guess.trimmed)))
     return outcome
@@ -83,7 +83,7 @@ def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
 def _replay_once(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Outcome:
     if trim < 0 or plan.continued or plan.spared[0] < NEVER:  # the context may outgrow its recorded peak
         return _replay(thread, plan, guess, ttl, trim)
-    restarts = None if thread.agent else (plan.hold_from, plan.idle_compaction)
+    restarts = (plan.hold_from, plan.idle_compaction) if thread.was_paused else None
     key = (guess, ttl, trim, min(plan.compact_at, thread.peak), restarts)
     outcome: Outcome = thread.replayed.get(key) or _replay(thread, plan, guess, ttl, trim)
     thread.replayed[key] = outcome

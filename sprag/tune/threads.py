@@ -68,6 +68,11 @@ class Thread:
         self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
 
     @cached_property
+    def was_paused(self) -> bool:
+        """Whether it is a main conversation in which a cache could expire."""
+        return not self.agent and any(turn.pause > _SHORT_PAUSE for turn in self.turns)
+
+    @cached_property
     def spans(self) -> list[Span]:
         starts = [at for at, turn in enumerate(self.turns) if not turn.plain or at % _LONGEST_SPAN == 0]
         spans = []

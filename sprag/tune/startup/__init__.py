@@ -27,11 +27,11 @@ _FEWEST_FOR_A_FAULT = 3
 
 def find(history: History) -> list[Lever]:
     """One lever for each kind of item."""
-    inventory = Inventory(history)
+    inventory = Inventory.of(history)
     if len(inventory.sessions) < FEWEST_SESSIONS:
         return []
-    remover = removals.Remover(history, inventory.used())
-    spare = _spare(inventory.offered(), remover)
+    remover = removals.Remover(history, inventory.used)
+    spare = _spare(inventory.offered, remover)
     levers = []
     for kind in (TOOL, SKILL, AGENT, SERVER, PLUGIN):
         if items := {item: record for item, record in spare.items() if item.kind == kind and remover.changes(item)}:
@@ -49,10 +49,10 @@ def find(history: History) -> list[Lever]:
 
 
 def notes(history: History) -> list[str]:
-    inventory = Inventory(history)
+    inventory = Inventory.of(history)
     if not inventory.threads:
         return [t("startup.unknown")]
-    offered = inventory.offered()
+    offered = inventory.offered
     lists = {kind for thread in inventory.sessions for kind in inventory.lists(thread)}
     found = []
     if len(inventory.sessions) < FEWEST_SESSIONS:
@@ -61,7 +61,7 @@ def notes(history: History) -> list[str]:
         found.append(t("startup.tools_unknown"))
     if CUT_SKILL in inventory.lists(max(inventory.threads, key=lambda thread: (not thread.agent, thread.started))):
         found.append(t("startup.skills_capped"))
-    spare = _spare(offered, removals.Remover(history, inventory.used()))
+    spare = _spare(offered, removals.Remover(history, inventory.used))
     provided = [_item_facts(*each) for each in spare.items() if removals.is_provided(each[0])]
     provided = [server for server in provided if server["tokens"] >= _LARGE_SERVER_TOKENS]
     files = [_item_facts(*each) for each in offered.items() if each[0].kind == FILE]

@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from sprag.host import paths
@@ -56,6 +56,15 @@ class Offered:
 
 
 class Inventory:
+    _latest: Inventory | None = None
+
+    @classmethod
+    def of(cls, history: History) -> Inventory:
+        """One serves both the levers and the notes."""
+        if cls._latest is None or cls._latest._history is not history:
+            cls._latest = cls(history)
+        return cls._latest
+
     def __init__(self, history: History) -> None:
         self._history = history
         roots = [paths.config_dir(), *{os.path.join(thread.project, ".claude") for thread in history.threads}]
@@ -68,6 +77,7 @@ class Inventory:
         working = {session for (session,) in history.db.execute("SELECT DISTINCT session FROM call")}
         self.sessions = [thread for thread in self.threads if not thread.agent and thread.session in working]
 
+    @cached_property
     def offered(self) -> dict[Item, Offered]:
         """What is still on offer, dearest first."""
         records: dict[Item, Offered] = defaultdict(Offered)
@@ -106,6 +116,7 @@ class Inventory:
     def lists(self, thread: Thread) -> set[str]:
         return {kind for kind, _ in self.parts[key_of(thread)]}
 
+    @cached_property
     def used(self) -> set[Item]:
         """By the model, a subagent or the user, in the projects under review and at any time."""
         found = set()
