@@ -20,12 +20,12 @@ from pathlib import Path
 from benchmarks.measure import SHARED
 from sprag import text
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, economics, ledger, routes, threads, tiers
+from sprag.routing import candidates, economics, ledger, past, routes, tiers
 from sprag.routing.availability import USUAL_MODELS
 from sprag.routing.backtest import Market, Replay, Trial
 from sprag.routing.economics import Net
+from sprag.routing.past import Request
 from sprag.routing.routes import Route
-from sprag.routing.threads import Episode
 from sprag.store import database, index
 from sprag.store.queries import Window
 
@@ -37,25 +37,25 @@ RESAMPLES = 2000
 Row = Sequence[str]
 
 
-def split(episodes: list[Episode], share: float) -> tuple[list[Episode], list[Episode]]:
+def split(episodes: list[Request], share: float) -> tuple[list[Request], list[Request]]:
     """At a session's start. A session that runs across the cut is in neither part, so no later call informs a rule."""
-    sessions: dict[str, list[Episode]] = {}
+    sessions: dict[str, list[Request]] = {}
     for episode in episodes:
-        sessions.setdefault(episode.steps[0].row["session"], []).append(episode)
+        sessions.setdefault(episode.session, []).append(episode)
     middle = sorted(episodes, key=lambda episode: episode.time)[int(len(episodes) * share)]
-    cut = sessions[middle.steps[0].row["session"]][0].time
+    cut = sessions[middle.session][0].time
     earlier = [episode for own in sessions.values() if own[-1].steps[-1].time < cut for episode in own]
     return earlier, [episode for own in sessions.values() if own[0].time >= cut for episode in own]
 
 
-def fit(episodes: list[Episode], market: Market) -> tuple[list[Route], tiers.Limits]:
+def fit(episodes: list[Request], market: Market) -> tuple[list[Route], tiers.Limits]:
     """Every rule that `route-scan` would propose, at the scope that it would suggest."""
     finder = candidates.Finder(episodes, market)
     return [each.rule for each in finder.find([], lambda rule, project: False) if not each.objection], finder.limits
 
 
 def replay(
-    episodes: list[Episode],
+    episodes: list[Request],
     fitted: list[Route],
     limits: tiers.Limits,
     market: Market,
@@ -71,7 +71,7 @@ def replay(
         if whole and (trial := run.request(whole[0], episode, limits)):
             trials.append(trial)
             continue
-        for stretch in [] if routes.keeps_lookups(episode.verdict) else backtest.stretches(episode):
+        for stretch in [] if routes.keeps_lookups(episode.verdict) else episode.stretches:
             rule = next((rule for rule in held if rule.category == stretch.category), None)
             if rule and hindsight:
                 rule = rule._replace(after_calls=0) if stretch.size >= candidates.SHORTEST_STRETCH else None
@@ -82,10 +82,10 @@ def replay(
     return trials
 
 
-def cost(db: sqlite3.Connection, episodes: Iterable[Episode], market: Market, parent_model: str) -> float:
+def cost(db: sqlite3.Connection, episodes: Iterable[Request], market: Market, parent_model: str) -> float:
     """All that these sessions spent, subagents included, at the market's prices."""
     total = 0.0
-    for session in {episode.steps[0].row["session"] for episode in episodes}:
+    for session in {episode.session for episode in episodes}:
         for row in db.execute("SELECT * FROM response WHERE session = ?", (session,)):
             model = row["model"] if row["agent"] or not parent_model else parent_model
             spent = market.prices.cost({**dict(row), "model": model, "time": market.when})
@@ -97,7 +97,7 @@ def cost(db: sqlite3.Connection, episodes: Iterable[Episode], market: Market, pa
 def history_tables(db: sqlite3.Connection) -> None:
     prices = Prices()
     when = calendar.timegm(time.strptime(prices.collected, "%Y-%m-%d"))
-    episodes = list(threads.episodes(db, Window()))
+    episodes = list(past.requests(db, Window()))
 
     def row(name: str, share: float = 0.5, parent: str = TOP, models: dict[str, str] = USUAL_MODELS, **options) -> Row:
         market = Market(prices, when, models, parent)
@@ -140,11 +140,11 @@ def history_tables(db: sqlite3.Connection) -> None:
     print(f"The {len(valued)} recorded subagent runs that can be valued net {span}.")
 
 
-def _resampled(db: sqlite3.Connection, episodes: list[Episode], trials: list[Trial], market: Market) -> list[float]:
-    sessions = {episode.steps[0].row["session"]: episode for episode in episodes}
+def _resampled(db: sqlite3.Connection, episodes: list[Request], trials: list[Trial], market: Market) -> list[float]:
+    sessions = {episode.session: episode for episode in episodes}
     saved = dict.fromkeys(sessions, 0.0)
     for trial in trials:
-        saved[trial.episode.steps[0].row["session"]] += trial.net.low
+        saved[trial.episode.session] += trial.net.low
     pairs = [(saved[session], cost(db, [episode], market, TOP)) for session, episode in sessions.items()]
     draw = random.Random(0)
     samples = (draw.choices(pairs, k=len(pairs)) for _ in range(RESAMPLES))

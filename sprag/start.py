@@ -11,7 +11,9 @@ def launch() -> None:
     """`main` as a whole process. Hooks and the statusline are too short to gain from freeing anything, also at exit."""
     if sys.argv[1:2] not in (["hook"], ["statusline"]):
         gc.set_threshold(100_000)  # rows come by the thousand, and few become garbage
-        sys.exit(main())
+        code = main()
+        gc.freeze()  # else the exit walks them all once more
+        sys.exit(code)
     gc.disable()
     code = main()
     sys.stdout.flush()

@@ -4,28 +4,53 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from itertools import compress
+from collections.abc import Sequence
 
 from sprag import clock
 from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
 from sprag.routing import availability, economics, queries, ranks, routes, tiers
-from sprag.routing.economics import Job, Net, Parent, Target
+from sprag.routing.economics import Job, Net, Parent, Target, Work
 from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
-from sprag.routing.threads import Episode, Step
+from sprag.routing.threads import BILL_COLUMNS, Episode, Place, Step
 from sprag.typed import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Rest = tuple[Sequence[Any], Sequence[float] | None, float]  # a `Place`, any `Work`, and tokens needed again
+
+
+AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
 
 
 class Stretch(NamedTuple):
-    """Look-ups, or checks, in a row."""
+    """Look-ups, or checks, in a row. All but the episode is JSON, from which it can be tried without its steps."""
 
     episode: Episode
     category: str
-    steps: list[Step]
-    sizes: list[int]  # each step's, in calls
-    size: int
+    size: int  # in calls
+    start: int  # among the episode's steps
+    end: int
+    work: Sequence[float]
+    mistaken: bool
+    bills: list[list[Any]]  # of its steps but the first, which would have been made anyway
+    rests: list[Rest]  # for each of `AFTER_CALLS` that it reaches
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.episode.steps[self.start : self.end]
+
+    def usd(self, prices: Prices) -> float:
+        return sum(prices.cost(dict(zip(BILL_COLUMNS, bill))) or 0 for bill in self.bills)
+
+    def rest(self, count: int) -> Rest:
+        if count in AFTER_CALLS:
+            return self.rests[AFTER_CALLS.index(count)]
+        return _rest(self.episode, self.steps, count)
 
 
 class Trial(NamedTuple):
@@ -45,14 +70,14 @@ class Market:
         self.prices, self.when, self._parent_model = prices, when, parent_model
         self.targets = {tier: Target(prices, model, when) for tier, model in models.items()}
 
-    def offer(self, tier: str, first: Step, last: Step) -> tuple[Parent, float] | None:
+    def offer(self, tier: str, place: Place) -> tuple[Parent, float] | None:
         """The parent and the token ratio, or None unless the tier's model is known to be cheaper than the parent's."""
-        model = self._parent_model or first.row["model"]
-        dear, cheap = self.prices.rates(model, self.when, first.context), self.targets[tier].rates()
+        model = self._parent_model or place.model
+        dear, cheap = self.prices.rates(model, self.when, place.context), self.targets[tier].rates()
         gap = rank_gap(self.prices, model, tier)
         if tier in self.barred or not dear or not cheap or gap < 1 or not economics.is_cheaper(cheap, dear):
             return None
-        return economics.parent_at(first, last, dear), economics.token_ratio(gap)
+        return economics.parent_at(place, dear), economics.token_ratio(gap)
 
 
 def todays_market(db: sqlite3.Connection, prices: Prices, now: float) -> Market:
@@ -73,18 +98,34 @@ def rank_gap(prices: Prices, parent_model: str, tier: str) -> int:
 
 
 def stretches(episode: Episode) -> list[Stretch]:
-    found: list[Stretch] = []
-    category, count = "", 0
-    for step in episode.steps:
+    """Single calls are left out: no rule speaks that early."""
+    found: dict[int, tuple[str, int, int]] = {}  # by its first step
+    category, count, start = "", 0, 0
+    for at, done in enumerate(episode.kinds_by_step):
         before = category
-        done = [call.kind for call in step.calls]
         category, count = extend_stretch(category, count, done) if done else ("", 0)
-        if category:
-            steps, sizes = found.pop()[2:4] if category == before else ([], [])
-            steps.append(step)
-            sizes.append(len(done) - done.count(kinds.NEUTRAL))
-            found.append(Stretch(episode, category, steps, sizes, count))
-    return found
+        start = start if category == before else at
+        if count >= AFTER_CALLS[0]:
+            found[start] = (category, count, at + 1)
+    return [_stretch(episode, category, size, start, end) for start, (category, size, end) in found.items()]
+
+
+def _stretch(episode: Episode, category: str, size: int, start: int, end: int) -> Stretch:
+    steps = episode.steps[start:end]
+    mistaken = any(call.id in episode.mistakes for step in steps for call in step.calls)
+    bills = [step.bill() for step in steps[1:]]
+    rests = [_rest(episode, steps, count) for count in AFTER_CALLS if count <= size]
+    return Stretch(episode, category, size, start, end, economics.work_of(steps), mistaken, bills, rests)
+
+
+def _rest(episode: Episode, steps: list[Step], count: int) -> Rest:
+    """What followed the first `count` calls."""
+    taken = 0
+    while count > 0:
+        count, taken = count - _size(steps[taken]), taken + 1
+    if rest := [step for step in steps[taken:] if _size(step)]:
+        return Place.of(rest[0], rest[-1]), economics.work_of(rest), _read_to_edit(episode, rest)
+    return Place.of(steps[-1], steps[-1]), None, 0
 
 
 class Replay:
@@ -108,37 +149,39 @@ class Replay:
         # The subagent has not seen the prompt, so the parent must write out whatever was pasted.
         brief = max(economics.BRIEF_TOKENS, episode.prompt_chars / CHARS_PER_TOKEN)
         job = Job(work, brief, episode.output - work.output)
-        costs = self._hand_over(rule, episode.steps[0], last, job, self._failing if fits else 1.0)
+        costs = self._hand_over(rule, Place.of(episode.steps[0], last), job, self._failing if fits else 1.0)
         return Trial(episode, fits, *costs) if costs else None
 
     def stretch(self, rule: Route, stretch: Stretch) -> Trial | None:
         """Calls up to the rule's count stay in the main thread; whatever followed, however little, is handed over."""
         if stretch.category != rule.category or stretch.size < rule.after_calls:
             return None
-        steps, count, taken = stretch.steps, 0, 0
-        while count < rule.after_calls:
-            count, taken = count + stretch.sizes[taken], taken + 1
-        if rest := list(compress(steps[taken:], stretch.sizes[taken:])):
-            job = Job(economics.work_of(rest), needed_again=_read_to_edit(stretch.episode, rest))
-            costs = self._hand_over(rule, rest[0], rest[-1], job, self._failing)
+        place, work, needed_again = stretch.rest(rule.after_calls)
+        if work:
+            job = Job(Work._make(work), needed_again=needed_again)
+            costs = self._hand_over(rule, Place._make(place), job, self._failing)
             return Trial(stretch.episode, True, *costs) if costs else None
-        offer = self._market.offer(rule.tier, steps[-1], steps[-1])
+        offer = self._market.offer(rule.tier, Place._make(place))
         wasted = economics.hint(offer[0]) if offer else 0
         return Trial(stretch.episode, False, Net(-wasted, -wasted), wasted) if offer else None
 
-    def _hand_over(self, rule: Route, first: Step, last: Step, job: Job, failing: float) -> tuple[Net, float] | None:
+    def _hand_over(self, rule: Route, place: Place, job: Job, failing: float) -> tuple[Net, float] | None:
         """The net, and the hint's part in it."""
-        offer = self._market.offer(rule.tier, first, last)
+        offer = self._market.offer(rule.tier, place)
         if not offer:
             return None
-        gone = self._kept_out.get(first.since, 0)
-        parent = offer[0]._replace(context=max(first.context - gone, 0))
+        gone = self._kept_out.get(place.since, 0)
+        parent = offer[0]._replace(context=max(place.context - gone, 0))
         terms = (parent, job, self._market.targets[rule.tier], offer[1], rule.cap_calls)
         good = economics.expected(*terms)
         bad = economics.failure(*terms) if failing else good
         removed = job.work.material - job.brief - economics.REPORT_TOKENS
-        self._kept_out[first.since] = gone + max(removed, 0) * (1 - failing)
+        self._kept_out[place.since] = gone + max(removed, 0) * (1 - failing)
         return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad))), economics.hint(parent)
+
+
+def _size(step: Step) -> int:
+    return sum(call.kind != kinds.NEUTRAL for call in step.calls)
 
 
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:

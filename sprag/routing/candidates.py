@@ -11,9 +11,10 @@ from sprag.calls import kinds, parse
 from sprag.routing import backtest, economics, ledger, outcomes, routes, tiers
 from sprag.routing.backtest import Market, Stretch, Trial
 from sprag.routing.economics import Net
+from sprag.routing.past import Request
 from sprag.routing.routes import Route
 from sprag.routing.stretches import CHECKS, LOOKUPS
-from sprag.routing.threads import Call, Episode
+from sprag.routing.threads import Call, Episode, Place
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
@@ -21,7 +22,6 @@ FEWEST_SIMILAR = 3
 SHORTEST_STRETCH = 3
 MOST_PROPOSED = 8
 EXAMPLE_CELLS = 80
-_AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
 _STRETCH_CAPS = (12, 3000)  # the least calls and output tokens
 _MOST_OUTPUT = 8000
 _HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model takes more steps
@@ -49,13 +49,13 @@ _Test = Callable[[Route, set[str]], Candidate]  # a draft, tried in these projec
 
 
 class Finder:
-    def __init__(self, episodes: Sequence[Episode], market: Market, followed: float = 1.0) -> None:
+    def __init__(self, episodes: Sequence[Request], market: Market, followed: float = 1.0) -> None:
         """`followed` is the share of hints that the low end counts on."""
         self._episodes, self._market, self._followed = episodes, market, followed
         self.limits = tiers.calibrate([episode.output for episode in episodes])
         self.needed = {episode.id: tiers.of_episode(episode, self.limits) for episode in episodes}
         movable = (episode for episode in episodes if not routes.keeps_lookups(episode.verdict))
-        self._stretches = [stretch for episode in movable for stretch in backtest.stretches(episode)]
+        self._stretches = [stretch for episode in movable for stretch in episode.stretches]
         self._long = [stretch for stretch in self._stretches if stretch.size >= SHORTEST_STRETCH]
         self._stretch_trials: dict[tuple[str, str, int, int], list[Trial]] = {}
 
@@ -85,20 +85,16 @@ class Finder:
     def proxy(self, rule: Route) -> tuple[int, int]:
         """Work of a rule's kind and size that the main model did, and how much of it met an error."""
         if rule.kind == routes.STRETCH:
-            pieces = [
-                (stretch.episode, [call for step in stretch.steps for call in step.calls])
-                for stretch in self._long
-                if stretch.category == rule.category
-            ]
+            pieces = [(each.episode, each.mistaken) for each in self._long if each.category == rule.category]
         else:
             pieces = [
-                (episode, episode.calls)
+                (episode, bool(episode.mistakes))
                 for episode in self._episodes
                 if routes.matches(rule, episode.verdict)
                 and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
             ]
-        done = [(episode, calls) for episode, calls in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
-        return len(done), sum(any(call.id in episode.mistakes for call in calls) for episode, calls in done)
+        done = [mistaken for episode, mistaken in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
+        return len(done), sum(done)
 
     def _similar_requests(self) -> dict[tuple[str, str], list[Episode]]:
         """By tier and category."""
@@ -162,7 +158,7 @@ class Finder:
 
     def _test_stretch(self, rule: Route, projects: set[str]) -> Candidate:
         """With the count that pays most, among those after which more calls usually followed."""
-        tested = [self._test_count(rule._replace(after_calls=count), projects) for count in _AFTER_CALLS]
+        tested = [self._test_count(rule._replace(after_calls=count), projects) for count in backtest.AFTER_CALLS]
         recurring = [each for each in tested if each.fitted >= FEWEST_SIMILAR] or tested[:1]
         likely = [each for each in recurring if not each.objection and each.fitted * 2 >= each.matched]
         return max(likely or recurring, key=lambda candidate: candidate.net.low)
@@ -192,7 +188,7 @@ class Finder:
     def _moved(self, run: ledger.Entry, tier: str) -> Net | None:
         """The run is made either way, so only its own bill changes."""
         market = self._market
-        offer = market.offer(tier, run.steps[0], run.steps[-1]) if run.steps and run.spent_usd else None
+        offer = market.offer(tier, Place.of(run.steps[0], run.steps[-1])) if run.steps and run.spent_usd else None
         if not offer or not run.model:
             return None
         cheap = ledger.repriced(market.prices, run.steps, market.targets[tier].model, market.when)
@@ -217,7 +213,7 @@ def on_sonnet(rule: Route) -> Route:
 def _stretch_rule(category: str, stretches: list[Stretch]) -> Route:
     agent = routes.default_agent(routes.STRETCH, "haiku", category)
     draft = Route(routes.STRETCH, "haiku", category, routes.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
-    return _with_room(draft, [economics.work_of(stretch.steps) for stretch in stretches])
+    return _with_room(draft, [economics.Work._make(stretch.work) for stretch in stretches])
 
 
 def _with_room(rule: Route, works: list[economics.Work]) -> Route:

@@ -13,7 +13,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from sprag.pricing.prices import Prices, Rates
-from sprag.routing.threads import Step
+from sprag.routing.threads import Place, Step
 from sprag.typed import NamedTuple
 
 # A subagent's first prompt: about that of Sprag's agents alone, and the median in real histories.
@@ -84,11 +84,10 @@ def scaled(work: Work, factor: float) -> Work:
     return Work(max(work.steps * factor, min(work.steps, 1)), *(amount * factor for amount in work[1:]))
 
 
-def parent_at(first: Step, last: Step, rates: Rates) -> Parent:
-    """The main thread, for work that begins at `first` and whose material is complete after `last`."""
-    write = rates.cache_write(first.ttl)
-    carry = last.reads * rates.cache_read + last.rewrites * write
-    return Parent(first.context, rates.cache_read, write, rates.output, carry)
+def parent_at(place: Place, rates: Rates) -> Parent:
+    write = rates.cache_write(place.ttl)
+    carry = place.reads * rates.cache_read + place.rewrites * write
+    return Parent(place.context, rates.cache_read, write, rates.output, carry)
 
 
 def is_cheaper(target: Rates, parent: Rates) -> bool:

@@ -14,7 +14,7 @@ from sprag.pricing.prices import Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
-from sprag.routing.threads import Call, Episode, Session, Step
+from sprag.routing.threads import Call, Episode, Place, Session, Step
 from sprag.store import derived
 from sprag.store.queries import Window
 from sprag.typed import NamedTuple
@@ -250,7 +250,7 @@ class _Run:
         if not rates:
             return None
         last = next(step for step in reversed(self._parent_steps) if step.time <= self._ended)
-        parent = economics.parent_at(dispatch, last, rates)
+        parent = economics.parent_at(Place.of(dispatch, last), rates)
         parent_rank = ranks.of_model(self._prices.resolve(model))
         gap = 2 if parent_rank is None or self._rank is None else parent_rank - self._rank
         ratio = economics.token_ratio(gap)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 import sqlite3
 
 from sprag import clock
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, ledger, queries, ranks, records, registry, routes, state, threads
+from sprag.routing import backtest, candidates, ledger, past, queries, ranks, records, registry, routes, state
 from sprag.routing.candidates import Candidate
 from sprag.routing.routes import Route
 from sprag.routing.spending import Spending
@@ -49,18 +48,10 @@ class Survey(NamedTuple):
 
 def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, usual: bool = False) -> Survey:
     """Candidates get their lasting numbers here. A session start names those of the `usual` window."""
-    gc.disable()  # nothing loaded here becomes garbage, and collecting takes a fifth of the time
-    try:
-        return _take(db, prices, window, now, usual)
-    finally:
-        gc.enable()
-
-
-def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, usual: bool) -> Survey:
     market = backtest.todays_market(db, prices, now)
     known = registry.all_rules(db)
     uptake = _uptake(db, prices, known)
-    finder = candidates.Finder(list(threads.episodes(db, window)), market, uptake.rate)
+    finder = candidates.Finder(list(past.requests(db, window)), market, uptake.rate)
     runs = ledger.credited_or_movable(db, prices, window, known)
     explore = [
         run
@@ -77,8 +68,7 @@ def _take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, us
         state.LAST_SCAN.write({"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
     long = finder.long_stretches()
-    # A stretch's first response would have been made anyway, and may pay for the whole context's cache.
-    long_usd = sum(prices.cost(step.row) or 0 for each in long for step in each.steps[1:])
+    long_usd = sum(stretch.usd(prices) for stretch in long)
     spending = Spending(db, prices, window, finder.needed)
     return Survey(spending, len(long), long_usd, proposed, declined, explore, runs, market, uptake, finder)
 

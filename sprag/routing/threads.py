@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterator
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, lru_cache
 
 from sprag.calls import failures, kinds, results
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.routing import judge, queries
 from sprag.routing.stretches import is_denial
-from sprag.store import derived
-from sprag.store.queries import Window
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
@@ -20,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_KEPT_COLUMNS = ("session", "time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # of a step's row
+BILL_COLUMNS = ("time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # all that a price depends on
 _DENSEST_CHARS_PER_TOKEN = 2
 _CALL_FRAME_TOKENS = 50
 
@@ -50,7 +47,7 @@ class Step:
     """One response and its tool calls."""
 
     def __init__(self, row: sqlite3.Row, calls: list[Call]) -> None:
-        self.row: Any = row  # once unpacked, a dict of `_KEPT_COLUMNS`
+        self.row: Any = row  # once unpacked, a dict of `BILL_COLUMNS`
         self.calls = calls
         self.time: float = row["time"]
         self.context: int = row["context"]
@@ -63,8 +60,11 @@ class Step:
         # The next response first takes that material in. These count the later ones that paid for it again.
         self.reads = self.rewrites = 0
 
+    def bill(self) -> list[Any]:
+        return [self.row[column] for column in BILL_COLUMNS]
+
     def packed(self) -> list[object]:
-        row = [self.row[column] for column in _KEPT_COLUMNS]
+        row = self.bill()
         return [
             row,
             self.calls,
@@ -81,22 +81,55 @@ class Step:
     def unpacked(cls, packed: list[Any]) -> Step:
         step = cls.__new__(cls)
         row, calls, step.output, step.material, step.since, step.ttl, step.rewrote, step.reads, step.rewrites = packed
-        step.row, step.calls = dict(zip(_KEPT_COLUMNS, row)), list(map(Call._make, calls))
+        step.row, step.calls = dict(zip(BILL_COLUMNS, row)), list(map(Call._make, calls))
         step.time, step.context = step.row["time"], step.row["context"]
         return step
+
+
+class Place(NamedTuple):
+    """Where in a thread some work lies."""
+
+    model: str
+    since: str
+    context: int
+    ttl: str
+    reads: int
+    rewrites: int
+
+    @classmethod
+    def of(cls, first: Step, last: Step) -> Place:
+        """For work that begins at `first` and whose material is complete after `last`."""
+        return cls(first.row["model"], first.since, first.context, first.ttl, last.reads, last.rewrites)
 
 
 class Episode:
     """A request and the main thread's steps until the next one."""
 
-    def __init__(self, row: sqlite3.Row, project: str, steps: list[Step]) -> None:
+    steps: list[Step]
+
+    def __init__(self, row: sqlite3.Row, project: str) -> None:
         self.id: str = row["id"]
+        self.session: str = row["session"]
         self.time: float = row["time"]
         self.prompt: str = row["prompt"]  # an excerpt
         self.prompt_chars: int = row["prompt_chars"]
-        self.project, self.steps = project, steps
-        self.calls = [call for step in steps for call in step.calls]
-        self.output = sum(step.output for step in steps)
+        self.project = project
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        return [call for step in self.steps for call in step.calls]
+
+    @cached_property
+    def output(self) -> int:
+        return sum(step.output for step in self.steps)
+
+    @cached_property
+    def kinds_by_step(self) -> list[list[str]]:
+        return [[call.kind for call in step.calls] for step in self.steps]
+
+    @cached_property
+    def call_kinds(self) -> list[str]:
+        return [kind for done in self.kinds_by_step for kind in done]
 
     @cached_property
     def verdict(self) -> judge.Verdict:
@@ -111,17 +144,6 @@ class Episode:
     def mistakes(self) -> list[str]:
         """Calls, by id. Not a red test, a probe, a refusal or a slip in a tool's protocol."""
         return [call.id for call in self.calls if call.failure == failures.MISTAKE]
-
-    def packed(self) -> list[object]:
-        verdict = (self.verdict.tier, self.verdict.category, self.verdict.reason.removeprefix("judge."))
-        return [verdict, self.mistakes, [step.packed() for step in self.steps]]
-
-    @classmethod
-    def unpacked(cls, row: sqlite3.Row, project: str, packed: list[Any]) -> Episode:
-        verdict, mistakes, steps = packed
-        episode = cls(row, project, list(map(Step.unpacked, steps)))
-        episode.verdict, episode.mistakes = judge.Verdict(*verdict), mistakes
-        return episode
 
 
 class Session:
@@ -148,22 +170,12 @@ class Session:
         for step in self.threads[""]:
             by_episode.setdefault(step.row["episode"], []).append(step)
         self.episodes = {
-            found["id"]: Episode(found, self.project, by_episode[found["id"]])
+            found["id"]: Episode(found, self.project)
             for found in queries.of_session(db, "episode", self.id)
             if found["id"] in by_episode
         }
-
-
-def episodes(db: sqlite3.Connection, window: Window) -> Iterator[Episode]:
-    for session in queries.sessions_with_requests(db, window):
-        packed = derived.kept(db, session["id"], "episodes", partial(_packed_episodes, db, session))
-        for row in queries.of_session(db, "episode", session["id"]):
-            if row["id"] in packed and window.since <= row["time"] < window.until:
-                yield Episode.unpacked(row, session["project"], packed[row["id"]])
-
-
-def _packed_episodes(db: sqlite3.Connection, session: sqlite3.Row) -> dict[str, list[object]]:
-    return {id: episode.packed() for id, episode in Session(db, session, subagents=False).episodes.items()}
+        for id, episode in self.episodes.items():
+            episode.steps = by_episode[id]
 
 
 def _call(row: sqlite3.Row) -> Call:

@@ -41,14 +41,14 @@ def of_episode(episode: Episode, limits: Limits) -> str:
     if tier == "main" or episode.verdict.veto:
         return "main"
     if episode.verdict.tier == "main":
-        return tier if len(episode.calls) >= 2 and all(call.kind != kinds.EDIT for call in episode.calls) else "main"
-    if not episode.calls and episode.verdict.category not in _NEEDS_NO_TOOLS:
+        return tier if len(episode.call_kinds) >= 2 and kinds.EDIT not in episode.call_kinds else "main"
+    if not episode.call_kinds and episode.verdict.category not in _NEEDS_NO_TOOLS:
         return "main"  # answered from the model's knowledge or from the conversation
     return max(tier, episode.verdict.tier, key=ranks.of_tier)
 
 
 def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:
-    done = [call.kind for call in episode.calls]
+    done = episode.call_kinds
     changes = done.count(kinds.EDIT) + done.count(kinds.CHANGE)
     if kinds.DELEGATE in done or kinds.OUT_OF_REACH in done:
         return "main"
@@ -62,20 +62,21 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
     if is_small(episode, limits):
         return "haiku" if changes <= HAIKU_CHANGES and not is_chain(episode) else "sonnet"
     # More look-ups and checks make a request longer, not harder, and those are the ones that pay.
-    terse = episode.output <= limits.haiku * max(len(episode.steps) / HAIKU_STEPS, 1)
+    terse = episode.output <= limits.haiku * max(len(episode.kinds_by_step) / HAIKU_STEPS, 1)
     routine = terse and not changes and len(done) <= ROUTINE_CALLS
     return "haiku" if routine and episode.verdict.tier == "haiku" else "sonnet"
 
 
 def is_small(episode: Episode, limits: Limits) -> bool:
-    return len(episode.steps) <= HAIKU_STEPS and len(episode.calls) <= HAIKU_CALLS and episode.output <= limits.haiku
+    steps, calls = len(episode.kinds_by_step), len(episode.call_kinds)
+    return steps <= HAIKU_STEPS and calls <= HAIKU_CALLS and episode.output <= limits.haiku
 
 
 def is_chain(episode: Episode) -> bool:
     """Whether it edited a file, or acted after seeing what an earlier call returned."""
     informed = False
-    for step in episode.steps:
-        done = {call.kind for call in step.calls} - {kinds.NEUTRAL}
+    for batch in episode.kinds_by_step:
+        done = set(batch) - {kinds.NEUTRAL}
         if kinds.EDIT in done or (informed and kinds.CHANGE in done):
             return True
         informed = informed or bool(done)

@@ -1,16 +1,19 @@
 """Keeps what a report has worked out about a session, so that the next one works only on what is new.
 
-Triggers drop a session's values when more of it is indexed, and another release makes them all again.
+Triggers drop a session's values when more of it is indexed, and any change to Sprag's own files makes them all again.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import sqlite3
 from contextlib import suppress
+from functools import cache
 from zlib import crc32
 
-from sprag import __version__
+from sprag import files
+from sprag.host import paths
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +45,7 @@ def kept(
     try:
         first, last, *counts = db.execute(_EXTENT, (session,)).fetchone()
         span = window and first is not None and (max(window.since, first), min(window.until, last + 1))
-        basis = crc32(ascii((__version__, counts, span, depends_on)).encode())
+        basis = crc32(ascii((_code_digest(), counts, span, depends_on)).encode())
         key = (session, name, basis)
         if row := db.execute("SELECT value FROM derived WHERE session = ? AND name = ? AND basis = ?", key).fetchone():
             return json.loads(row[0])
@@ -57,6 +60,14 @@ def kept(
 def clear(db: sqlite3.Connection) -> None:
     """For whoever removes or masks text, which a value may quote."""
     db.execute("DELETE FROM derived")
+
+
+@cache
+def _code_digest() -> int:
+    """A plugin can be updated without a new version number."""
+    folders = (each for each in os.walk(paths.PACKAGE) if not each[0].endswith("__pycache__"))
+    stamps = sorted(str(files.stamp(os.path.join(folder, name))) for folder, _, names in folders for name in names)
+    return crc32(" ".join(stamps).encode())
 
 
 def _release(db: sqlite3.Connection) -> None:

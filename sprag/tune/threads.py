@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import re
 import sqlite3
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import starmap
 from statistics import median_high
 from typing import Any, NamedTuple
 
 from sprag import clock
 from sprag.pricing import CACHE_SECONDS, cache
 from sprag.pricing.prices import Prices, Rates
-from sprag.store import queries
+from sprag.store import derived, queries
 from sprag.store.queries import FOREVER, Window
 
 _UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can still refill a window
@@ -21,6 +23,8 @@ _IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
 _LONGEST_SPAN = 32
 _LATE_START = 10 * clock.MINUTE  # a first call this long after its session began continues an earlier conversation
+
+Moment = tuple[float, int]  # a response's time and rowid
 
 
 class Turn(NamedTuple):
@@ -67,6 +71,21 @@ class Thread:
         self.hour_premium: dict[str, float] = defaultdict(float)  # by TTL: those tokens at 1h, less at 5m, in USD
         self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
 
+    def packed(self) -> list[object]:
+        """What `_add_turns` found. Most turns share their rates, and a plain one has the defaults."""
+        rates = list({turn.rates for turn in self.turns})
+        turns = [(turn.context, rates.index(turn.rates), *turn[2 : 7 if turn.plain else None]) for turn in self.turns]
+        return [rates, turns, self.written, self.hour_premium, self.peak, self.ended]
+
+    def unpack(self, packed: list[Any]) -> None:
+        listed, turns, written, hour_premium, self.peak, self.ended = packed
+        rates = list(map(Rates._make, listed))
+        for turn in turns:
+            turn[1] = rates[turn[1]]
+        self.turns = list(starmap(Turn, turns))
+        self.written.update(written)
+        self.hour_premium.update(hour_premium)
+
     @cached_property
     def was_paused(self) -> bool:
         """Whether it is a main conversation in which a cache could expire."""
@@ -84,42 +103,61 @@ class Thread:
 
 
 def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]:
+    """In the order of their first turns."""
     condition, parameters = queries.within(window)
-    sessions = {row["id"]: row for row in db.execute("SELECT * FROM session")}
-    typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {condition}", parameters)}
-    marks = db.execute("SELECT episode FROM mark WHERE kind IN ('interrupt', 'api-error') AND episode IS NOT NULL")
-    cut_short = {row[0] for row in marks}
-    compactions = queries.compactions(db)
-    rows_of = defaultdict(list)
-    first_pause = {}
-    last_used: dict[tuple[str, bool], float] = {}  # threads of a kind share the cached start of their prompt
-    for row in db.execute(
-        f"""SELECT session, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
-                cache_write_1h, miss_reason
-            FROM response WHERE kind = 'turn' AND context AND {condition} ORDER BY time, rowid""",
-        parameters,
-    ):
-        key, time = row[:2], row[2]
-        alike = (sessions[key[0]]["project"], not key[1])
-        if key not in rows_of:
-            first_pause[key] = time - last_used.get(alike, -FOREVER)
-        rows_of[key].append(row)
-        last_used[alike] = time
-    threads = []
-    for key, rows in rows_of.items():
-        session = sessions[key[0]]
-        thread = Thread(session, key[1])
-        thread.continues = not thread.agent and rows[0]["time"] - thread.started > _LATE_START
-        episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
-        holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
-        _add_turns(thread, rows, prices, first_pause[key], compactions.get(key, []), holdable)
-        threads.append(thread)
+    active = f"SELECT * FROM session WHERE EXISTS (SELECT 1 FROM response WHERE session = session.id AND {condition})"
+    compactions, priced_by = queries.compactions(db), prices.digest()
+    begun: dict[Moment, Thread] = {}
+    uses: dict[tuple[str, bool], list[Moment]] = defaultdict(list)  # threads of a kind share their cached start
+    for session in db.execute(active, parameters).fetchall():
+        make = partial(_packed_threads, db, prices, window, session, compactions)
+        for agent, times, rowids, packed in derived.kept(db, session["id"], "threads", make, priced_by, window):
+            thread = begun[times[0], rowids[0]] = Thread(session, agent)
+            thread.unpack(packed)
+            thread.continues = not agent and times[0] - thread.started > _LATE_START
+            uses[thread.project, not agent] += zip(times, rowids)
+    for moments in uses.values():
+        moments.sort()
+    for moment, thread in begun.items():
+        alike = uses[thread.project, not thread.agent]
+        at = bisect_left(alike, moment)
+        thread.turns[0] = thread.turns[0]._replace(pause=moment[0] - (alike[at - 1][0] if at else -FOREVER))
+    threads = [begun[moment] for moment in sorted(begun)]
     _find_starts(threads)
     return threads
 
 
+def _packed_threads(
+    db: sqlite3.Connection,
+    prices: Prices,
+    window: Window,
+    session: sqlite3.Row,
+    compactions: dict[tuple[str, str], list[float]],
+) -> list[object]:
+    within, parameters = "session = ? AND time >= ? AND time < ?", (session["id"], window.since, window.until)
+    typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {within}", parameters)}
+    marks = "SELECT episode FROM mark WHERE session = ? AND kind IN ('interrupt', 'api-error') AND episode IS NOT NULL"
+    cut_short = {row[0] for row in db.execute(marks, (session["id"],))}
+    rows_of = defaultdict(list)
+    for row in db.execute(
+        f"""SELECT rowid, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
+                cache_write_1h, miss_reason
+            FROM response WHERE kind = 'turn' AND context AND {within} ORDER BY time, rowid""",
+        parameters,
+    ):
+        rows_of[row[1]].append(row)
+    packed: list[object] = []
+    for agent, rows in rows_of.items():
+        thread = Thread(session, agent)
+        episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
+        holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
+        _add_turns(thread, rows, prices, compactions.get((session["id"], agent), []), holdable)
+        packed.append((agent, [row[2] for row in rows], [row[0] for row in rows], thread.packed()))
+    return packed
+
+
 def _add_turns(
-    thread: Thread, rows: list[sqlite3.Row], prices: Prices, pause: float, compactions: list[float], typed: set[str]
+    thread: Thread, rows: list[sqlite3.Row], prices: Prices, compactions: list[float], typed: set[str]
 ) -> None:
     ttl, before, last_time, size = "", None, 0.0, 0
     for row in rows:
@@ -128,7 +166,7 @@ def _add_turns(
         written = cache.ttl_written(write_5m, write_1h)
         ttl = ttl or written or ("5m" if read else "")
         if before is None:
-            turn = Turn(context, rates, False, ttl, pause, read, 0, context - read, missed=True, changed=True)
+            turn = Turn(context, rates, False, ttl, 0, read, 0, context - read, missed=True, changed=True)
         else:
             turn = Turn(context, rates, True, ttl, time - last_time, read, size)
             if turn.pause > _SHORT_PAUSE or read < _FULL_READ * size:

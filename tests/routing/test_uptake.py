@@ -1,7 +1,7 @@
 import pytest
 
 from sprag.pricing.prices import Prices
-from sprag.routing import backtest, candidates, threads
+from sprag.routing import backtest, candidates, past
 from sprag.routing.availability import USUAL_MODELS
 from sprag.store.queries import Window
 from tests.routing import histories
@@ -13,9 +13,7 @@ LATER = {"SPRAG_NOW": NOW + 86400}
 def test_the_low_end_counts_on_one_hint_in_five_and_pays_for_the_rest(box, indexed):
     histories.check_requests(box)
     (shown,) = box.json("route-scan")["candidates"]
-    finder = candidates.Finder(
-        list(threads.episodes(indexed(), Window())), backtest.Market(Prices(), NOW, USUAL_MODELS)
-    )
+    finder = candidates.Finder(list(past.requests(indexed(), Window())), backtest.Market(Prices(), NOW, USUAL_MODELS))
     (if_followed,) = finder.find([], lambda rule, project: False)
     hints = 3 * 100 * 8 / 1e6  # three hints of 100 tokens, written to the one-hour cache
     assert shown["net_low_usd"] == pytest.approx(0.2 * if_followed.net.low - 0.8 * hints)

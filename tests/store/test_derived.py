@@ -40,9 +40,9 @@ def test_a_value_is_made_again_only_when_its_own_session_grows(box, thread, db):
     assert keep(db, "third") == "third"
 
 
-def test_another_release_or_basis_makes_it_again(db, monkeypatch):
+def test_other_code_or_another_basis_makes_it_again(db, monkeypatch):
     assert [keep(db, "first", depends_on=1), keep(db, "second", depends_on=2)] == ["first", "second"]
-    monkeypatch.setattr(derived, "__version__", "99")
+    monkeypatch.setattr(derived, "_code_digest", lambda: 0)
     assert keep(db, "third", depends_on=2) == "third"
 
 
