@@ -73,4 +73,5 @@ def _take_spending(store: sqlite3.Connection) -> None:
     with database.transaction(store):
         for table in _SPENDING_TABLES:
             store.execute(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM outline.{table}")
+        store.execute("DELETE FROM main.derived")  # a session that it knew may have gained responses
         forgetting.enforce(store, [row["id"] for row in store.execute("SELECT id FROM outline.session")])
