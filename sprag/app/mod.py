@@ -6,11 +6,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from sprag import messages
+from sprag import messages, text
 from sprag.app import slash
 from sprag.host.hook import Event
+from sprag.terminal.context import Context
 
 _PROGRESS_EVERY = 1.0  # seconds
+_VERBATIM = {"--json", "-f", "--format", "--markdown", "--print", "--stdout"}
 
 
 def replies(event: Event) -> Iterator[dict[str, str]]:
@@ -29,12 +31,27 @@ def replies(event: Event) -> Iterator[dict[str, str]]:
         if for_model and command.succeeded:
             return
         answer = "\n\n".join(filter(None, (earlier, answer.removeprefix("sprag: "))))  # the host adds the name
+        if _is_drawn() and not _VERBATIM.intersection(word.partition("=")[0] for word in words):
+            answer = "\n".join(hung(line, Context().columns) for line in answer.split("\n"))
     except Exception as error:  # silence would run the command a second time, through the hook
         answer = slash.explain_fault(error)
-    yield {"text": "\n" + (answer if os.environ.get("CLAUDE_CODE_ENTRYPOINT") == "sdk-cli" else fenced(answer))}
+    yield {"text": "\n" + (fenced(answer) if _is_drawn() else answer)}
+
+
+def _is_drawn() -> bool:
+    """Whether the answer is shown as Markdown. `claude -p` prints it as it is."""
+    return os.environ.get("CLAUDE_CODE_ENTRYPOINT") != "sdk-cli"
+
+
+def hung(line: str, columns: int) -> str:
+    """Wrap a long line under its own indent and label; the host would go on at the margin."""
+    start = re.match(r" *(?:\S{1,12}  +)?", line)
+    if not start or text.width(line) <= columns:
+        return line
+    margin = " " * text.width(start[0])
+    return start[0] + f"\n{margin}".join(text.wrap(line[start.end() :], columns - len(margin)))
 
 
 def fenced(answer: str) -> str:
-    """The host draws a mod's answer as Markdown, except in `claude -p`."""
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", answer)))
     return f"{fence}\n{answer}\n{fence}"

@@ -12,6 +12,11 @@ def test_no_text_can_close_the_fence():
     assert mod.fenced("a\n````\n# b") == "`````\na\n````\n# b\n`````"
 
 
+def test_a_long_line_goes_on_under_its_label():
+    assert mod.hung("  Rule  use `a b` and more", 16) == "  Rule  use\n        `a b`\n        and more"
+    assert mod.hung("  Rule  short", 16) == "  Rule  short"
+
+
 def test_a_slow_command_shows_how_much_is_read_and_then_its_answer(box):
     Session(box).prompt("hello " * 400_000).say().save()
     database.connect().close()
