@@ -45,7 +45,7 @@ def _is_drawn() -> bool:
 
 def hung(line: str, columns: int) -> str:
     """Wrap a long line under its own indent and label; the host would go on at the margin."""
-    start = re.match(r" *(?:\S{1,12}  +)?", line)
+    start = re.match(r" *(?:\S{1,16}  +)?", line)
     if not start or text.width(line) <= columns:
         return line
     margin = " " * text.width(start[0])
