@@ -49,7 +49,9 @@ def hung(line: str, columns: int) -> str:
     if not start or text.width(line) <= columns:
         return line
     margin = " " * text.width(start[0])
-    return start[0] + f"\n{margin}".join(text.wrap(line[start.end() :], columns - len(margin)))
+    parts = re.split(r"(?<=:) (?=/sprag )", line[start.end() :])  # a command to type gets a line of its own
+    lines = [piece for part in parts for piece in text.wrap(part, columns - len(margin))]
+    return start[0] + f"\n{margin}".join(lines)
 
 
 def fenced(answer: str) -> str:

@@ -15,6 +15,7 @@ def test_no_text_can_close_the_fence():
 def test_a_long_line_goes_on_under_its_label():
     assert mod.hung("  Rule  use `a b` and more", 16) == "  Rule  use\n        `a b`\n        and more"
     assert mod.hung("  Rule  short", 16) == "  Rule  short"
+    assert mod.hung("Back: /sprag ratchet undo", 20) == "Back:\n/sprag ratchet undo"
 
 
 def test_a_slow_command_shows_how_much_is_read_and_then_its_answer(box):
