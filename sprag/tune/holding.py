@@ -30,8 +30,7 @@ _COMPARED_CHARS = 200  # the host may cut a long one short
 _LONGEST_QUOTED = 3_000  # the hook's context has other features' text to hold too
 _FOR_THE_MODEL = (
     "Sprag: just before /clear the user typed a request, which was held back and never answered. If they now say to "
-    "go on, read the handoff and then carry out that request; if they ask for something else, leave it. "
-    "It is kept in {path}."
+    "go on, read the handoff and then carry out that request; if they ask for something else, leave it."
 )
 
 
@@ -73,13 +72,13 @@ def hand_over(event: Event) -> Answer | None:
     # The model can read this folder of its own session with no dialog.
     folder = os.path.join(event.transcript_path.removesuffix(".jsonl"), "tool-results")
     path = os.path.join(folder, "held-prompt.txt")
-    files.write_atomic(path, held["prompt"].encode("utf-8", "replace"), mode=0o600)
-    lines = [_FOR_THE_MODEL.format(path=path)]
-    for attachment in filter(os.path.isfile, held["attachments"]):
-        import shutil
-
-        lines.append(f"Attached to it, to be read too: {shutil.copy(attachment, folder)}")
-    if host_length(held["prompt"]) <= _LONGEST_QUOTED:
+    try:
+        files.write_atomic(path, held["prompt"].encode("utf-8", "replace"), mode=0o600)
+    except OSError:
+        path = ""
+    lines = [f"{_FOR_THE_MODEL} It is kept in {path}." if path else _FOR_THE_MODEL]
+    lines += [_carry_over(attachment, folder) for attachment in held["attachments"]]
+    if not path or host_length(held["prompt"]) <= _LONGEST_QUOTED:
         lines.append(f"The request:\n{held['prompt']}")
     kept.forget()
     with faults.Contained("SessionStart tune handoff"):  # the prompt matters more than the note
@@ -89,6 +88,19 @@ def hand_over(event: Event) -> Answer | None:
         saving.leave(held["transcript"], held["session"], event.directory, event.now)
     message = t("tune.held_waiting", prompt=text.clip(text.plain(held["prompt"]), 60))
     return Answer(context="\n".join(lines), message=message)
+
+
+def _carry_over(attachment: str, folder: str) -> str:
+    """Copies an attachment under a name of its own, and gives the line that tells the model of it."""
+    import shutil
+
+    copy = os.path.join(folder, os.path.basename(attachment))
+    while os.path.exists(copy):
+        copy = os.path.join(folder, f"next-{os.path.basename(copy)}")
+    try:
+        return f"Attached to it, to be read too: {shutil.copy(attachment, copy)}"
+    except OSError:
+        return f"Attached to it, but it could not be copied; if you cannot read it, ask the user for it: {attachment}"
 
 
 def _held_here(event: Event) -> Value[state.Held]:
@@ -119,7 +131,7 @@ def _keep(event: Event, tokens: int) -> None:
             "session": event.session_id,
             "transcript": event.transcript_path,
             "prompt": event.text("prompt"),
-            "attachments": [str(each.get("file_path")) for each in attachments],
+            "attachments": [str(each["file_path"]) for each in attachments if each.get("file_path")],
             "reminded": False,
         }
     )

@@ -121,6 +121,26 @@ def test_after_clear_the_handoff_the_prompt_and_its_attachment_are_waiting(box, 
     assert box.json("tune")["applied"][0]["measured"] == {"holds": 1, "accepted": 1}
 
 
+def test_attachments_of_one_name_all_arrive_and_one_that_is_gone_is_named(box, cold):
+    images = [box.home / name / "shot.png" for name in ("before", "after", "gone")]
+    for image in images[:2]:
+        image.parent.mkdir()
+        image.write_bytes(image.parent.name.encode())
+    assert is_held(box, cold, attachments=[{"type": "image", "file_path": str(image)} for image in images])
+    told = clear(box)["hookSpecificOutput"]["additionalContext"]
+    copies = (box.config / "projects" / "shop" / "fresh" / "tool-results").glob("*.png")
+    assert {copy.read_bytes() for copy in copies if str(copy) in told} == {b"before", b"after"}
+    assert f"ask the user for it: {images[2]}" in told
+
+
+def test_the_prompt_arrives_even_if_its_file_cannot_be_written(box, cold):
+    assert is_held(box, cold)
+    (box.config / "projects" / "shop").mkdir(exist_ok=True)
+    (box.config / "projects" / "shop" / "fresh").touch()
+    told = clear(box)["hookSpecificOutput"]["additionalContext"]
+    assert PROMPT in told and "kept in" not in told
+
+
 def test_a_long_prompt_waits_whole_in_a_file(box, cold):
     pasted = "".join(f"line {number}\r\n" for number in range(5000))
     assert is_held(box, cold, pasted)
