@@ -92,6 +92,17 @@ class Notes:
         return max(list(self._calls_for)[-_RECENT_REQUESTS:], key=self._calls_for.__getitem__, default="")
 
     @property
+    def current_request(self) -> str:
+        """The latest that says something. Empty if a brief has taken its place."""
+        telling = [at for at, each in enumerate(self.requests) if prose.says_something(each.text) and not each.is_plan]
+        if not telling:
+            return "" if self.briefs else self.first_request
+        at = telling[-1]
+        later_briefs = [brief.kind for brief in self.briefs.values() if brief.request > at]
+        compacted_midway = later_briefs == [thread.SUMMARY] and at == len(self.requests) - 1
+        return self.requests[at].text if compacted_midway or not later_briefs else ""
+
+    @property
     def answer(self) -> str:
         return self.said[-1] if self.said else ""
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sprag import clock, text
 from sprag.handoff import prose
-from sprag.handoff.notes import Notes
+from sprag.handoff.notes import Notes, Request
 from sprag.handoff.repository import Checkout
 from sprag.host import project
 from sprag.messages import t
@@ -74,25 +74,46 @@ class Page:
         return f"# {title}\n{t('handoff.source', folder=root, session=text.plain(session_id))}"
 
     def _goal(self) -> list[str]:
-        """The title, the latest brief or else the first request, and the request behind most of the recent work."""
+        """The title, what is being worked on, and then what led up to it."""
         notes = self._notes
         title = notes.facts.get("custom-title") or notes.facts.get("title")
         heading = [f"**{self._line(title, 200)}**"] if title else []
-        is_new = notes.main_request and (notes.briefs or notes.main_request != notes.first_request)
-        main = [t("handoff.from_main"), *self._quote(notes.main_request, 700)] if is_new else []
-        first = [t("handoff.from_request"), *self._quote(notes.first_request, 500)] if notes.requests else []
-        parts = filter(None, [self._brief(), main] if notes.briefs else [main, first])
-        return [*heading, *filter(None, ["\n\n".join(map("\n".join, parts))])]
+        last = notes.requests[-1] if notes.requests else Request("", "", False)
+        is_short = last.text not in ("", notes.current_request) and not prose.says_something(last.text)
+        moved_on = is_short and notes.is_unfinished and prose.starts_other_work(last.text, last.after)
+        state = t("handoff.now" if notes.is_unfinished and not moved_on else "handoff.last")
+        if notes.current_request:
+            present, past = [state, *self._quote(notes.current_request, 900)], self._background()
+        else:
+            present, past = ([state, *self._brief(1200), *self._work_then()] if notes.briefs else []), []
+        if present and is_short:
+            words = self._said(last)
+            present += ["", f"{t('handoff.now')} {words}" if moved_on else t("handoff.since", words=words)]
+        return [*heading, *present, *(["", t("handoff.background"), *past] if past else [])]
 
-    def _brief(self) -> list[str]:
+    def _background(self) -> list[str]:
+        """The latest brief or else the first request, and the request behind most of the recent work."""
+        notes, shown = self._notes, ["", self._notes.current_request]
+        lines = [*self._brief(800), *self._work_then()] if notes.briefs else []
+        if not notes.briefs and notes.first_request not in shown:
+            shown.append(notes.first_request)
+            lines = [t("handoff.from_request"), *self._quote(notes.first_request, 500)]
+        if notes.main_request not in shown:
+            lines += [*([""] if lines else []), t("handoff.from_main"), *self._quote(notes.main_request, 500)]
+        return lines
+
+    def _brief(self, chars: int) -> list[str]:
         kind, words, _ = list(self._notes.briefs.values())[-1]
         if kind != SUMMARY:
-            return [t("handoff.from_plan"), *self._quote(words, 1100, end=False)]
-        parts = prose.sections(words)
-        lines = [t("handoff.from_summary"), *self._quote(parts["Request"], 1200)]
-        if parts.get("Work") and self._is_recent(SUMMARY):
-            lines += ["", t("handoff.work_then"), *self._quote(parts["Work"], 500)]
-        return lines
+            return [t("handoff.from_plan"), *self._quote(words, chars, end=False)]
+        return [t("handoff.from_summary"), *self._quote(prose.sections(words)["Request"], chars)]
+
+    def _work_then(self) -> list[str]:
+        """What the summary calls the current work, unless a later request has replaced it."""
+        kind, words, requests_by_then = list(self._notes.briefs.values())[-1]
+        replaced = any(prose.says_something(each.text) for each in self._notes.requests[requests_by_then:])
+        work = prose.sections(words).get("Work") if kind == SUMMARY and self._is_recent(SUMMARY) else ""
+        return ["", t("handoff.work_then"), *self._quote(work, 500)] if work and not replaced else []
 
     def _last_words(self) -> tuple[str, list[str]]:
         """In the middle of the work the last message is a fragment, and those before it tell where things stand."""
@@ -114,12 +135,12 @@ class Page:
         shown = later[-max(_LATEST_REQUESTS, round(_LATEST_REQUESTS * self._room)) :]
         if not any(prose.says_something(each.text) for each in shown):
             shown = [*[each for each in later if prose.says_something(each.text)][-1:], *shown]
-        lines = []
-        for request in shown:
-            asked = "" if prose.says_something(request.text) else prose.question(request.after)
-            reply = t("handoff.in_reply", question=self._line(asked, 200)) if asked else ""
-            lines.append(f"- {self._line(request.text, 700 if request is shown[-1] else 320)}{reply}")
-        return lines
+        return [f"- {self._said(each, 120 if each.text == notes.current_request else 320)}" for each in shown]
+
+    def _said(self, request: Request, cells: int = 320) -> str:
+        asked = "" if prose.says_something(request.text) else prose.question(request.after)
+        reply = t("handoff.in_reply", question=self._line(asked, 200)) if asked else ""
+        return self._line(request.text, cells) + reply
 
     def _constraints(self) -> list[str]:
         """Those that the latest request does not show anyway."""

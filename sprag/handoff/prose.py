@@ -14,6 +14,11 @@ def says_something(request: str) -> bool:
     return text.width(request[:80]) > (60 if consent.agrees(request) else 24)
 
 
+def starts_other_work(request: str, answer: str) -> bool:
+    """Whether a short request follows a finished answer, and is neither a yes nor a reply to its question."""
+    return bool(answer) and not consent.agrees(request) and not question(answer)
+
+
 def constraints(request: str) -> list[str]:
     typed = request if len(request) <= _TYPED else request.partition("\n")[0][:_TYPED]
     sentences = (each.strip(" -*") for each in WORDS["sentence-end"].split(WORDS["pasted"].sub("", typed)))

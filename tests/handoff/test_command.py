@@ -245,3 +245,29 @@ def test_the_goal_is_the_request_that_led_to_the_work_and_not_the_first_or_the_l
         ],
     )
     assert section(written(box), "Goal").split("\n")[2] == "> Port the importer to the streaming parser"
+
+
+@pytest.mark.parametrize("compacted", [False, True])
+def test_a_later_request_replaces_the_goal_and_the_older_work_is_background(box, compacted):
+    session = play(box, [user("Move billing to the new ledger, all of it"), edit("a.py", "b.py"), say("Moved.")])
+    if compacted:
+        session.prompt(
+            SUMMARY.replace("7. Pending", "6. Current Work:\n   The payouts.\n7. Pending"), isCompactSummary=True
+        )
+    session.prompt("The login page is blank, find out why").bash("ls").save()
+    present, _, past = section(written(box), "Goal").partition("Background")
+    assert present == "\nBeing worked on now, and not finished:\n> The login page is blank, find out why\n\n"
+    assert "Move billing" in past and "payouts" not in past
+
+
+def test_a_request_that_was_compacted_midway_is_still_the_goal(box):
+    play(box, [user("Port the refunds to the ledger too"), edit("a.py")]).prompt(SUMMARY, isCompactSummary=True).save()
+    assert "not finished:\n> Port the refunds to the ledger too" in section(written(box), "Goal")
+
+
+@pytest.mark.parametrize(
+    ("answer", "now"), [("Ported.", " fix the lint"), ("Which comes first?", "\n> Port the importer to the new parser")]
+)
+def test_a_short_request_is_the_work_in_hand_unless_it_is_a_reply(box, answer, now):
+    play(box, [user("Port the importer to the new parser"), edit("a.py"), say(answer), user("fix the lint"), sh("ls")])
+    assert f"Being worked on now, and not finished:{now}" in section(written(box), "Goal")
