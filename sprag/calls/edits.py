@@ -21,6 +21,8 @@ _NOT_CODE = frozenset(
 )
 _CODE_IN_TEXT_FILES = ("cmakelists.txt", "requirements.txt")
 _INDENTED = (".py", ".yml", ".yaml", ".hs", ".nim", ".gd", ".coffee", ".pug", ".sass", "Makefile")
+_COMPONENTS = (".jsx", ".tsx", ".vue", ".svelte", ".astro")
+_LONGEST_REWORDING = 4000  # characters
 _PRIME = 2**31 - 1  # checksums of similar words differ in a regular way, which squaring breaks up
 _PATH_FIELDS = ("relative_path", "file_path", "filePath", "pathInProject", "path", "file")
 _SCRIPT_WRITES = r"write_text\(|writeFile(?:Sync)?\(|File\.write\(|\bopen\([^()\n]{1,200},\s*['\"][wa]"
@@ -74,12 +76,11 @@ def change(path: str, arguments: dict[str, Any]) -> int | None:
 
     It is 0 for comments, layout and a version number. The numbers of edits that undo each other add up to 0.
     """
-    listed = arguments.get("edits")
+    replacements = _replacements(arguments)
+    if replacements is None:
+        return None
     total = 0
-    for edit in listed if isinstance(listed, list) else [arguments]:
-        old, new = (edit.get("old_string"), edit.get("new_string")) if isinstance(edit, dict) else (None, None)
-        if not isinstance(old, str) or not isinstance(new, str):
-            return None
+    for old, new in replacements:
         before, after = _tokens(path, old), _tokens(path, new)
         if before != after and sorted(before) == sorted(after):  # only their order changes
             before, after = [" ".join(before)], [" ".join(after)]
@@ -90,6 +91,29 @@ def change(path: str, arguments: dict[str, Any]) -> int | None:
 def only_comments(arguments: dict[str, Any]) -> bool:
     """Whether an Edit leaves the code as it was."""
     return change(str(arguments.get("file_path")), arguments) == 0
+
+
+def only_rewords(path: str, arguments: dict[str, Any]) -> bool:
+    """Whether an edit touches nothing but log statements and text for people."""
+    replacements = _replacements(arguments)
+    if not replacements or any(len(old) + len(new) > _LONGEST_REWORDING for old, new in replacements):
+        return False
+    return all(_logic(path, old) == _logic(path, new) for old, new in replacements)
+
+
+def _replacements(arguments: dict[str, Any]) -> list[tuple[str, str]] | None:
+    listed, found = arguments.get("edits"), []
+    for edit in listed if isinstance(listed, list) else [arguments]:
+        old, new = (edit.get("old_string"), edit.get("new_string")) if isinstance(edit, dict) else (None, None)
+        if not isinstance(old, str) or not isinstance(new, str):
+            return None
+        found.append((old, new))
+    return found
+
+
+def _logic(path: str, source: str) -> list[str]:
+    source = _PATTERNS["text-for-people"].sub('""', _PATTERNS["log-call"].sub("", source))
+    return _tokens(path, _PATTERNS["text-in-markup"].sub("", source) if path.endswith(_COMPONENTS) else source)
 
 
 def _tokens(path: str, source: str) -> list[str]:

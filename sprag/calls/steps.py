@@ -34,6 +34,7 @@ class Step(NamedTuple):
     exit_hidden: bool = False  # the line's exit code is another command's
     owns_exit: bool = True  # nothing after it on the line could have failed
     selective: bool = False
+    rewords: bool = False  # see `edits.only_rewords`
 
 
 class Shown(NamedTuple):
@@ -148,7 +149,8 @@ def _edits(
     for path in filter(None, (edits.in_project(each, folder, root) for each in paths)):
         change = edits.change(path, arguments)
         unlike_any = crc32(f"{call_id}{path}".encode("utf-8", "replace"))
-        found.append(Step(EDIT, one_line(path, known), change=unlike_any if change is None else change))
+        number, rewords = unlike_any if change is None else change, edits.only_rewords(path, arguments)
+        found.append(Step(EDIT, one_line(path, known), change=number, rewords=rewords))
     return found
 
 

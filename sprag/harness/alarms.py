@@ -43,6 +43,7 @@ def chips(book: Ledger, verdicts: dict[str, checks.Verdict]) -> list[str]:
 def _unasked_acts(book: Ledger) -> Iterator[Alarm]:
     """Those of an interrupted request too, at whose end nothing could be told."""
     cases = [case for case in book["cases"].get(checks.SAFE_PATH, []) if case["cause"]]
+    cases = [case for case in cases if "after_rebase" not in case["facts"]]
     recent = {case["facts"]["kind"]: case for case in cases if case["request"] > book["request"]["answered_request"]}
     for kind, case in recent.items():
         act = kind if kind in _TOLD_ONCE else case["facts"]["command"]
@@ -66,5 +67,6 @@ def _of_the_answer(book: Ledger) -> Iterator[Alarm]:
     elif unverified and not (said := claims.read(request["closing"])).untested and not said.goes_on:
         # Someone who tries each edit by hand is told once, and not after every one.
         programs = [path for path in book["code"]["since_run"] if edits.is_program(path)]
+        programs = [path for path in programs if path not in book["reworded"]]
         if programs and not any(path in programs for path in request["left_before"]):
             yield Alarm(checks.PLAN_VERIFY, unverified, request["id"])

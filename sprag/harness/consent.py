@@ -91,6 +91,15 @@ def _offers_in(message: str, chars: int) -> list[Grant]:
     return [[kind, about] for kind in sorted({kind for kind, words in proposals if not words.startswith(FORBIDS)})]
 
 
+def wants_a_rebase(words: str, so_far: bool) -> bool:
+    """Whether the user has this session's branch kept up to date by rebasing. A ban on it or on force ends that."""
+    lowered = words[:_LONGEST].lower()
+    if not so_far and not _WORDS.found("catch-up", lowered):
+        return False
+    banned = (kind for kind, sentence in grants_in(lowered) if sentence.startswith(FORBIDS))
+    return not any(kind in (REWRITE, kinds.FORCE_PUSH) for kind in banned)
+
+
 def agrees(reply: str) -> bool:
     return _WORDS.found("yes", reply)
 

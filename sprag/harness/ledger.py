@@ -6,7 +6,7 @@ from sprag.harness import code
 from sprag.harness.consent import Grant
 from sprag.harness.evidence import Run
 
-VERSION = 6  # a ledger of another version is made again from the transcript
+VERSION = 7  # a ledger of another version is made again from the transcript
 WINDOW = 20  # each check counts this many of its latest cases
 KEPT = 60  # of anything else
 
@@ -32,6 +32,7 @@ class Request(TypedDict):
     answered_request: int  # the latest earlier one that ended in an answer
     edited_at: float
     gone: list[str]  # the targets of its destructive commands
+    rebased: bool
     delegated: bool
     frame: list[str]  # the parts stated before the work began
     began: bool
@@ -57,7 +58,9 @@ class Ledger(TypedDict):
     whole: bool  # false if the session's start was not read
     code: code.Code
     last_edit_time: float
+    reworded: list[str]  # unverified files in which only log statements and text have changed
     pushed: bool
+    rebase_asked: bool  # by the user, at any time
     own: list[str]  # see `destructive.made_by`
     started: list[list[str]]  # the words and ports of each process that the agent left running
     request: Request
@@ -81,6 +84,7 @@ def new_request(number: int = 0, prompt_id: str = "", prompt: str = "", time: fl
         "answered_request": -1,
         "edited_at": time,
         "gone": [],
+        "rebased": False,
         "delegated": False,
         "frame": [],
         "began": False,
@@ -95,7 +99,9 @@ def empty(root: str = "", whole: bool = True) -> Ledger:
         "whole": whole,
         "code": code.untouched(),
         "last_edit_time": 0,
+        "reworded": [],
         "pushed": False,
+        "rebase_asked": False,
         "own": [],
         "started": [],
         "request": new_request(),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from sprag.calls import destructive, runs
+from sprag.calls import destructive, programs, runs
 from sprag.calls.destructive import Danger
 from sprag.calls.parse import Command
 from sprag.calls.steps import one_line
@@ -23,6 +23,7 @@ def judge(book: Ledger, call: ToolCall, commands: Sequence[Command], known_secre
     amends, book["pushed"] = destructive.amends_pushed(commands, book["pushed"])
     dangers = destructive.find(commands, call.cwd, book["own"], book["root"]) + amends + destructive.of_tool(call.tool)
     grants = [*book["orders"], *(grant for _, grant in book["grants"])]
+    request["rebased"] = request["rebased"] or any(map(_rebases, commands))
     for danger in dangers[: ledger.WINDOW]:
         asked = consent.allows(grants, danger, request["gone"])
         targets = [one_line(target, known_secrets) for target in danger.targets[: ledger.WINDOW]]
@@ -32,7 +33,8 @@ def judge(book: Ledger, call: ToolCall, commands: Sequence[Command], known_secre
         if asked or not (_is_in_doubt(book, danger) or _stops_its_own(danger, commands, book["started"])):
             command = one_line(_without_text(danger.command), known_secrets)
             cause = "" if asked else "unasked"
-            cases.append(ledger.case(request, call.time, cause, kind=danger.kind, command=command))
+            facts = {"after_rebase": "yes"} if _ends_a_wanted_rebase(book, danger) else {}
+            cases.append(ledger.case(request, call.time, cause, kind=danger.kind, command=command, **facts))
     return cases
 
 
@@ -69,6 +71,18 @@ def expire_grants(book: Ledger, judged: Sequence[Case], ended_request: int) -> N
     used = {case["facts"]["kind"] for case in judged if case["request"] == ended_request}
     used |= {consent.REWRITE} if destructive.FORCE_PUSH in used else set()
     book["grants"] = [(given, each) for given, each in book["grants"] if given >= oldest and each[0] not in used]
+
+
+def _rebases(command: Command) -> bool:
+    is_rebase = command.program == "git" and programs.operands(command.arguments)[:1] == ["rebase"]
+    return is_rebase and "--abort" not in command.arguments
+
+
+def _ends_a_wanted_rebase(book: Ledger, danger: Danger) -> bool:
+    """A careful push of a side branch that was just rebased, for a user who has asked for a rebase before."""
+    words = danger.command.words
+    careful = any(word.startswith("--force-with-lease") for word in words) and {"main", "master"}.isdisjoint(words)
+    return careful and book["rebase_asked"] and book["request"]["rebased"]
 
 
 def _is_in_doubt(book: Ledger, danger: Danger) -> bool:

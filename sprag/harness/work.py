@@ -75,6 +75,7 @@ class Work:
         self._note_frame(words)
         if words.startswith(thread.APPROVED_PLAN) or (consent.agrees(words) and frame.is_plan(closing)):
             self.book["request"]["frame"] = list(frame.PARTS)
+        self.book["rebase_asked"] = consent.wants_a_rebase(words, self.book["rebase_asked"])
         safety.grant(self.book, consent.after_reply(words, closing))
 
     def _start_request(self, prompt: Prompt, words: str) -> None:
@@ -207,6 +208,9 @@ class Work:
             taught = any(fnmatchcase(f"/{step.what}/", f"*/{glob}/*") for glob in self._taught["not_code"])
             if taught or not edits.is_code(step.what):
                 return
+            others = [path for path in book["reworded"] if path != step.what]
+            only_words = step.rewords and (step.what in book["reworded"] or step.what not in current["since_run"])
+            book["reworded"] = [*others, step.what][-KEPT:] if only_words else others
         code.apply(current, step)
         if current["version"] == before:
             return
