@@ -18,7 +18,7 @@ from sprag.messages import t
 from sprag.pricing import prices
 from sprag.pricing.totals import Usage
 from sprag.ratchet import rules
-from sprag.ratchet.commands import proposals
+from sprag.ratchet.commands import choice, proposals
 from sprag.ratchet.repeats import candidates, notices
 from sprag.ratchet.tracking import record
 from sprag.routing import labels, standing, survey
@@ -117,7 +117,8 @@ class Overview:
             why = "overview.why_tune" if best.source == "tune" else "overview.why_route"
             return self.command(best.source), t(why, id=best.id)
         if ready:
-            return f"ratchet promote {ready.id} --{ready.draft.scope}", t("overview.why_promote", id=ready.id)
+            scope = choice.suggested_scope(ready.draft.scope, ready.projects)
+            return f"ratchet promote {ready.id} --{scope}", t("overview.why_promote", id=ready.id)
         statusline = installation.state(self._context.directory).statusline
         if config.notice_on("statusline") and statusline in ("absent", "foreign"):
             return "install", t("overview.why_install")

@@ -1,5 +1,5 @@
 MESSAGES = {
-    "help": "Convert Office, PDF, Hangul, OpenDocument, EPUB and Figma files to Markdown",
+    "help": "convert Office, PDF, Hangul, OpenDocument, EPUB and Figma files to Markdown",
     "files": "documents to convert; or `on`, `off` or `status` for automatic conversion in Claude Code",
     "output": "write to this file or folder instead of .sprag/",
     "stdout": "print the Markdown and write no file",

@@ -1,5 +1,5 @@
 MESSAGES = {
-    "help": "Write a note from which a fresh session can continue",
+    "help": "write a note from which a fresh session can continue",
     "help_print": "Print the note and write no file",
     "written": "Wrote {path} (about {tokens} tokens).",
     "how_to_resume": "The next session in this worktree is told of it. To go on there, say:\n  {prompt}",

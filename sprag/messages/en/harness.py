@@ -1,5 +1,5 @@
 MESSAGES = {
-    "help": "Score a session on five checks of what the agent really did",
+    "help": "score a session on five checks of what the agent really did",
     "epilog": (
         "`harness promote`, `list`, `rm`, `pull` and `prune` are other names for the same actions of `{sprag} ratchet`."
     ),

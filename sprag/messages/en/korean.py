@@ -1,5 +1,5 @@
 MESSAGES = {
-    "help": "Check Korean prose for double passives, translationese and cohesion",
+    "help": "check Korean prose for double passives, translationese and cohesion",
     "help_lint": "check files; `lint block`, `lint warn` or `lint off` sets what the hook does with an error",
     "help_paths": "files or folders; `-` is standard input",
     "help_fix": "apply the exact fixes, keeping each file's encoding and line ends",

@@ -111,4 +111,5 @@ def _times(candidate: Candidate | Proposal) -> list[float]:
 
 
 def _promote_command(candidate: Candidate) -> str:
-    return t("cli.prog", command=f"ratchet promote {candidate.id} --{candidate.draft.scope}")
+    scope = choice.suggested_scope(candidate.draft.scope, candidate.projects)
+    return t("cli.prog", command=f"ratchet promote {candidate.id} --{scope}")

@@ -6,10 +6,11 @@ import re
 import shlex
 import sqlite3
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sprag import text
 from sprag.errors import SpragError
+from sprag.host import project
 from sprag.messages import t
 from sprag.ratchet import rules
 from sprag.ratchet.learning import proposals
@@ -75,3 +76,8 @@ def _quoted(word: str) -> str:
     if shlex.quote(word) == word or re.search(r'["`$\\!]', word):
         return shlex.quote(word)
     return f'"{word}"'
+
+
+def suggested_scope(scope: str, projects: Iterable[str]) -> str:
+    """A project that is not on this machine has no rule file, so there only a global rule can be made."""
+    return scope if any(map(project.on_disk, projects)) else "global"

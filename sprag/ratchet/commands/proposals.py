@@ -13,7 +13,7 @@ from sprag.host import paths, project
 from sprag.messages import t
 from sprag.ratchet import state
 from sprag.ratchet.commands import replays
-from sprag.ratchet.commands.choice import label
+from sprag.ratchet.commands.choice import label, suggested_scope
 from sprag.ratchet.learning import checks, evidence, proposals
 from sprag.ratchet.learning.queries import Proposal
 from sprag.ratchet.rules import conditions, edits, validity
@@ -118,7 +118,8 @@ def as_json(db: sqlite3.Connection, proposal: Proposal, replayed: bool = False) 
 
 
 def _promote_command(proposal: Proposal) -> str:
-    option = "replace" if proposals.replaced(proposal) else proposals.scope_of(proposal)
+    scope = suggested_scope(proposals.scope_of(proposal), proposal.projects)
+    option = "replace" if proposals.replaced(proposal) else scope
     return t("cli.prog", command=f"ratchet promote {proposal.id} --{option}")
 
 

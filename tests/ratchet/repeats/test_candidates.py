@@ -86,6 +86,12 @@ def test_a_project_that_cannot_hold_a_rule_is_offered_the_global_scope(box, fold
     assert not (box.config / "ratchet.md").exists()
 
 
+def test_the_suggested_command_works_for_a_project_that_is_gone(box):
+    for day in (2, 1):
+        push(box, day, cwd=box.home / "vanished")
+    assert "sprag ratchet promote F1 --global" in box.run("ratchet", "candidates", "--all").stdout
+
+
 def test_a_failure_that_returns_in_a_project_without_the_rule_is_proposed_again(box):
     push(box, 5)
     push(box, 4, cwd=box.home / "other")
