@@ -50,7 +50,8 @@ def test_a_question_costs_one_dialog(lab):
     lab.wait_for("Use skill")
     lab.keys("Enter")
     lab.wait_for("ANSWERED")
-    blocks = (block for message in lab.requests()[-1]["body"]["messages"] for block in message["content"])
+    turns = [request for request in lab.requests() if request["body"].get("tools")]  # not the title's request
+    blocks = (block for message in turns[-1]["body"]["messages"] for block in message["content"])
     results = [block for block in blocks if isinstance(block, dict) and block["type"] == "tool_result"]
     assert [bool(result.get("is_error")) for result in results] == [False] * (1 + len(reports))
 
