@@ -130,7 +130,7 @@ def by_command(command: Command) -> list[str]:
     """The files that a shell command writes, as it names them. A formatter's changes mean nothing, and are left out."""
     kind = kinds.of_program(command)
     program, arguments = programs.tool_of(command)
-    written = cmdlets.written_files(command) if program.lower() in cmdlets.WRITERS else command.written_files
+    written = command.written_files or (cmdlets.written_files(command) if program.lower() in cmdlets.WRITERS else [])
     if kind in (kinds.CHECK, kinds.BUILD) or program == "tee":  # saved output, unless it is named like a source
         written = [path for path in written if program == "tee" and "." in path]
     elif kind in (kinds.RUN, kinds.CHANGE):

@@ -112,7 +112,7 @@ def test_the_pre_commit_entry_runs_on_the_prose_extensions(box):
 
     from sprag.korean.scope import PROSE_EXTENSIONS
 
-    [hook] = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
+    [hook] = [each for each in YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml") if each["id"] == "korean-lint"]
     program, *arguments = hook["entry"].split()
     assert ROOT / program == LAUNCHER
     assert all(re.search(hook["files"], f"a{extension}") for extension in PROSE_EXTENSIONS)

@@ -27,6 +27,9 @@ def test_a_healthy_installation(box, snapshot, language):
     # The first line names this machine, and the hooks' times, with any remark on them, depend on its load.
     timed = next(number for number, line in enumerate(lines) if re.search(r"PreToolUse \d+ ms", line))
     steady = [*lines[1:timed], *lines[timed + 1 + ("→" in lines[timed + 1]) :]]
+    if sys.version_info < (3, 10):  # one group of packages needs a later Python
+        assert "`anydoc`" in steady.pop(0)
+        steady[0] = steady[0].replace("hwp", "hwp, anydoc")
     snapshot.assert_match(re.sub(r"[\d.]+ MB(, \w+ )\d+", r"N MB\1N", "\n".join(steady)), "doctor.txt")
 
 
