@@ -78,7 +78,7 @@ def assert_store_is_as_after_a_clean_run(box):
 
 def test_every_hook_is_covered_here():
     scripts = {path.stem for path in (ROOT / "hooks").glob("[a-z]*.py")}
-    assert scripts == {*HOOKS, "user_prompt_expansion"}
+    assert scripts == {*HOOKS, "user_prompt_expansion", "mod_command"}
 
 
 def test_sixteen_sessions_hooks_during_a_first_scan(box, sessions):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sqlite3
 import sys
@@ -31,6 +32,7 @@ def open_store(context: Context, details: bool = True) -> sqlite3.Connection:
         _update(context, db, None, details)
         return db
     db = _connect(context)
+    atexit.register(db.close)  # folds the log into the file; a frozen collector would leave it open
     listed = None if details else discovery.everything()
     if listed and outline.may_serve(index.unread_bytes(db, listed)):
         with outline.lock(SCAN_WAIT), closing(db):
@@ -67,6 +69,6 @@ def load_prices() -> prices.Prices:
 
 
 def _show_progress(done: int, total: int) -> None:
-    if total > index.BATCH_BYTES and sys.stderr.isatty():
+    if total > index.WORKERS_FROM and sys.stderr.isatty():
         line = t("history.progress", bar=text.bar(done / total, 24), done=done // 10**6, total=total // 10**6)
         print("\r\x1b[K" + (line if done < total else ""), end="", file=sys.stderr, flush=True)

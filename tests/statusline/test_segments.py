@@ -179,7 +179,7 @@ def test_chips_lapse_and_stay_in_their_project(box):
 def test_a_loss_shows_as_one(box):
     remember_everything()
     routing.CHIP.write({"saved_low_usd": -13.5})
-    assert segment("saved", payload(box)) == "💰 Sprag saved ~-$1.50"
+    assert segment("saved", payload(box)) == "💰 Caching saved $12.0, Sprag saved ~-$13.5"
 
 
 @pytest.mark.parametrize(

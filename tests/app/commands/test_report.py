@@ -82,4 +82,5 @@ def test_a_first_scan_shows_progress_on_a_terminal(box):
     box.load_history(shared("data", "history"))
     terminal, child_end = pty.openpty()
     subprocess.run([LAUNCHER, "scan"], stderr=child_end, stdout=subprocess.DEVNULL, env=box.environment(), check=True)
+    os.close(child_end)  # or the read would wait for ever if nothing was shown
     assert "Reading transcripts ▰" in os.read(terminal, 4096).decode()
