@@ -41,6 +41,8 @@ def keep_proposals(found: Survey, spent: float, span: Window) -> list[state.Prop
 
 
 def id_of(key: str) -> str:
+    if key in (keys := state.KEYS.read() or []):
+        return f"T{keys.index(key) + 1}"
     if not paths.state_is_writable():
         return "T?"
     with state.LOCK.held(wait=10):
