@@ -1,10 +1,13 @@
 import struct
+import sys
 
 import pytest
 
 from sprag.documents import limits
 from sprag.documents.result import Refusal
 from tests.documents.builders import convert, package, part, table_rows, zipped
+
+needs_reader = pytest.mark.skipif(sys.version_info < (3, 10), reason="this reader needs Python 3.10")
 
 NAMESPACES = " ".join(
     f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "table")
@@ -28,6 +31,7 @@ def table(*rows):
     return f'<table:table table:name="S">{lines}</table:table>'
 
 
+@needs_reader
 def test_a_text_has_headings_lists_merged_cells_and_comments(tmp_path):
     comment = "<office:annotation><text:p>Too<text:s/>high</text:p></office:annotation>"
     body = f'<text:h text:outline-level="2">Plan</text:h><text:p>Costs{comment}</text:p>'
@@ -37,17 +41,20 @@ def test_a_text_has_headings_lists_merged_cells_and_comments(tmp_path):
     assert convert(tmp_path, odf("text", body))[1] == expected
 
 
+@needs_reader
 def test_a_sheets_title_is_not_its_header(tmp_path):
     result = convert(tmp_path, odf("spreadsheet", table(["Ducks"], [""], ["Year", "Count"], ["2020", "5"])))[1]
     assert result == "Ducks\n\n| Year | Count |\n|-|-|\n| 2020 | 5 |\n"
 
 
+@needs_reader
 def test_rtf_in_a_korean_code_page(tmp_path):
     row = rb"\trowd\cellx900\cellx1800\intbl %s\cell %s\cell\row"
     data = rb"{\rtf1\ansi\ansicpg949 " + row % (rb"\'c0\'cc\'b8\'a7", b"n") + row % (b"a", b"1") + b"}\r\n\0"
     assert table_rows(convert(tmp_path, data)[1]) == [["이름", "n"], ["a", "1"]]
 
 
+@needs_reader
 def test_a_binary_workbook(tmp_path):
     def record(kind, data=b""):
         return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(data)]) + data
@@ -67,6 +74,7 @@ def test_a_binary_workbook(tmp_path):
     assert (summary["format"], table_rows(result)) == ("xlsb", [["이름", "n"], ["a", "1"]])
 
 
+@needs_reader
 def test_the_parts_count_together_but_pictures_do_not(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 50_000)
     assert convert(tmp_path, odf("text", "<text:p>Hi</text:p>", **{"a.png": bytes(60_000)}))[1] == "Hi\n"
@@ -74,6 +82,7 @@ def test_the_parts_count_together_but_pictures_do_not(tmp_path, monkeypatch):
         convert(tmp_path, odf("text", "", **{"a.xml": bytes(30_000), "b.xml": bytes(30_000)}))
 
 
+@needs_reader
 def test_a_book_with_one_damaged_chapter_is_not_passed_off_as_whole(tmp_path):
     chapters = {f"{at}.xhtml": f"<html><body><p>Chapter {at}</p></body></html>" for at in (1, 2)}
     items = "".join(f'<item id="{name}" href="{name}" media-type="application/xhtml+xml"/>' for name in chapters)
