@@ -97,7 +97,7 @@ def cost(db: sqlite3.Connection, episodes: Iterable[Request], market: Market, pa
 def history_tables(db: sqlite3.Connection) -> None:
     prices = Prices()
     when = calendar.timegm(time.strptime(prices.collected, "%Y-%m-%d"))
-    episodes = list(past.requests(db, Window()))
+    episodes = list(past.requests(db, prices, Window()))
 
     def row(name: str, share: float = 0.5, parent: str = TOP, models: dict[str, str] = USUAL_MODELS, **options) -> Row:
         market = Market(prices, when, models, parent)

@@ -19,6 +19,7 @@ from benchmarks.measure import BARE_PYTHON, LAUNCHER, ROOT, SHARED, Job, environ
 from sprag import files
 from sprag.statusline import queries, spike_chips
 from sprag.store import database
+from sprag.store.queries import compactions
 
 RUNS = 30
 LIVE_BYTES = 50_000_000
@@ -109,10 +110,10 @@ def replay(db: sqlite3.Connection) -> tuple[list[str], dict[str, str]]:
     after_response, in_turn = [], {}
     for (session,) in db.execute("SELECT id FROM session").fetchall():
         requests = queries.latest_requests(db, session, 10**6)
-        compactions = queries.compactions(db, session)
+        compacted = compactions(db, session).get("", [])
         for count, request in enumerate(requests, 1):
             # SURGE_CALLS is the lowest that a baseline can make the threshold.
-            chip = spike_chips.current(requests[:count], compactions, spike_chips.SURGE_CALLS)
+            chip = spike_chips.current(requests[:count], compacted, spike_chips.SURGE_CALLS)
             after_response.append(chip["code"] if chip else "")
             if request["episode"]:
                 in_turn[request["episode"]] = in_turn.get(request["episode"]) or after_response[-1]

@@ -11,10 +11,10 @@ from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
 from sprag.routing import availability, economics, queries, ranks, routes, tiers
-from sprag.routing.economics import Job, Net, Parent, Target, Work
+from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
 from sprag.routing.stretches import extend_stretch
-from sprag.routing.threads import BILL_COLUMNS, Episode, Place, Step
+from sprag.routing.threads import Episode, Place, Step, Work
 from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
@@ -37,15 +37,12 @@ class Stretch(NamedTuple):
     end: int
     work: Sequence[float]
     mistaken: bool
-    bills: list[list[Any]]  # of its steps but the first, which would have been made anyway
+    usd: float  # of its steps but the first, which would have been made anyway
     rests: list[Rest]  # for each of `AFTER_CALLS` that it reaches
 
     @property
     def steps(self) -> list[Step]:
         return self.episode.steps[self.start : self.end]
-
-    def usd(self, prices: Prices) -> float:
-        return sum(prices.cost(dict(zip(BILL_COLUMNS, bill))) or 0 for bill in self.bills)
 
     def rest(self, count: int) -> Rest:
         if count in AFTER_CALLS:
@@ -97,7 +94,7 @@ def rank_gap(prices: Prices, parent_model: str, tier: str) -> int:
     return (ranks.of_tier("main") if rank is None else rank) - ranks.of_tier(tier)
 
 
-def stretches(episode: Episode) -> list[Stretch]:
+def stretches(episode: Episode, prices: Prices) -> list[Stretch]:
     """Single calls are left out: no rule speaks that early."""
     found: dict[int, tuple[str, int, int]] = {}  # by its first step
     category, count, start = "", 0, 0
@@ -107,15 +104,15 @@ def stretches(episode: Episode) -> list[Stretch]:
         start = start if category == before else at
         if count >= AFTER_CALLS[0]:
             found[start] = (category, count, at + 1)
-    return [_stretch(episode, category, size, start, end) for start, (category, size, end) in found.items()]
+    return [_stretch(episode, prices, category, size, start, end) for start, (category, size, end) in found.items()]
 
 
-def _stretch(episode: Episode, category: str, size: int, start: int, end: int) -> Stretch:
+def _stretch(episode: Episode, prices: Prices, category: str, size: int, start: int, end: int) -> Stretch:
     steps = episode.steps[start:end]
     mistaken = any(call.id in episode.mistakes for step in steps for call in step.calls)
-    bills = [step.bill() for step in steps[1:]]
+    usd = sum(prices.cost(step.row) or 0 for step in steps[1:])
     rests = [_rest(episode, steps, count) for count in AFTER_CALLS if count <= size]
-    return Stretch(episode, category, size, start, end, economics.work_of(steps), mistaken, bills, rests)
+    return Stretch(episode, category, size, start, end, Work.of(steps), mistaken, usd, rests)
 
 
 def _rest(episode: Episode, steps: list[Step], count: int) -> Rest:
@@ -124,7 +121,7 @@ def _rest(episode: Episode, steps: list[Step], count: int) -> Rest:
     while count > 0:
         count, taken = count - _size(steps[taken]), taken + 1
     if rest := [step for step in steps[taken:] if _size(step)]:
-        return Place.of(rest[0], rest[-1]), economics.work_of(rest), _read_to_edit(episode, rest)
+        return Place.of(rest[0], rest[-1]), Work.of(rest), _read_to_edit(episode, rest)
     return Place.of(steps[-1], steps[-1]), None, 0
 
 
@@ -142,14 +139,13 @@ class Replay:
         """None if the rule would have said nothing. A request beyond the tier or the cap counts as a failed run."""
         if not routes.matches(rule, episode.verdict):
             return None
-        work = economics.work_of(episode.steps)
+        work = episode.work
         fits = ranks.of_tier(tiers.by_conduct(episode, limits)) <= ranks.of_tier(rule.tier)
         fits = fits and work.calls <= rule.cap_calls and work.output <= rule.cap_output
-        last = next((step for step in reversed(episode.steps) if step.calls), episode.steps[-1])
         # The subagent has not seen the prompt, so the parent must write out whatever was pasted.
         brief = max(economics.BRIEF_TOKENS, episode.prompt_chars / CHARS_PER_TOKEN)
         job = Job(work, brief, episode.output - work.output)
-        costs = self._hand_over(rule, Place.of(episode.steps[0], last), job, self._failing if fits else 1.0)
+        costs = self._hand_over(rule, episode.place, job, self._failing if fits else 1.0)
         return Trial(episode, fits, *costs) if costs else None
 
     def stretch(self, rule: Route, stretch: Stretch) -> Trial | None:

@@ -14,7 +14,7 @@ from sprag.routing.economics import Net
 from sprag.routing.past import Request
 from sprag.routing.routes import Route
 from sprag.routing.stretches import CHECKS, LOOKUPS
-from sprag.routing.threads import Call, Episode, Place
+from sprag.routing.threads import Call, Episode, Work
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
@@ -88,7 +88,7 @@ class Finder:
             pieces = [(each.episode, each.mistaken) for each in self._long if each.category == rule.category]
         else:
             pieces = [
-                (episode, bool(episode.mistakes))
+                (episode, bool(episode.conduct.mistakes))
                 for episode in self._episodes
                 if routes.matches(rule, episode.verdict)
                 and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
@@ -96,9 +96,9 @@ class Finder:
         done = [mistaken for episode, mistaken in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
         return len(done), sum(done)
 
-    def _similar_requests(self) -> dict[tuple[str, str], list[Episode]]:
+    def _similar_requests(self) -> dict[tuple[str, str], list[Request]]:
         """By tier and category."""
-        groups: dict[tuple[str, str], list[Episode]] = {}
+        groups: dict[tuple[str, str], list[Request]] = {}
         for episode in self._episodes:
             if self.needed[episode.id] != "main" and episode.verdict.category:
                 groups.setdefault((self.needed[episode.id], episode.verdict.category), []).append(episode)
@@ -108,7 +108,7 @@ class Finder:
         for (tier, category), similar in self._similar_requests().items():
             draft = request_rule(tier, category, self.limits)
             if tier == "haiku" and not all(tiers.is_small(episode, self.limits) for episode in similar):
-                draft = _with_room(draft, [economics.work_of(episode.steps) for episode in similar])
+                draft = _with_room(draft, [episode.work for episode in similar])
             yield from self._scoped(draft, similar, is_settled, self._test_request)
 
     def _stretch_rules(self, is_settled: IsSettled) -> Iterator[Candidate]:
@@ -124,7 +124,9 @@ class Finder:
             if similar := [stretch.episode for stretch in long if stretch.episode.id not in whole]:
                 yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
 
-    def _scoped(self, draft: Route, similar: list[Episode], is_settled: IsSettled, test: _Test) -> Iterator[Candidate]:
+    def _scoped(
+        self, draft: Route, similar: Sequence[Episode], is_settled: IsSettled, test: _Test
+    ) -> Iterator[Candidate]:
         """Global if the work recurs in two projects and pays over all; else for the project where it pays most."""
         unsettled = {episode.project for episode in self._episodes if not is_settled(draft, episode.project)}
         seen = Counter(episode.project for episode in similar if episode.project in unsettled)
@@ -139,7 +141,7 @@ class Finder:
             tested.append(
                 found._replace(
                     rule=found.rule._replace(seen=count, seen_errors=errors),
-                    example=_example(draft, evidence),
+                    example=_example(draft, evidence, self._stretches),
                     projects=[project] if project else [name for name, _ in seen.most_common()],
                     similar=len(evidence),
                 )
@@ -188,11 +190,11 @@ class Finder:
     def _moved(self, run: ledger.Entry, tier: str) -> Net | None:
         """The run is made either way, so only its own bill changes."""
         market = self._market
-        offer = market.offer(tier, Place.of(run.steps[0], run.steps[-1])) if run.steps and run.spent_usd else None
+        offer = market.offer(tier, run.place) if run.place and run.spent_usd else None
         if not offer or not run.model:
             return None
-        cheap = ledger.repriced(market.prices, run.steps, market.targets[tier].model, market.when)
-        dear = ledger.repriced(market.prices, run.steps, run.model, market.when)
+        cheap = ledger.repriced(market.prices, run.bills, market.targets[tier].model, market.when)
+        dear = ledger.repriced(market.prices, run.bills, run.model, market.when)
         return None if cheap is None or dear is None else Net(dear - cheap * offer[1], dear - cheap)
 
 
@@ -213,10 +215,10 @@ def on_sonnet(rule: Route) -> Route:
 def _stretch_rule(category: str, stretches: list[Stretch]) -> Route:
     agent = routes.default_agent(routes.STRETCH, "haiku", category)
     draft = Route(routes.STRETCH, "haiku", category, routes.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
-    return _with_room(draft, [economics.Work._make(stretch.work) for stretch in stretches])
+    return _with_room(draft, [Work._make(stretch.work) for stretch in stretches])
 
 
-def _with_room(rule: Route, works: list[economics.Work]) -> Route:
+def _with_room(rule: Route, works: list[Work]) -> Route:
     """With its caps raised to what such work has needed."""
     calls = min(_needed([work.calls for work in works], 1), tiers.ROUTINE_CALLS)
     output = min(_needed([work.output for work in works], 500), _MOST_OUTPUT)
@@ -244,10 +246,10 @@ def _judged(rule: Route, tried: list[Trial | None], followed: float) -> Candidat
     return Candidate(rule, "", [], 0, len(trials), len(fitting), net, None, objection)
 
 
-def _example(rule: Route, episodes: list[Episode]) -> str:
+def _example(rule: Route, episodes: list[Episode], stretches: list[Stretch]) -> str:
     """The latest prompt that fits on the line; for a stretch, the start of the latest one."""
     if rule.kind == routes.STRETCH:
-        own = [stretch for stretch in backtest.stretches(episodes[-1]) if stretch.category == rule.category]
+        own = [each for each in stretches if each.episode is episodes[-1] and each.category == rule.category]
         longest = max(own, key=lambda stretch: stretch.size)
         calls = [call for step in longest.steps for call in step.calls if call.kind != kinds.NEUTRAL]
         return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)

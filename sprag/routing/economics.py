@@ -10,10 +10,10 @@ costs the parent a third call. The high end takes equal work, in the foreground.
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from sprag.pricing.prices import Prices, Rates
-from sprag.routing.threads import Place, Step
+from sprag.routing.threads import Place, Work
 from sprag.typed import NamedTuple
 
 # A subagent's first prompt: about that of Sprag's agents alone, and the median in real histories.
@@ -31,13 +31,6 @@ RATIO_ONE_APART, RATIO_FURTHER = 1.2, 2.8
 class Net(NamedTuple):
     low: float
     high: float
-
-
-class Work(NamedTuple):
-    steps: float  # responses that call tools
-    calls: float
-    output: float
-    material: float  # their output and results together
 
 
 class Job(NamedTuple):
@@ -72,12 +65,6 @@ def total_known(nets: Iterable[Net | None]) -> Net | None:
 
 def token_ratio(rank_gap: int) -> float:
     return RATIO_FURTHER if rank_gap > 1 else RATIO_ONE_APART
-
-
-def work_of(steps: Sequence[Step]) -> Work:
-    working = [step for step in steps if step.calls]
-    calls, output = sum(len(step.calls) for step in working), sum(step.output for step in working)
-    return Work(len(working), calls, output, sum(step.material for step in working))
 
 
 def scaled(work: Work, factor: float) -> Work:

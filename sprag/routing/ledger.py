@@ -8,16 +8,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 
-from sprag.calls import kinds
 from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN
 from sprag.pricing.prices import Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
-from sprag.routing.threads import Call, Episode, Place, Session, Step
+from sprag.routing.threads import Call, Episode, Place, Session, Step, Work
 from sprag.store import derived
 from sprag.store.queries import Window
+from sprag.transcript import tools
 from sprag.typed import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _REPORT_FRAME_TOKENS = 50
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
@@ -38,7 +42,9 @@ class Entry(NamedTuple):
     spent_usd: float | None  # exact, but None if a model is unpriced or the run's own transcript is missing
     net: Net | None  # an estimate, or None if either side is unknown
     rule: int | None  # the number of the rule that caused the run
-    steps: list[Step]
+    # Only a run of Explore has these, to be priced on another model.
+    place: Place | None
+    bills: list[dict[str, Any]]
 
 
 class Launch(NamedTuple):
@@ -55,7 +61,7 @@ class Ending(NamedTuple):
 
 
 def entries(db: sqlite3.Connection, prices: Prices, window: Window, all_rules: Sequence[Route]) -> list[Entry]:
-    """Oldest first. Only Explore's runs keep their steps."""
+    """Oldest first."""
     return _of_sessions(db, queries.sessions_with_runs(db, window), prices, window, all_rules)
 
 
@@ -73,22 +79,24 @@ def credited_or_movable(
 def _of_sessions(
     db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Route]
 ) -> list[Entry]:
-    found, priced_by = [], prices.digest()
+    wanted, priced_by = [], prices.digest()
     for row in rows:
         begun = [rule._replace(seen=0, seen_errors=0) for rule in all_rules if rule.periods[0][0] <= row["ended"]]
-        basis = (priced_by, begun)
-        for packed in derived.kept(db, row["id"], "runs", partial(_packed_runs, db, row, prices, all_rules), basis):
-            entry = Entry._make(packed)
-            if window.since <= entry.time < window.until:
-                found.append(entry._replace(net=entry.net and Net(*entry.net), steps=[*map(Step.unpacked, packed[-1])]))
+        make = partial(_of_stored_session, row["id"], row["project"], prices, all_rules)
+        wanted.append(derived.Wanted(row["id"], "runs", make, (priced_by, begun)))
+    found = [
+        entry._replace(net=entry.net and Net(*entry.net), place=entry.place and Place(*entry.place))
+        for own in derived.kept(db, wanted)
+        for entry in map(Entry._make, own)
+        if window.since <= entry.time < window.until
+    ]
     return sorted(found, key=lambda entry: (entry.time, entry.run))
 
 
-def _packed_runs(db: sqlite3.Connection, row: sqlite3.Row, prices: Prices, all_rules: Sequence[Route]) -> list[object]:
-    return [
-        [*entry[:-1], [step.packed() for step in entry.steps if entry.agent == routes.BUILT_IN_EXPLORE]]
-        for entry in of_session(db, Session(db, row), prices, all_rules)
-    ]
+def _of_stored_session(
+    id: str, project: str, prices: Prices, all_rules: Sequence[Route], db: sqlite3.Connection
+) -> list[Entry]:
+    return of_session(db, Session(db, id, project), prices, all_rules)
 
 
 def of_session(
@@ -105,7 +113,7 @@ def of_session(
         for steps in session.threads.values()
         for step in steps
         for call in step.calls
-        if call.kind == kinds.DELEGATE
+        if call.tool in tools.DELEGATING
     }
     unjoined = [launch for launch in launches.values() if all(row["call"] != launch.call.id for row in rows)]
     found = []
@@ -123,8 +131,8 @@ def credited(found: Iterable[Entry]) -> Net | None:
     return economics.total_known(entry.net for entry in found if entry.rule)
 
 
-def repriced(prices: Prices, steps: Sequence[Step], model: str, when: float) -> float | None:
-    return _sum(prices.cost_on(step.row, model, when) for step in steps)
+def repriced(prices: Prices, bills: Iterable[Any], model: str, when: float) -> float | None:
+    return _sum(prices.cost_on(bill, model, when) for bill in bills)
 
 
 def _sum(costs: Iterable[float | None]) -> float | None:
@@ -172,6 +180,7 @@ class _Run:
         spent = _sum(map(self._prices.cost, self._session.bills.get(row["agent"], [])))
         if not self._steps and outcome not in (outcomes.REFUSED, outcomes.API_FAILURE):
             spent = None
+        movable = self._steps if agent == routes.BUILT_IN_EXPLORE else []
         return Entry(
             session=self._session.id,
             run=row["agent"],
@@ -187,7 +196,8 @@ class _Run:
             spent_usd=spent,
             net=self._net(launch, rule, outcome, spent) if launch and spent is not None else None,
             rule=rule.number if rule else None,
-            steps=self._steps,
+            place=Place.of(movable[0], movable[-1]) if movable else None,
+            bills=[{column: step.row[column] for column in queries.BILL_COLUMNS} for step in movable],
         )
 
     def _was_moved(self, parent_model: str, tier: str) -> bool:
@@ -256,7 +266,7 @@ class _Run:
         ratio = economics.token_ratio(gap)
         earned = outcome == outcomes.OK
         if rule and rule.kind == routes.EXPLORE:  # the run would have been made anyway, on the parent's model
-            unmoved = (repriced(self._prices, self._steps, model, dispatch.time) or 0) * earned
+            unmoved = (repriced(self._prices, (step.row for step in self._steps), model, dispatch.time) or 0) * earned
             return Net(unmoved / ratio - spent, unmoved - spent)
         brief = max(dispatch.output / len(dispatch.calls), (self._row["brief_chars"] or 0) / CHARS_PER_TOKEN)
         report = (
@@ -271,7 +281,7 @@ class _Run:
             return Net(-paid - lapse, -paid + parent.context * parent.read)
         again = outcomes.repeated(self._calls, self._afterwards())
         paid += sum(economics.second_look(parent, call.result_chars / CHARS_PER_TOKEN + 1) for call in again)
-        work = economics.work_of(self._steps)
+        work = Work.of(self._steps)
         least = economics.inline(parent, economics.scaled(work, 1 / ratio))
         return Net(least - paid - lapse, economics.inline(parent, work) - paid)
 

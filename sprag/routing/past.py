@@ -1,15 +1,15 @@
-"""The requests of a period, from what is kept about each session. Most are judged without unpacking their steps."""
+"""The requests of a period, from what is kept about each session. Few need their steps read again."""
 
 from __future__ import annotations
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from functools import cached_property, partial
 
+from sprag.pricing.prices import Prices
 from sprag.routing import backtest, judge, queries
 from sprag.routing.backtest import Stretch
-from sprag.routing.threads import Episode, Session, Step
+from sprag.routing.threads import Conduct, Episode, Place, Session, Step, Work
 from sprag.store import derived
 from sprag.store.queries import Window
 
@@ -19,36 +19,42 @@ if TYPE_CHECKING:
 
 
 class Request(Episode):
-    def __init__(self, row: sqlite3.Row, project: str, packed: list[Any]) -> None:
+    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row, project: str, packed: list[Any]) -> None:
         super().__init__(row, project)
-        verdict, self.output, self.kinds_by_step, self.mistakes, stretches, self._steps = packed
-        self.verdict = judge.Verdict(*verdict)
+        self._db = db
+        verdict, self.output, conduct, work, place, stretches = packed
+        self.verdict, self.conduct = judge.Verdict(*verdict), Conduct._make(conduct)
+        self.work, self.place = Work._make(work), Place._make(place)
         self.stretches = [Stretch(self, *each) for each in stretches]
 
     @cached_property
     def steps(self) -> list[Step]:  # type: ignore[override]
-        return list(map(Step.unpacked, json.loads(self._steps)))
+        return Session(self._db, self.session, self.project, subagents=False).episodes[self.id].steps
 
 
-def requests(db: sqlite3.Connection, window: Window) -> Iterator[Request]:
-    for session in queries.sessions_with_requests(db, window):
-        packed = derived.kept(db, session["id"], "requests", partial(_of_session, db, session))
-        for row in queries.of_session(db, "episode", session["id"]):
+def requests(db: sqlite3.Connection, prices: Prices, window: Window) -> Iterator[Request]:
+    sessions, priced_by = queries.sessions_with_requests(db, window), prices.digest()
+    wanted = [
+        derived.Wanted(id, "requests", partial(_of_session, id, project, prices), priced_by) for id, project in sessions
+    ]
+    for (id, project), packed in zip(sessions, derived.kept(db, wanted)):
+        for row in queries.of_session(db, "episode", id):
             if row["id"] in packed and window.since <= row["time"] < window.until:
-                yield Request(row, session["project"], packed[row["id"]])
+                yield Request(db, row, project, packed[row["id"]])
 
 
-def _of_session(db: sqlite3.Connection, session: sqlite3.Row) -> dict[str, list[object]]:
-    return {id: _packed(episode) for id, episode in Session(db, session, subagents=False).episodes.items()}
+def _of_session(id: str, project: str, prices: Prices, db: sqlite3.Connection) -> dict[str, list[object]]:
+    episodes = Session(db, id, project, subagents=False).episodes
+    return {episode.id: _packed(episode, prices) for episode in episodes.values()}
 
 
-def _packed(episode: Episode) -> list[object]:
+def _packed(episode: Episode, prices: Prices) -> list[object]:
     verdict = episode.verdict
     return [
         (verdict.tier, verdict.category, verdict.reason.removeprefix("judge.")),
         episode.output,
-        episode.kinds_by_step,
-        episode.mistakes,
-        [stretch[1:] for stretch in backtest.stretches(episode)],
-        json.dumps([step.packed() for step in episode.steps], separators=(",", ":")),
+        episode.conduct,
+        episode.work,
+        episode.place,
+        [stretch[1:] for stretch in backtest.stretches(episode, prices)],
     ]

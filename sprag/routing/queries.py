@@ -5,8 +5,11 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Sequence
 
+from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.store import queries
 from sprag.store.queries import Window
+
+BILL_COLUMNS = ("time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # all that a price depends on
 
 
 def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
@@ -27,7 +30,8 @@ def warmups(db: sqlite3.Connection) -> set[tuple[str, str]]:
 def sessions_with_requests(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
     condition, parameters = queries.within(window)
     return db.execute(
-        f"SELECT * FROM session WHERE id IN (SELECT session FROM episode WHERE {condition}) ORDER BY started, id",
+        f"""SELECT id, project FROM session WHERE id IN (SELECT session FROM episode WHERE {condition})
+            ORDER BY started, id""",
         parameters,
     ).fetchall()
 
@@ -52,18 +56,28 @@ def sessions_above_haiku(db: sqlite3.Connection, agent_type: str) -> set[str]:
 
 
 def sessions_since(db: sqlite3.Connection, time: float) -> list[sqlite3.Row]:
-    """With `extent`, which changes whenever more of the session is indexed."""
+    return db.execute("SELECT * FROM session WHERE ended >= ? ORDER BY started, id", (time,)).fetchall()
+
+
+def responses(db: sqlite3.Connection, session: str, subagents: bool) -> list[sqlite3.Row]:
     return db.execute(
-        """SELECT *, (SELECT count(*) FROM response WHERE session = session.id)
-                || ' ' || (SELECT count(*) FROM mark WHERE session = session.id)
-                || ' ' || (SELECT total(reported) FROM run WHERE session = session.id) || ' ' || ended AS extent
-           FROM session WHERE ended >= ? ORDER BY started, id""",
-        (time,),
+        f"""SELECT {", ".join(BILL_COLUMNS)}, agent, key, kind, episode, final, chars, miss_reason FROM response
+            WHERE session = ? AND (? OR agent = '') ORDER BY time, rowid""",
+        (session, subagents),
+    ).fetchall()
+
+
+def calls(db: sqlite3.Connection, session: str, subagents: bool) -> list[sqlite3.Row]:
+    """Each one's response, and then the fields of `threads.Call`."""
+    return db.execute(
+        """SELECT response, id, time, tool, target, coalesce(result_chars, 0), denial, error FROM call
+           WHERE session = ? AND (? OR agent = '') ORDER BY time, rowid""",
+        (session, subagents),
     ).fetchall()
 
 
 def of_session(db: sqlite3.Connection, table: str, session: str) -> list[sqlite3.Row]:
-    """A session's rows in `episode`, `response`, `call` or `mark`, in order."""
+    """A session's rows in `episode` or `mark`, in order."""
     return db.execute(f"SELECT * FROM {table} WHERE session = ? ORDER BY time, rowid", (session,)).fetchall()
 
 

@@ -4,34 +4,40 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
+from functools import partial
 
-from sprag import __version__, config, files
 from sprag.pricing.prices import Prices
-from sprag.routing import attribution, ledger, queries, state
+from sprag.routing import attribution, ledger, queries
 from sprag.routing.economics import Net
 from sprag.routing.health import Health, Match, Run
 from sprag.routing.routes import Route
 from sprag.routing.threads import Session
+from sprag.store import derived
+from sprag.typed import NamedTuple
 
 
-def healths(all_rules: Sequence[Route], sessions: dict[str, state.SessionRecord]) -> list[Health]:
+class Record(NamedTuple):
+    """Of one session."""
+
+    runs: Sequence[tuple[int, float, str, tuple[float, float] | None]]  # rule, time, outcome, net
+    matches: list[tuple[int, float, bool]]  # rule, time, whether it was followed
+
+
+def healths(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[Health]:
     runs: dict[int, list[Run]] = {rule.number: [] for rule in all_rules}
     matches: dict[int, list[Match]] = {rule.number: [] for rule in all_rules}
-    for record in sessions.values():
-        for number, time, outcome, net in record["runs"]:
+    for record in of_sessions(db, prices, all_rules):
+        for number, time, outcome, net in record.runs:
             runs[number].append(Run(time, outcome, Net(*net) if net else None))
-        for number, time, followed in record["matches"]:
+        for number, time, followed in record.matches:
             matches[number].append(Match(time, followed))
     return [Health(rule, runs[rule.number], matches[rule.number]) for rule in all_rules]
 
 
-def of_sessions(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> dict[str, state.SessionRecord]:
-    """By session id. Sessions that have not changed come from the cache."""
+def of_sessions(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Route]) -> list[Record]:
     if not all_rules:
-        return {}
-    cached = state.RECORDS.read() or {}
-    basis = f"{__version__} {prices.collected} {files.stamp(config.path())}"
-    found = {}
+        return []
+    wanted, priced_by = [], prices.digest()
     for row in queries.sessions_since(db, min(rule.periods[0][0] for rule in all_rules)):
         # What became of a rule after a session ended changes nothing in it.
         held = [
@@ -41,16 +47,13 @@ def of_sessions(db: sqlite3.Connection, prices: Prices, all_rules: Sequence[Rout
             if start <= row["ended"] and rule.project in ("", row["project"])
         ]
         if held:
-            key, record = f"{basis} {row['extent']} {held}", cached.get(row["id"])
-            if not record or record["key"] != key:
-                record = _record(db, Session(db, row), prices, all_rules, key)
-            found[row["id"]] = record
-    return found
+            make = partial(_record, row["id"], row["project"], prices, all_rules)
+            wanted.append(derived.Wanted(row["id"], "record", make, (priced_by, held)))
+    return list(map(Record._make, derived.kept(db, wanted)))
 
 
-def _record(
-    db: sqlite3.Connection, session: Session, prices: Prices, all_rules: Sequence[Route], key: str
-) -> state.SessionRecord:
+def _record(id: str, project: str, prices: Prices, all_rules: Sequence[Route], db: sqlite3.Connection) -> Record:
+    session = Session(db, id, project)
     entries = ledger.of_session(db, session, prices, all_rules)
     causes = {entry.call: entry.rule for entry in entries if entry.rule}
     matches = []
@@ -61,4 +64,4 @@ def _record(
         for number in sorted(followed or hinted):
             matches.append((number, episode.steps[-1].time, number in followed))
     runs = [(entry.rule, entry.time, entry.outcome, entry.net) for entry in entries if entry.rule]
-    return {"key": key, "runs": runs, "matches": matches}
+    return Record(runs, matches)

@@ -28,8 +28,7 @@ class Written(NamedTuple):
 
 def read(db: sqlite3.Connection, prices: Prices, now: float) -> Standing:
     """For reports. A rule that is due for suspension is shown as suspended; `renew` stores that."""
-    stored = registry.all_rules(db)
-    return _judged(records.healths(stored, records.of_sessions(db, prices, stored)), now)
+    return _judged(records.healths(db, prices, registry.all_rules(db)), now)
 
 
 def renew(
@@ -41,9 +40,7 @@ def renew(
     """
     with state.PUBLISHING.held(wait):
         stored = registry.all_rules(db)
-        sessions = records.of_sessions(db, prices, stored)
-        state.RECORDS.write(sessions)
-        standing = _judged(records.healths(stored, sessions), now)
+        standing = _judged(records.healths(db, prices, stored), now)
         were_on = {rule.number for rule in stored if rule.state == routes.ON}
         for rule in (health.rule for health in standing.healths):
             if rule.state == routes.SUSPENDED and rule.number in were_on:

@@ -6,7 +6,6 @@ from sprag.host.kept import LOCKS, SESSION, USER, Counter, Lock, Mark, Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
     from typing import Any, TypedDict
 
     class RouteNote(TypedDict):
@@ -37,11 +36,6 @@ if TYPE_CHECKING:
         time: float
         bytes: int  # of indexed transcript
 
-    class SessionRecord(TypedDict):
-        key: str  # changes with everything that the record was computed from
-        runs: Sequence[tuple[int, float, str, tuple[float, float] | None]]  # rule, time, outcome, net
-        matches: list[tuple[int, float, bool]]  # rule, time, whether it was followed
-
     class Request(TypedDict, total=False):
         stretch: tuple[str, int]  # the category of the latest calls in a row, and their count
         hinted: list[int]
@@ -58,8 +52,8 @@ CANDIDATES: Value[list[CandidateNote]] = Value(USER, "routing-candidates", from_
 CHIP: Value[Chip] = Value(USER, "routing", from_history=True)
 # The latest scan of the usual window.
 LAST_SCAN: Value[LastScan] = Value(USER, "routing-scanned", from_history=True)
-# A cache of each session's runs and matches, by session id.
-RECORDS: Value[dict[str, SessionRecord]] = Value(USER, "routing-records", from_history=True)
+# A cache that release 0.1.0 left, named here so that `forget` removes it.
+FORMER_RECORDS = Mark(USER, "routing-records", from_history=True)
 # The user was told of this candidate.
 CANDIDATE_TOLD = Mark(USER, "routing-told-{}")
 # The user was told that this rule was suspended, in its nth trial.

@@ -51,7 +51,7 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
     market = backtest.todays_market(db, prices, now)
     known = registry.all_rules(db)
     uptake = _uptake(db, prices, known)
-    finder = candidates.Finder(list(past.requests(db, window)), market, uptake.rate)
+    finder = candidates.Finder(list(past.requests(db, prices, window)), market, uptake.rate)
     runs = ledger.credited_or_movable(db, prices, window, known)
     explore = [
         run
@@ -68,7 +68,7 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
         state.LAST_SCAN.write({"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
     long = finder.long_stretches()
-    long_usd = sum(stretch.usd(prices) for stretch in long)
+    long_usd = sum(stretch.usd for stretch in long)
     spending = Spending(db, prices, window, finder.needed)
     return Survey(spending, len(long), long_usd, proposed, declined, explore, runs, market, uptake, finder)
 
@@ -76,8 +76,8 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
 def _uptake(db: sqlite3.Connection, prices: Prices, known: list[Route]) -> Uptake:
     """Over every rule that works by a hint, removed ones too."""
     hinting = {rule.number for rule in known if rule.kind != routes.EXPLORE}
-    sessions = records.of_sessions(db, prices, known).values()
-    matches = [followed for record in sessions for number, _, followed in record["matches"] if number in hinting]
+    sessions = records.of_sessions(db, prices, known)
+    matches = [followed for record in sessions for number, _, followed in record.matches if number in hinting]
     return Uptake(sum(matches), len(matches))
 
 

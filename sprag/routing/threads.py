@@ -7,17 +7,12 @@ from functools import cached_property, lru_cache
 
 from sprag.calls import failures, kinds, results
 from sprag.pricing import CHARS_PER_TOKEN, cache
-from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.routing import judge, queries
 from sprag.routing.stretches import is_denial
+from sprag.store.queries import compactions
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-BILL_COLUMNS = ("time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # all that a price depends on
 _DENSEST_CHARS_PER_TOKEN = 2
 _CALL_FRAME_TOKENS = 50
 
@@ -30,10 +25,14 @@ class Call(NamedTuple):
     time: float
     tool: str
     target: str
-    kind: str
     result_chars: int
     denial: str | None
     error: str | None
+
+    @property
+    def kind(self) -> str:
+        denied = self.denial or (self.error and is_denial(self.error))
+        return kinds.NEUTRAL if denied and self.tool not in tools.DELEGATING else _kind(self.tool, self.target)
 
     @property
     def failure(self) -> str:
@@ -47,7 +46,7 @@ class Step:
     """One response and its tool calls."""
 
     def __init__(self, row: sqlite3.Row, calls: list[Call]) -> None:
-        self.row: Any = row  # once unpacked, a dict of `BILL_COLUMNS`
+        self.row = row
         self.calls = calls
         self.time: float = row["time"]
         self.context: int = row["context"]
@@ -59,31 +58,6 @@ class Step:
         self.rewrote = False  # the conversation was not in the cache
         # The next response first takes that material in. These count the later ones that paid for it again.
         self.reads = self.rewrites = 0
-
-    def bill(self) -> list[Any]:
-        return [self.row[column] for column in BILL_COLUMNS]
-
-    def packed(self) -> list[object]:
-        row = self.bill()
-        return [
-            row,
-            self.calls,
-            self.output,
-            self.material,
-            self.since,
-            self.ttl,
-            self.rewrote,
-            self.reads,
-            self.rewrites,
-        ]
-
-    @classmethod
-    def unpacked(cls, packed: list[Any]) -> Step:
-        step = cls.__new__(cls)
-        row, calls, step.output, step.material, step.since, step.ttl, step.rewrote, step.reads, step.rewrites = packed
-        step.row, step.calls = dict(zip(BILL_COLUMNS, row)), list(map(Call._make, calls))
-        step.time, step.context = step.row["time"], step.row["context"]
-        return step
 
 
 class Place(NamedTuple):
@@ -100,6 +74,40 @@ class Place(NamedTuple):
     def of(cls, first: Step, last: Step) -> Place:
         """For work that begins at `first` and whose material is complete after `last`."""
         return cls(first.row["model"], first.since, first.context, first.ttl, last.reads, last.rewrites)
+
+
+class Work(NamedTuple):
+    steps: float  # responses that call tools
+    calls: float
+    output: float
+    material: float  # their output and results together
+
+    @classmethod
+    def of(cls, steps: list[Step]) -> Work:
+        working = [step for step in steps if step.calls]
+        calls, output = sum(len(step.calls) for step in working), sum(step.output for step in working)
+        return cls(len(working), calls, output, sum(step.material for step in working))
+
+
+class Conduct(NamedTuple):
+    """What a request's calls came to."""
+
+    steps: int
+    calls: int
+    edits: int
+    changes: int  # the edits among them
+    beyond_reach: bool  # it delegated, or needed the user, the web or an MCP server
+    is_chain: bool  # it edited a file, or acted after seeing what an earlier call returned
+    mistakes: int
+
+    @classmethod
+    def of(cls, kinds_by_step: list[list[str]], mistakes: int) -> Conduct:
+        done = [kind for batch in kinds_by_step for kind in batch]
+        edits, beyond_reach = done.count(kinds.EDIT), kinds.DELEGATE in done or kinds.OUT_OF_REACH in done
+        working = [batch for batch in kinds_by_step if set(batch) - {kinds.NEUTRAL}]
+        is_chain = edits > 0 or any(kinds.CHANGE in batch for batch in working[1:])
+        changes = edits + done.count(kinds.CHANGE)
+        return cls(len(kinds_by_step), len(done), edits, changes, beyond_reach, is_chain, mistakes)
 
 
 class Episode:
@@ -124,12 +132,21 @@ class Episode:
         return sum(step.output for step in self.steps)
 
     @cached_property
+    def work(self) -> Work:
+        return Work.of(self.steps)
+
+    @cached_property
+    def place(self) -> Place:
+        last = next((step for step in reversed(self.steps) if step.calls), self.steps[-1])
+        return Place.of(self.steps[0], last)
+
+    @cached_property
     def kinds_by_step(self) -> list[list[str]]:
         return [[call.kind for call in step.calls] for step in self.steps]
 
     @cached_property
-    def call_kinds(self) -> list[str]:
-        return [kind for done in self.kinds_by_step for kind in done]
+    def conduct(self) -> Conduct:
+        return Conduct.of(self.kinds_by_step, len(self.mistakes))
 
     @cached_property
     def verdict(self) -> judge.Verdict:
@@ -147,25 +164,21 @@ class Episode:
 
 
 class Session:
-    def __init__(self, db: sqlite3.Connection, row: sqlite3.Row, subagents: bool = True) -> None:
-        self.id: str = row["id"]
-        self.project: str = row["project"]
-        self.marks = queries.of_session(db, "mark", self.id)
+    def __init__(self, db: sqlite3.Connection, id: str, project: str, subagents: bool = True) -> None:
+        self.id, self.project = id, project
+        self.marks = queries.of_session(db, "mark", id)
         calls: dict[str, list[Call]] = {}
-        for found in queries.of_session(db, "call", self.id):
-            if subagents or not found["agent"]:
-                calls.setdefault(found["response"], []).append(_call(found))
+        for found in queries.calls(db, id, subagents):
+            calls.setdefault(found[0], []).append(Call._make(found[1:]))
         self.threads: dict[str, list[Step]] = {"": []}  # by agent
         self.bills: dict[str, list[sqlite3.Row]] = {}  # by agent, side calls included
-        for response in queries.of_session(db, "response", self.id):
-            self.bills.setdefault(response["agent"], []).append(response)
-            if response["kind"] == "turn" and (subagents or not response["agent"]):
-                self.threads.setdefault(response["agent"], []).append(Step(response, calls.get(response["key"], [])))
+        for response in queries.responses(db, id, subagents):
+            self.bills.setdefault(agent := response["agent"], []).append(response)
+            if response["kind"] == "turn":
+                self.threads.setdefault(agent, []).append(Step(response, calls.get(response["key"], [])))
+        compacted = compactions(db, id)
         for agent, steps in self.threads.items():
-            compactions = [
-                mark["time"] for mark in self.marks if (mark["kind"], mark["agent"]) == ("compaction", agent)
-            ]
-            _link(steps, compactions)
+            _link(steps, compacted.get(agent, []))
         by_episode: dict[str, list[Step]] = {}
         for step in self.threads[""]:
             by_episode.setdefault(step.row["episode"], []).append(step)
@@ -178,22 +191,14 @@ class Session:
             episode.steps = by_episode[id]
 
 
-def _call(row: sqlite3.Row) -> Call:
-    tool, target = row["tool"], row["target"]
-    outcome = (row["result_chars"] or 0, row["denial"], row["error"])
-    denied = row["denial"] or (row["error"] and is_denial(row["error"]))
-    kind = kinds.NEUTRAL if denied and tool not in tools.DELEGATING else _kind(tool, target)
-    return Call(row["id"], row["time"], tool, target, kind, *outcome)
-
-
-def _link(steps: list[Step], compactions: list[float]) -> None:
+def _link(steps: list[Step], compacted: list[float]) -> None:
     """Fill in what only a step's neighbours can tell."""
     ttl = "5m"
     for step in steps:
         step.ttl = ttl = cache.ttl_of(step.row) or ttl
     linked = []
     for step, following in zip(steps, steps[1:]):
-        if cache.was_reset(step.row, following.row, compactions):
+        if cache.was_reset(step.row, following.row, compacted):
             continue
         linked.append((step, following))
         following.since = step.since

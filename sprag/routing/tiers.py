@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sprag.calls import kinds
 from sprag.routing import ranks
 from sprag.routing.threads import Episode
 from sprag.typed import NamedTuple
@@ -41,43 +40,31 @@ def of_episode(episode: Episode, limits: Limits) -> str:
     if tier == "main" or episode.verdict.veto:
         return "main"
     if episode.verdict.tier == "main":
-        return tier if len(episode.call_kinds) >= 2 and kinds.EDIT not in episode.call_kinds else "main"
-    if not episode.call_kinds and episode.verdict.category not in _NEEDS_NO_TOOLS:
+        return tier if episode.conduct.calls >= 2 and not episode.conduct.edits else "main"
+    if not episode.conduct.calls and episode.verdict.category not in _NEEDS_NO_TOOLS:
         return "main"  # answered from the model's knowledge or from the conversation
     return max(tier, episode.verdict.tier, key=ranks.of_tier)
 
 
 def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:
-    done = episode.call_kinds
-    changes = done.count(kinds.EDIT) + done.count(kinds.CHANGE)
-    if kinds.DELEGATE in done or kinds.OUT_OF_REACH in done:
+    done = episode.conduct
+    if done.beyond_reach:
         return "main"
-    if changes > SONNET_CHANGES or episode.output > limits.sonnet or len(done) > SONNET_CALLS:
+    if done.changes > SONNET_CHANGES or episode.output > limits.sonnet or done.calls > SONNET_CALLS:
         return "main"
-    errors = count_errors and len(episode.mistakes)
+    errors = count_errors and done.mistakes
     if errors > SONNET_ERRORS:
         return "main"
     if errors:
         return "sonnet"
     if is_small(episode, limits):
-        return "haiku" if changes <= HAIKU_CHANGES and not is_chain(episode) else "sonnet"
+        return "haiku" if done.changes <= HAIKU_CHANGES and not done.is_chain else "sonnet"
     # More look-ups and checks make a request longer, not harder, and those are the ones that pay.
-    terse = episode.output <= limits.haiku * max(len(episode.kinds_by_step) / HAIKU_STEPS, 1)
-    routine = terse and not changes and len(done) <= ROUTINE_CALLS
+    terse = episode.output <= limits.haiku * max(done.steps / HAIKU_STEPS, 1)
+    routine = terse and not done.changes and done.calls <= ROUTINE_CALLS
     return "haiku" if routine and episode.verdict.tier == "haiku" else "sonnet"
 
 
 def is_small(episode: Episode, limits: Limits) -> bool:
-    steps, calls = len(episode.kinds_by_step), len(episode.call_kinds)
-    return steps <= HAIKU_STEPS and calls <= HAIKU_CALLS and episode.output <= limits.haiku
-
-
-def is_chain(episode: Episode) -> bool:
-    """Whether it edited a file, or acted after seeing what an earlier call returned."""
-    informed = False
-    for batch in episode.kinds_by_step:
-        done = set(batch) - {kinds.NEUTRAL}
-        if kinds.EDIT in done or (informed and kinds.CHANGE in done):
-            return True
-        informed = informed or bool(done)
-    return False
+    done = episode.conduct
+    return done.steps <= HAIKU_STEPS and done.calls <= HAIKU_CALLS and episode.output <= limits.haiku

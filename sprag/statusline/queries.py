@@ -57,12 +57,6 @@ def latest_requests(db: sqlite3.Connection, session: str, limit: int) -> list[sq
     ).fetchall()
 
 
-def compactions(db: sqlite3.Connection, session: str) -> list[float]:
-    """When the main thread was compacted."""
-    marks = db.execute("SELECT time FROM mark WHERE session = ? AND agent = '' AND kind = 'compaction'", (session,))
-    return [row[0] for row in marks]
-
-
 def calls_per_prompt(db: sqlite3.Connection, since: float) -> list[int]:
     counts = "SELECT count(*) FROM response WHERE time >= ? AND episode IS NOT NULL GROUP BY episode ORDER BY 1"
     return [row[0] for row in db.execute(counts, (since,))]

@@ -5,6 +5,7 @@ import sqlite3
 from sprag import clock
 from sprag.statusline import queries, spike_chips, state, totals
 from sprag.statusline.payload import Fields
+from sprag.store.queries import compactions
 
 _USUAL_DAYS = 30
 _FEWEST_PROMPTS = 20
@@ -24,6 +25,6 @@ def renew_activity(db: sqlite3.Connection, session_id: str) -> None:
     if not requests:
         return
     count, hit_rate = queries.session_hits(db, session_id)
-    spike = spike_chips.current(requests, queries.compactions(db, session_id), surge_from)
+    spike = spike_chips.current(requests, compactions(db, session_id).get("", []), surge_from)
     activity = {"time": requests[-1]["time"], "requests": count, "hit_rate": hit_rate, "spike": spike}
     state.ACTIVITY.of(session_id).write(activity)

@@ -8,16 +8,18 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from contextlib import suppress
-from functools import cache
+from contextlib import closing
+from functools import cache, partial
 from zlib import crc32
 
 from sprag import files
 from sprag.host import paths
+from sprag.store import database, jobs
+from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Generator, Iterator, Sequence
     from typing import Any
 
     from sprag.store.queries import Window
@@ -25,41 +27,76 @@ if TYPE_CHECKING:
 # Another session's transcript can hold a better copy of a response or a call, which no trigger notices.
 _EXTENT = """SELECT min(time), max(time), count(*), total(output), (SELECT count(*) FROM call WHERE session = ?1),
     (SELECT count(*) FROM mark WHERE session = ?1) FROM response WHERE session = ?1"""
+_KEPT = "FROM derived WHERE session = ? AND name = ? AND basis = ?"
+_WAIT_MS = 100
 
 
-def kept(
-    db: sqlite3.Connection,
-    session: str,
-    name: str,
-    make: Callable[[], object],
-    depends_on: object = None,
-    window: Window | None = None,
-) -> Any:
-    """What `make` returns, as JSON gives it back.
+class Wanted(NamedTuple):
+    session: str  # empty for a value that belongs to no one session
+    name: str
+    make: Callable[[sqlite3.Connection], object]  # it may run in another process, so it must suit `pickle`
+    depends_on: object = None  # its `repr` covers all that `make` reads beyond the session's rows
+    cost: int = 0  # as `jobs` counts it, where that is not the session's responses and calls
 
-    The `repr` of `depends_on` covers all that it reads beyond the session's rows. A `window` counts only where it cuts
-    the session's responses. A value that belongs to no one session has '' for it.
-    """
-    # One snapshot, so that SQLite refuses to store a value whose rows have been written meanwhile.
-    db.execute("SAVEPOINT deriving")
-    try:
-        first, last, *counts = db.execute(_EXTENT, (session,)).fetchone()
+
+def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None = None) -> Iterator[Any]:
+    """What each `make` returns, as JSON gives it back. A `window` counts only where it cuts a session's responses."""
+    keys, missing = [], {}
+    for at, each in enumerate(wanted):
+        first, last, responses, output, calls, marks = db.execute(_EXTENT, (each.session,)).fetchone()
         span = window and first is not None and (max(window.since, first), min(window.until, last + 1))
-        basis = crc32(ascii((_code_digest(), counts, span, depends_on)).encode())
-        key = (session, name, basis)
-        if row := db.execute("SELECT value FROM derived WHERE session = ? AND name = ? AND basis = ?", key).fetchone():
-            return json.loads(row[0])
-        value = json.dumps(make(), separators=(",", ":"))
-        with suppress(sqlite3.OperationalError):  # a busy or read-only store costs the next report time, no more
-            db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?, ?)", (*key, value))
-        return json.loads(value)
-    finally:
-        _release(db)
+        basis = crc32(ascii((_code_digest(), responses, output, calls, marks, span, each.depends_on)).encode())
+        keys.append((each.session, each.name, basis))
+        if not db.execute(f"SELECT 1 {_KEPT}", keys[-1]).fetchone():
+            missing[at] = each.cost or responses + calls
+    renewal = _renew(db, [wanted[at] for at in missing], [keys[at] for at in missing], list(missing.values()))
+    with closing(renewal):
+        for at, key in enumerate(keys):
+            if at in missing:
+                yield json.loads(next(renewal))
+            else:  # unless a scan has dropped it meanwhile
+                row = db.execute(f"SELECT value {_KEPT}", key).fetchone()
+                yield json.loads(row[0] if row else next(_renew(db, [wanted[at]], [key], [0])))
 
 
 def clear(db: sqlite3.Connection) -> None:
     """For whoever removes or masks text, which a value may quote."""
     db.execute("DELETE FROM derived")
+
+
+def _renew(
+    db: sqlite3.Connection, wanted: list[Wanted], keys: list[tuple[str, str, int]], costs: list[int]
+) -> Generator[str, None, None]:
+    """An empty row holds each value's place meanwhile. If the session changes, that row goes, and nothing is kept."""
+    claim = -1 - int.from_bytes(os.urandom(4), "big")  # no basis is negative
+    keeps = _try_to_write(
+        db, "INSERT OR REPLACE INTO derived VALUES (?, ?, ?, '')", [(*key[:2], claim) for key in keys]
+    )
+    fill = "UPDATE derived SET value = ?1, basis = ?4 WHERE session = ?2 AND name = ?3 AND basis = ?5"
+    places = iter(keys)
+    for values in jobs.run(db, [partial(_as_json, each.make) for each in wanted], costs):
+        keeps = keeps and _try_to_write(db, fill, [(value, *key, claim) for value, key in zip(values, places)])
+        yield from values
+
+
+def _as_json(make: Callable[[sqlite3.Connection], object], db: sqlite3.Connection) -> str:
+    return json.dumps(make(db), separators=(",", ":"))
+
+
+def _try_to_write(db: sqlite3.Connection, statement: str, rows: list[tuple[object, ...]]) -> bool:
+    """A busy, full or read-only store costs the next report time, no more."""
+    if db.in_transaction:
+        return False
+    (usual_wait,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {_WAIT_MS}")
+    try:
+        with database.transaction(db):
+            db.executemany(statement, rows)
+    except sqlite3.OperationalError:
+        return False
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {usual_wait}")
+    return True
 
 
 @cache
@@ -68,10 +105,3 @@ def _code_digest() -> int:
     folders = (each for each in os.walk(paths.PACKAGE) if not each[0].endswith("__pycache__"))
     stamps = sorted(str(files.stamp(os.path.join(folder, name))) for folder, _, names in folders for name in names)
     return crc32(" ".join(stamps).encode())
-
-
-def _release(db: sqlite3.Connection) -> None:
-    try:
-        db.execute("RELEASE deriving")
-    except sqlite3.OperationalError:  # no room for the value, or a reader holds a store that has no WAL
-        db.rollback()

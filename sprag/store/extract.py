@@ -48,7 +48,8 @@ def best_decoder() -> Callable[[bytes], Any] | None:
     return None
 
 
-def extract(tasks: list[Task], fast_decode: Callable[[bytes], Any] | None, details: bool = True) -> Rows:
+def extract(tasks: list[Task], fast: bool, details: bool = True) -> Rows:
+    fast_decode = best_decoder() if fast else None
     rows: Rows = {name: [] for name in _ROW_KINDS}
     for path, size, modified, saved in tasks:
         try:

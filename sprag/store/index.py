@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sqlite3
+from functools import partial
 
 from sprag import files
 from sprag.host import paths
@@ -84,8 +85,8 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         forgetting.restore(db)
     batches, sizes = _plan(db, changed, first_scan)
     total = sum(sizes)
-    decode = extract.best_decoder() if FAST_DECODER_FROM <= total < WORKERS_FROM else None
-    results = (extract.extract(batch, decode, details) for batch in batches)
+    readings = [partial(extract.extract, batch, total >= FAST_DECODER_FROM, details) for batch in batches]
+    results = (read() for read in readings)
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
@@ -93,7 +94,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
-        results = workers.extract_all(batches, sizes, details)
+        results = workers.in_order(readings, sizes)
     try:
         for size, rows in zip(sizes, results):
             write.write(db, rows)

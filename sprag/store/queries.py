@@ -98,9 +98,14 @@ def count_requests(db: sqlite3.Connection, window: Window) -> int:
 
 
 def count_sessions(db: sqlite3.Connection, window: Window) -> int:
+    return len(active_sessions(db, window))
+
+
+def active_sessions(db: sqlite3.Connection, window: Window) -> list[str]:
+    """Those with a response in the window."""
     condition, parameters = within(window)
     active = f"SELECT 1 FROM response WHERE session = session.id AND {condition}"
-    return int(db.execute(f"SELECT count(*) FROM session WHERE EXISTS ({active})", parameters).fetchone()[0])
+    return [row[0] for row in db.execute(f"SELECT id FROM session WHERE EXISTS ({active}) ORDER BY id", parameters)]
 
 
 def session_projects(db: sqlite3.Connection) -> dict[str, str]:
@@ -150,9 +155,10 @@ def models(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT model FROM response ORDER BY 1")]
 
 
-def compactions(db: sqlite3.Connection) -> dict[tuple[str, str], list[float]]:
-    """(session, agent) -> when its context was compacted, in order."""
-    times: dict[tuple[str, str], list[float]] = {}
-    for mark in db.execute("SELECT session, agent, time FROM mark WHERE kind = 'compaction' ORDER BY time"):
-        times.setdefault(mark[:2], []).append(mark["time"])
+def compactions(db: sqlite3.Connection, session_id: str) -> dict[str, list[float]]:
+    """Agent -> when its context was compacted, in order."""
+    times: dict[str, list[float]] = {}
+    query = "SELECT agent, time FROM mark WHERE session = ? AND kind = 'compaction' ORDER BY time"
+    for agent, moment in db.execute(query, (session_id,)):
+        times.setdefault(agent, []).append(moment)
     return times

@@ -13,7 +13,7 @@ from sprag.config import validity
 from sprag.host import paths
 from sprag.messages import t
 from sprag.pricing import prices
-from sprag.store import database, index, outline, remasking
+from sprag.store import database, index, jobs, outline, remasking
 from sprag.terminal.context import Context
 from sprag.transcript import discovery
 from sprag.transcript.discovery import Found
@@ -26,6 +26,7 @@ def open_store(context: Context, details: bool = True) -> sqlite3.Connection:
 
     Without `details` it may be an outline, which has only sessions, requests and responses, and none of their text.
     """
+    jobs.watchers.add(_show_working)
     if not paths.state_is_writable():
         context.warn(t("history.read_only", path=paths.tilde(paths.state())))
         db = database.scratch_copy()
@@ -59,7 +60,7 @@ def _connect(context: Context) -> sqlite3.Connection:
 
 
 def _update(context: Context, db: sqlite3.Connection, listed: list[Found] | None, details: bool = True) -> None:
-    if unreadable := index.update(db, _show_progress, listed, details).unreadable:
+    if unreadable := index.update(db, _show_reading, listed, details).unreadable:
         context.warn(t("history.unreadable", n=len(unreadable), path=text.path(unreadable[0])))
 
 
@@ -68,7 +69,16 @@ def load_prices() -> prices.Prices:
     return prices.load()
 
 
-def _show_progress(done: int, total: int) -> None:
-    if total > index.WORKERS_FROM and sys.stderr.isatty():
-        line = t("history.progress", bar=text.bar(done / total, 24), done=done // 10**6, total=total // 10**6)
-        print("\r\x1b[K" + (line if done < total else ""), end="", file=sys.stderr, flush=True)
+def _show_reading(done: int, total: int) -> None:
+    if total > index.WORKERS_FROM:
+        _show_progress("history.progress", done / total, done=done // 10**6, total=total // 10**6)
+
+
+def _show_working(done: int, total: int) -> None:
+    _show_progress("history.working", done / total, percent=text.percent(done / total))
+
+
+def _show_progress(message: str, share: float, **figures: object) -> None:
+    if sys.stderr.isatty():
+        line = t(message, bar=text.bar(share, 24), **figures)
+        print("\r\x1b[K" + (line if share < 1 else ""), end="", file=sys.stderr, flush=True)

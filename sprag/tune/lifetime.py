@@ -40,7 +40,7 @@ def find(history: History) -> list[Lever]:
     for side, setting in _SETTINGS.items():
         if ttl := _OTHER.get(present(history, side)):
             threads = _of_side(history, side)
-            calls = sum(len(thread.turns) for thread in threads)
+            calls = sum(thread.calls for thread in threads)
             facts = {"thread": side, "ttl": ttl, "calls": calls, "pauses": len(_after_pauses(threads))}
             levers.append(Lever("cache-lifetime", f"lifetime-{side}", _plan(side, ttl), [([setting], ttl)], facts))
     return levers

@@ -101,31 +101,33 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Ou
         first = thread.turns[0]
         gone -= plan.continued[thread.session] - first.context - guess.reread
         saved += guess.rereading_usd(floor, first.rates, _write_rate(first, ttl))
-    for span in thread.spans:
-        for at, turn in enumerate(span.turns, span.start):
-            if turn.plain:
-                saved += gone * turn.rates.cache_read
+    for turn in thread.turns:
+        if turn.plain:
+            saved += gone * turn.rates.cache_read
+        else:
+            restart = _restart(thread, turn, plan, ttl or turn.ttl, turn.before - gone, guess, outcome)
+            if restart is not None:
+                gone = max(gone, turn.before - floor)  # no more is read again than was there
+                saved += _saved_by_restart(turn, ttl, start, guess) - restart
+            elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
+                saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)
+                gone -= turn.before - turn.context - guess.reread
             else:
-                restart = _restart(thread, turn, plan, ttl or turn.ttl, turn.before - gone, guess, outcome)
-                if restart is not None:
-                    gone = max(gone, turn.before - floor)  # no more is read again than was there
-                    saved += _saved_by_restart(turn, ttl, start, guess) - restart
-                elif turn.compacted and plan.spared[0] <= turn.before <= plan.spared[1]:
-                    saved += gone * turn.rates.cache_read + _compaction_usd(turn, ttl, start, guess)
-                    gone -= turn.before - turn.context - guess.reread
-                else:
-                    if turn.reset:  # what the host cut is first of all what the replay had dropped already
-                        gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
-                    saved += _saved_at_break(turn, ttl, gone, trim, guess, outcome)
-                compacted = at if turn.compacted else compacted
-            if turn.context - gone > compact_at:
-                saved -= _compaction_usd(turn, ttl, start, guess)
-                outcome.compactions += 1
-                outcome.refills += at - compacted <= REFILL_TURNS
-                gone, compacted = turn.context - floor, at
-            elif at == span.start and span.peak - gone <= compact_at:
-                saved += gone * span.read_rate
-                break
+                if turn.reset:  # what the host cut is first of all what the replay had dropped already
+                    gone = trim + max(0, gone - trim - max(0, turn.before - turn.context))
+                saved += _saved_at_break(turn, ttl, gone, trim, guess, outcome)
+            compacted = turn.at if turn.compacted else compacted
+        counted, limit = 0, compact_at + gone  # the later turns up to here have had their saving
+        if turn.peak > limit:
+            compaction_usd = _compaction_usd(turn, ttl, start, guess)
+            for step, context in enumerate((turn.context, *turn.later)):
+                if context > limit:
+                    saved += gone * (step - counted) * turn.rates.cache_read - compaction_usd
+                    outcome.compactions += 1
+                    outcome.refills += turn.at + step - compacted <= REFILL_TURNS
+                    gone, compacted, counted = context - floor, turn.at + step, step
+                    limit = compact_at + gone
+        saved += gone * (len(turn.later) - counted) * turn.rates.cache_read
     outcome.usd = saved
     return outcome
 

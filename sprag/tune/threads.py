@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import sqlite3
-from bisect import bisect_left
+from array import array
 from collections import Counter, defaultdict
-from functools import cached_property, partial
-from itertools import starmap
+from collections.abc import Sequence
+from functools import partial
 from statistics import median_high
 from typing import Any, NamedTuple
 
@@ -21,18 +21,22 @@ _UNPRICED = Rates(0, 0, 0, 0, 0)  # such a turn neither saves nor loses, but can
 _SHORT_PAUSE = CACHE_SECONDS["5m"]
 _IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
-_LONGEST_SPAN = 32
 _LATE_START = 10 * clock.MINUTE  # a first call this long after its session began continues an earlier conversation
 
 Moment = tuple[float, int]  # a response's time and rowid
 
 
 class Turn(NamedTuple):
+    """Most turns are plain and have the rates and the cache of the one before. Those are only a size in its `later`."""
+
+    at: int  # among all of the thread's
+    peak: int  # the largest of its contexts
+    later: Sequence[int]
     context: int
     rates: Rates
     plain: bool  # it followed the turn before at once, and read that turn's prompt from the cache
     ttl: str  # of the cache that it found; empty where nothing was cached
-    pause: float  # seconds since that cache was last used
+    pause: float  # seconds since that cache was last used; for a first call, any short pause is 0
     read: int
     before: int  # the context of the turn before
     lost: int = 0  # tokens that it paid for again; for a first call, all that it did not read
@@ -43,19 +47,10 @@ class Turn(NamedTuple):
     typed: bool = False  # it answers a prompt that could have been held
 
 
-class Span(NamedTuple):
-    """A turn and some plain ones after it, which a replay can take at once unless it compacts among them."""
-
-    start: int
-    turns: list[Turn]
-    peak: int
-    read_rate: float  # for a token that all the plain ones read
-
-
 class Thread:
     """A session's main conversation (`agent` is empty), or one subagent's."""
 
-    def __init__(self, session: sqlite3.Row, agent: str) -> None:
+    def __init__(self, session: sqlite3.Row | dict[str, Any], agent: str) -> None:
         self.session: str = session["id"]
         self.project: str = session["project"]
         self.started: float = session["started"]  # when its session did
@@ -64,7 +59,8 @@ class Thread:
         self.had_idle_compaction = version >= _IDLE_COMPACTION_FROM
         self.turns: list[Turn] = []
         self.start = 0  # the part of the context that no compaction or fresh start drops
-        self.peak = 0
+        self.calls = self.peak = 0
+        self.was_paused = False  # it is a main conversation in which a cache could expire
         self.ended = 0.0
         self.continues = False  # its earlier turns are another session's, or lie before the period
         self.written: Counter[str] = Counter()  # tokens, by TTL
@@ -72,72 +68,58 @@ class Thread:
         self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
 
     def packed(self) -> list[object]:
-        """What `_add_turns` found. Most turns share their rates, and a plain one has the defaults."""
+        """What `_add_turns` found. Most turns share their rates."""
         rates = list({turn.rates for turn in self.turns})
-        turns = [(turn.context, rates.index(turn.rates), *turn[2 : 7 if turn.plain else None]) for turn in self.turns]
-        return [rates, turns, self.written, self.hour_premium, self.peak, self.ended]
+        turns = [turn._replace(rates=rates.index(turn.rates)) for turn in self.turns]  # type: ignore[arg-type]
+        return [rates, turns, self.written, self.hour_premium, self.ended]
 
     def unpack(self, packed: list[Any]) -> None:
-        listed, turns, written, hour_premium, self.peak, self.ended = packed
+        listed, turns, written, hour_premium, self.ended = packed
         rates = list(map(Rates._make, listed))
-        for turn in turns:
-            turn[1] = rates[turn[1]]
-        self.turns = list(starmap(Turn, turns))
+        self.turns = [
+            Turn(at, peak, array("q", later), context, rates[rate], *rest)
+            for at, peak, later, context, rate, *rest in turns
+        ]
+        self.calls = self.turns[-1].at + 1 + len(self.turns[-1].later)
+        self.peak = max(turn.peak for turn in self.turns)
+        self.was_paused = not self.agent and any(turn.pause > _SHORT_PAUSE for turn in self.turns)
         self.written.update(written)
         self.hour_premium.update(hour_premium)
-
-    @cached_property
-    def was_paused(self) -> bool:
-        """Whether it is a main conversation in which a cache could expire."""
-        return not self.agent and any(turn.pause > _SHORT_PAUSE for turn in self.turns)
-
-    @cached_property
-    def spans(self) -> list[Span]:
-        starts = [at for at, turn in enumerate(self.turns) if not turn.plain or at % _LONGEST_SPAN == 0]
-        spans = []
-        for start, end in zip(starts, [*starts[1:], None]):
-            turns = self.turns[start:end]
-            read_rate = sum(turn.rates.cache_read for turn in turns[1:])
-            spans.append(Span(start, turns, max(turn.context for turn in turns), read_rate))
-        return spans
 
 
 def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]:
     """In the order of their first turns."""
-    condition, parameters = queries.within(window)
-    active = f"SELECT * FROM session WHERE EXISTS (SELECT 1 FROM response WHERE session = session.id AND {condition})"
-    compactions, priced_by = queries.compactions(db), prices.digest()
-    begun: dict[Moment, Thread] = {}
-    uses: dict[tuple[str, bool], list[Moment]] = defaultdict(list)  # threads of a kind share their cached start
-    for session in db.execute(active, parameters).fetchall():
-        make = partial(_packed_threads, db, prices, window, session, compactions)
-        for agent, times, rowids, packed in derived.kept(db, session["id"], "threads", make, priced_by, window):
-            thread = begun[times[0], rowids[0]] = Thread(session, agent)
+    sessions = list(filter(None, (queries.session(db, id) for id in queries.active_sessions(db, window))))
+    priced_by = prices.digest()
+    wanted = [
+        derived.Wanted(row["id"], "threads", partial(_packed_threads, dict(row), prices, window), priced_by)
+        for row in sessions
+    ]
+    busy: list[tuple[Moment, float, Thread]] = []
+    for session, own in zip(sessions, derived.kept(db, wanted, window)):
+        for agent, spells, packed in own:
+            thread = Thread(session, agent)
             thread.unpack(packed)
-            thread.continues = not agent and times[0] - thread.started > _LATE_START
-            uses[thread.project, not agent] += zip(times, rowids)
-    for moments in uses.values():
-        moments.sort()
-    for moment, thread in begun.items():
-        alike = uses[thread.project, not thread.agent]
-        at = bisect_left(alike, moment)
-        thread.turns[0] = thread.turns[0]._replace(pause=moment[0] - (alike[at - 1][0] if at else -FOREVER))
-    threads = [begun[moment] for moment in sorted(begun)]
-    _find_starts(threads)
-    return threads
+            thread.continues = not agent and spells[0][0] - thread.started > _LATE_START
+            busy += [((time, rowid), end, thread) for time, rowid, end in spells]
+    threads: dict[Thread, None] = {}
+    last_use: dict[tuple[str, bool], float] = {}  # threads of a kind share their cached start
+    for (time, _), end, thread in sorted(busy, key=lambda spell: spell[0]):
+        used = last_use.get(kind := (thread.project, not thread.agent), -FOREVER)
+        if thread not in threads:
+            threads[thread] = None
+            thread.turns[0] = thread.turns[0]._replace(pause=max(0, time - used))
+        last_use[kind] = max(used, end)
+    _find_starts(list(threads))
+    return list(threads)
 
 
-def _packed_threads(
-    db: sqlite3.Connection,
-    prices: Prices,
-    window: Window,
-    session: sqlite3.Row,
-    compactions: dict[tuple[str, str], list[float]],
-) -> list[object]:
+def _packed_threads(session: dict[str, Any], prices: Prices, window: Window, db: sqlite3.Connection) -> list[object]:
     within, parameters = "session = ? AND time >= ? AND time < ?", (session["id"], window.since, window.until)
     typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {within}", parameters)}
     marks = "SELECT episode FROM mark WHERE session = ? AND kind IN ('interrupt', 'api-error') AND episode IS NOT NULL"
     cut_short = {row[0] for row in db.execute(marks, (session["id"],))}
+    compactions = queries.compactions(db, session["id"])
     rows_of = defaultdict(list)
     for row in db.execute(
         f"""SELECT rowid, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
@@ -151,32 +133,46 @@ def _packed_threads(
         thread = Thread(session, agent)
         episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
         holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
-        _add_turns(thread, rows, prices, compactions.get((session["id"], agent), []), holdable)
-        packed.append((agent, [row[2] for row in rows], [row[0] for row in rows], thread.packed()))
+        _add_turns(thread, rows, prices, compactions.get(agent, []), holdable)
+        packed.append((agent, _busy_spells(rows), thread.packed()))
     return packed
+
+
+def _busy_spells(rows: list[sqlite3.Row]) -> list[list[float]]:
+    """The moment at which each run of turns with only short pauses began, and the time at which it ended."""
+    spells: list[list[float]] = []
+    for rowid, _, time, *_ in rows:
+        if not spells or time - spells[-1][2] > _SHORT_PAUSE:
+            spells.append([time, rowid, time])
+        spells[-1][2] = time
+    return spells
 
 
 def _add_turns(
     thread: Thread, rows: list[sqlite3.Row], prices: Prices, compactions: list[float], typed: set[str]
 ) -> None:
     ttl, before, last_time, size = "", None, 0.0, 0
-    for row in rows:
+    found: list[tuple[Turn, list[int]]] = []
+    for at, row in enumerate(rows):
         _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h, _ = row
         rates = prices.rates(model, time, context, modifiers) or _UNPRICED
         written = cache.ttl_written(write_5m, write_1h)
         ttl = ttl or written or ("5m" if read else "")
+        turn = Turn(at, context, (), context, rates, True, ttl, time - last_time, read, size)
         if before is None:
-            turn = Turn(context, rates, False, ttl, 0, read, 0, context - read, missed=True, changed=True)
+            turn = turn._replace(plain=False, pause=0, lost=context - read, missed=True, changed=True)
+        elif turn.pause > _SHORT_PAUSE or read < _FULL_READ * size:
+            turn = _after(before, row, turn, compactions, episode != before["episode"] and episode in typed)
+        if turn.plain and (found[-1][0].rates, found[-1][0].ttl) == (rates, ttl):
+            found[-1][1].append(context)
         else:
-            turn = Turn(context, rates, True, ttl, time - last_time, read, size)
-            if turn.pause > _SHORT_PAUSE or read < _FULL_READ * size:
-                turn = _after(before, row, turn, compactions, episode != before["episode"] and episode in typed)
-        thread.turns.append(turn)
+            found.append((turn, []))
         if written:
             thread.written[written] += write_5m + write_1h
             thread.hour_premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
         ttl, before, last_time, size = written or ttl, row, time, context
-    thread.peak, thread.ended = max(turn.context for turn in thread.turns), last_time
+    thread.turns = [turn._replace(later=later, peak=max([turn.context, *later])) for turn, later in found]
+    thread.ended = last_time
 
 
 def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[float], typed: bool) -> Turn:

@@ -57,7 +57,7 @@ def measure(lever: Applied, history: History) -> Measured:
     least = int(_NEARLY * (size - compaction.HEADROOM))
     compactions = refills = 0
     for thread in history.threads:
-        places = [at for at, turn in enumerate(thread.turns) if turn.compacted and least <= turn.before <= size]
+        places = [turn.at for turn in thread.turns if turn.compacted and least <= turn.before <= size]
         compactions += len(places)
         refills += sum(later - earlier <= REFILL_TURNS for earlier, later in zip(places, places[1:]))
     without = Plan(compact_at=lever["facts"]["compact_at_before"], spared=(least, size))

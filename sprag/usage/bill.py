@@ -13,7 +13,7 @@ from functools import partial
 from sprag.pricing import cache
 from sprag.pricing.prices import Prices
 from sprag.store import derived
-from sprag.store.queries import Window, compactions
+from sprag.store.queries import Window, active_sessions, compactions
 from sprag.transcript import tools
 from sprag.usage import queries, waste_context
 
@@ -38,20 +38,24 @@ Parts = dict[str, float]
 def split(db: sqlite3.Connection, prices: Prices, window: Window, spent: float) -> Parts:
     """Largest first. What `spent` holds beyond the conversations' turns is side calls, such as compactions."""
     parts: Parts = defaultdict(float)
-    compacted, priced_by = compactions(db), prices.digest()
-
-    def of_session(session: str) -> Parts:
-        own: Parts = defaultdict(float)
-        arrivals = _arrivals(db, session)
-        for agent, turns in queries.threads(db, session):
-            _add_thread(own, prices, window, turns, compacted.get((session, agent), []), arrivals)
-        return own
-
-    for session in queries.active_sessions(db, window):
-        for part, usd in derived.kept(db, session, "bill", partial(of_session, session), priced_by, window).items():
+    priced_by = prices.digest()
+    wanted = [
+        derived.Wanted(session, "bill", partial(_of_session, session, prices, window), priced_by)
+        for session in active_sessions(db, window)
+    ]
+    for own in derived.kept(db, wanted, window):
+        for part, usd in own.items():
             parts[part] += usd
     parts[SIDE] = spent - sum(parts.values())
     return {part: usd for part, usd in sorted(parts.items(), key=lambda each: -each[1]) if usd > spent * 1e-9}
+
+
+def _of_session(session: str, prices: Prices, window: Window, db: sqlite3.Connection) -> Parts:
+    parts: Parts = defaultdict(float)
+    arrivals, compacted = _arrivals(db, session), compactions(db, session)
+    for agent, turns in queries.threads(db, session):
+        _add_thread(parts, prices, window, turns, compacted.get(agent, []), arrivals)
+    return parts
 
 
 def _arrivals(db: sqlite3.Connection, session: str) -> dict[str, Counter[str]]:

@@ -34,11 +34,6 @@ def earliest_start(db: sqlite3.Connection, window: Window) -> float | None:
     return start
 
 
-def active_sessions(db: sqlite3.Connection, window: Window) -> list[str]:
-    condition, parameters = within(window)
-    return [row[0] for row in db.execute(f"SELECT DISTINCT session FROM response WHERE {condition}", parameters)]
-
-
 def threads(db: sqlite3.Connection, session: str) -> Iterator[tuple[str, list[sqlite3.Row]]]:
     """Each agent's turns in order, whatever the window: a turn is judged by the ones before it."""
     rows = db.execute(

@@ -47,11 +47,11 @@ class SessionBill:
                 totals.add(row, prices.cost(row))
         self.request_count = len(asked)
         self.requests, self.subagents = _dearest_first(requests), _dearest_first(subagents)
-        ledger, compacted = Ledger(prices, Window()), compactions(db)
+        ledger, compacted = Ledger(prices, Window()), compactions(db, session)
         for agent, turns in queries.threads(db, session):
-            waste_context.charge_rebuilds(ledger, session, turns, compacted.get((session, agent), []))
+            waste_context.charge_rebuilds(ledger, session, turns, compacted.get(agent, []))
         self.rebuilds = sorted(ledger.findings, key=lambda finding: -finding.usd)
-        self.compactions = len(compacted.get((session, ""), []))
+        self.compactions = len(compacted.get("", []))
 
 
 def _dearest_first(parts: dict[str, Part]) -> list[Part]:

@@ -13,7 +13,7 @@ from itertools import takewhile
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
 from sprag.store import derived
-from sprag.store.queries import Window, compactions
+from sprag.store.queries import Window, active_sessions, compactions
 from sprag.typed import NamedTuple
 from sprag.usage import queries, spikes, waste_context
 from sprag.usage.waste_ledger import Finding, Ledger
@@ -31,6 +31,7 @@ CAUSES = (
     spikes.MANY_REQUESTS,
 )
 _FAIR_RED_RUNS = 2  # seeing a test fail, and once more after a first attempt, is ordinary work
+_COST_OF_A_FAILURE = 5  # as `store/jobs.py` counts
 
 
 class Repeat(NamedTuple):
@@ -73,42 +74,53 @@ class Waste:
 
 
 def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> Waste:
-    sessions = queries.active_sessions(db, window)
+    sessions = active_sessions(db, window)
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
-    compacted = compactions(db)
     repeats = _repeated_failures(db, window)
-
-    def of_session(session: str) -> list[object]:
-        ledger = Ledger(prices, window)
-        large = queries.large_results(db, session, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
-        turns: list[sqlite3.Row] = []
-        carried: dict[str, int] = {}
-        for agent, thread in queries.threads(db, session):
-            turns += thread
-            times = compacted.get((session, agent), [])
-            rebuilt = waste_context.charge_rebuilds(ledger, session, thread, times)
-            for unbroken in waste_context.split_at_resets(thread, times):
-                carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
-        if session in repeats:
-            _charge_failures(ledger, session, turns, repeats[session], queries.calls_per_response(db, session))
-        if session in spiking:
-            _charge_spike(ledger, spiking[session], sorted(turns, key=lambda turn: turn["time"]), carried)
-        return ledger.packed()
-
-    whole, priced_by = Ledger(prices, window), prices.digest()
+    whole, priced_by, wanted = Ledger(prices, window), prices.digest(), []
     for session in sessions:
-        basis = (priced_by, repeats.get(session), spiking.get(session))
-        whole.add_packed(session, derived.kept(db, session, "waste", partial(of_session, session), basis, window))
+        found = (repeats.get(session), spiking.get(session))
+        make = partial(_of_session, session, prices, window, *found)
+        wanted.append(derived.Wanted(session, "waste", make, (priced_by, found)))
+    for session, packed in zip(sessions, derived.kept(db, wanted, window)):
+        whole.add_packed(session, packed)
     return Waste(whole, list(spiking.values()))
+
+
+def _of_session(
+    session: str,
+    prices: Prices,
+    window: Window,
+    repeats: dict[str, list[Repeat]] | None,
+    spike: spikes.Spike | None,
+    db: sqlite3.Connection,
+) -> list[object]:
+    ledger, compacted = Ledger(prices, window), compactions(db, session)
+    large = queries.large_results(db, session, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
+    turns: list[sqlite3.Row] = []
+    carried: dict[str, int] = {}
+    for agent, thread in queries.threads(db, session):
+        turns += thread
+        times = compacted.get(agent, [])
+        rebuilt = waste_context.charge_rebuilds(ledger, session, thread, times)
+        for unbroken in waste_context.split_at_resets(thread, times):
+            carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
+    if repeats:
+        _charge_failures(ledger, session, turns, repeats, queries.calls_per_response(db, session))
+    if spike:
+        _charge_spike(ledger, spike, sorted(turns, key=lambda turn: turn["time"]), carried)
+    return ledger.packed()
 
 
 def _repeated_failures(db: sqlite3.Connection, window: Window) -> dict[str, dict[str, list[Repeat]]]:
     """Session -> response -> its calls that failed in a way seen before."""
     calls = queries.failed_calls(db, window)
-    diagnoses = {}
-    for session in {call["session"] for call in calls}:
-        diagnoses.update(derived.kept(db, session, "diagnoses", partial(_diagnoses, db, session)))
+    wanted = [
+        derived.Wanted(session, "diagnoses", partial(_diagnoses, session), cost=count * _COST_OF_A_FAILURE)
+        for session, count in Counter(call["session"] for call in calls).items()
+    ]
+    diagnoses = {call: found for own in derived.kept(db, wanted) for call, found in own.items()}
     seen: dict[tuple[str, ...], set[str]] = {}
     repeats: dict[str, dict[str, list[Repeat]]] = {}
     for call in calls:
@@ -126,7 +138,7 @@ def _repeated_failures(db: sqlite3.Connection, window: Window) -> dict[str, dict
     return repeats
 
 
-def _diagnoses(db: sqlite3.Connection, session: str) -> dict[str, tuple[str, str, bool, bool]]:
+def _diagnoses(session: str, db: sqlite3.Connection) -> dict[str, tuple[str, str, bool, bool]]:
     """Of each call whose failure can recur: its signature and line, whether it is a red test, and whether local."""
     from sprag.calls import failures
 

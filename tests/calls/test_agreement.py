@@ -59,11 +59,11 @@ def test_a_failed_test_is_a_result_for_every_feature(report):
     error = f"Exit code 1\nerror: the cart rejects an empty order\n{report}"
     assert results.outcome(runs.TEST, report, False, True, False)[0]
     assert failures.classify("Bash", "./task", error).kind == failures.RED
-    assert not outcomes.is_own_error(Call("id", 0, "Bash", "./task", kinds.CHANGE, 1, None, error))
+    assert not outcomes.is_own_error(Call("id", 0, "Bash", "./task", 1, None, error))
 
 
 @pytest.mark.parametrize("line", ["3 failed to download", "FAIL\t./cart [setup failed]"])
 def test_other_uses_of_the_word_leave_a_mistake_a_mistake(line):
     error = f"Exit code 1\nerror: unknown flag: --fast\n{line}"
     assert failures.classify("Bash", "./task", error).kind == failures.MISTAKE
-    assert outcomes.is_own_error(Call("id", 0, "Bash", "./task", kinds.CHANGE, 1, None, error))
+    assert outcomes.is_own_error(Call("id", 0, "Bash", "./task", 1, None, error))

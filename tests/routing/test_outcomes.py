@@ -1,6 +1,5 @@
 import pytest
 
-from sprag.calls import kinds
 from sprag.routing import outcomes
 from sprag.routing.threads import Call
 
@@ -40,5 +39,5 @@ def test_a_hand_back_is_known_however_it_is_worded(report, handed_back):
     ],
 )
 def test_a_red_test_is_a_result_and_a_wrong_command_is_not(command, output, own):
-    call = Call("id", 0, "Bash", command, kinds.of_call("Bash", command), 1, None, f"Exit code 1\n{output}")
+    call = Call("id", 0, "Bash", command, 1, None, f"Exit code 1\n{output}")
     assert outcomes.is_own_error(call) is own

@@ -1,8 +1,10 @@
+import json
 from contextlib import closing
 
 import pytest
 
-from sprag.store import database, derived, index
+from sprag.app import cli
+from sprag.store import database, derived, index, jobs, workers
 from sprag.store.queries import Window
 from tests.routing import histories
 from tests.support.sandbox import NOW
@@ -25,9 +27,13 @@ def db(thread):
         yield opened
 
 
-def keep(db, value, **terms):
-    (session,) = db.execute("SELECT id FROM session ORDER BY started").fetchone()
-    return derived.kept(db, session, "test", value if callable(value) else lambda: value, **terms)
+def keep(db, value, depends_on=None, window=None, session=None):
+    (first,) = db.execute("SELECT id FROM session ORDER BY started").fetchone()
+    make = value if callable(value) else lambda db: value
+    (found,) = derived.kept(
+        db, [derived.Wanted(first if session is None else session, "test", make, depends_on)], window
+    )
+    return found
 
 
 def test_a_value_is_made_again_only_when_its_own_session_grows(box, thread, db):
@@ -53,12 +59,30 @@ def test_a_window_counts_only_where_it_cuts_the_session(db):
 
 
 def test_a_value_whose_rows_changed_meanwhile_is_not_kept(db):
-    def make_beside_a_writer():
+    def make_beside_a_writer(db):
         with closing(database.connect()) as other:
             other.execute("UPDATE session SET ended = ended + 1")
         return "stale"
 
     assert [keep(db, make_beside_a_writer), keep(db, "fresh")] == ["stale", "fresh"]
+
+
+def test_a_value_that_is_dropped_while_others_are_read_is_made_again(db):
+    wanted = [derived.Wanted("", name, lambda db, name=name: name) for name in ("first", "second")]
+    assert list(derived.kept(db, wanted)) == ["first", "second"]
+    values = derived.kept(db, wanted)
+    assert next(values) == "first"
+    derived.clear(db)
+    assert next(values) == "second"
+
+
+def test_work_that_was_cut_short_leaves_no_value(db):
+    def interrupted(db):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        keep(db, interrupted)
+    assert keep(db, "whole") == "whole"
 
 
 def test_a_locked_store_still_gives_the_value(db):
@@ -69,7 +93,7 @@ def test_a_locked_store_still_gives_the_value(db):
 
 def test_forgetting_leaves_nothing(box, db):
     keep(db, "quoted text")
-    derived.kept(db, "", "of no session", lambda: "quoted text")
+    keep(db, "quoted text", session="")
     box.run("forget", "--project", box.project)
     assert b"quoted text" not in b"".join(path.read_bytes() for path in box.state.glob("history.db*"))
 
@@ -85,3 +109,25 @@ def test_a_report_follows_new_work_and_new_prices(box, thread, command):
     with closing(database.connect()) as db:
         derived.clear(db)
     assert before != renewed == box.json(*command.split())
+
+
+@pytest.mark.parametrize("command", ["route-scan --all", "route-scan savings", "waste", "tune", "ratchet candidates"])
+def test_workers_give_what_one_process_gives(box, thread, command, monkeypatch, capsys):
+    histories.explore_runs(box)
+    histories.lookup_stretches(box)
+    for start in (START - 9000, START - 5000):
+        failing = (
+            Session(box, start=start).prompt("Go").bash("python a.py", "bash: python: command not found", exit_code=127)
+        )
+        failing.bash("python3 a.py").say().save()
+    alone = box.json(*command.split())
+    with closing(database.connect()) as db:
+        derived.clear(db)
+        db.execute("DELETE FROM failure")
+    in_this_process = []
+    monkeypatch.setattr(jobs, "LONG_FROM", 1)
+    monkeypatch.setattr(jobs, "_BATCH_COST", 1)
+    monkeypatch.setattr(jobs, "_run_batch", lambda db, batch: in_this_process.append(batch))
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    assert cli.main([*command.split(), "--json"]) == 0
+    assert (json.loads(capsys.readouterr().out), in_this_process) == (alone, [])

@@ -46,7 +46,7 @@ def test_both_decoders_and_the_workers_give_the_same_rows(box, monkeypatch):
     monkeypatch.setattr(index, "WORKERS_FROM", 0)
     plain = database.in_memory()
     tasks = [(*found, "") for found in sorted(discovery.everything(), key=lambda found: (found[2], found[0]))]
-    write.write(plain, extract.extract(tasks, None))
+    write.write(plain, extract.extract(tasks, fast=False))
     folding.fold(plain)
     assert extract.best_decoder() is not None
     assert dump(indexed()) == dump(plain)

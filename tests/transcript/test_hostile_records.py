@@ -61,9 +61,9 @@ def test_odd_fields_never_stop_a_scan_and_both_decoders_agree(box, seed):
     lines = [json.dumps(mutate(rng.choice(records), rng)) for _ in range(3000)]
     transcript.write_text("\n".join(lines) + "\n", encoding="utf-8")
     dumps = []
-    for decoder in (None, extract.best_decoder()):
+    for fast in (False, True):
         db = database.in_memory()
-        write.write(db, extract.extract([(str(transcript), 1, 1, "")], decoder))
+        write.write(db, extract.extract([(str(transcript), 1, 1, "")], fast))
         dumps.append(dump(db))
     assert dumps[0] == dumps[1]
     usage = Usage(db, prices.load(), Window())
@@ -88,11 +88,11 @@ def test_odd_bytes_never_stop_a_scan_wherever_the_file_is_cut(box, seed):
     data = b"".join(mutate_bytes(rng.choice(whole), rng) + b"\n" for _ in range(3000))
     transcript = box.home / "odd.jsonl"
     dumps = []
-    for decoder in (None, extract.best_decoder()):
+    for fast in (False, True):
         db, cursor = database.in_memory(), ""
         for size in (len(data) // 7, len(data) // 2, len(data)):
             transcript.write_bytes(data[:size])
-            rows = extract.extract([(str(transcript), size, 1, cursor)], decoder)
+            rows = extract.extract([(str(transcript), size, 1, cursor)], fast)
             write.write(db, rows)
             cursor = rows["file"][0][-1]
         dumps.append(dump(db))

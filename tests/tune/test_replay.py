@@ -83,7 +83,7 @@ def test_a_compaction_comes_to_the_bill_of_one_and_back(box):
         return work(Session(box, start=NOW - 9 * HOUR).prompt("Read"), 40)
 
     history, bill = recorded(box, work(before().bash("ls", ""), 10))
-    limit = history[0].turns[40].context - 1
+    limit = history[0].turns[0].later[39] - 1
     # The call at the limit becomes the request for the summary, and is made again on the new context.
     _, compacted = recorded(box, work(before().bash("ls", "", output=0).compact(30_001).bash("ls", ""), 10))
     outcome = replay.run(history, Plan(compact_at=limit), BARE)

@@ -15,6 +15,7 @@ MESSAGES = {
     "If yours is elsewhere, set CLAUDE_CONFIG_DIR. To see Sprag on a sample history, run `{sprag} --demo`.",
     "none_in_window": "Nothing found ({period}). The latest activity was on {latest}: try `{sprag} {command} --all`.",
     "progress": "Reading transcripts {bar} {done}/{total} MB",
+    "working": "Working through new sessions {bar} {percent}",
     "unreadable": "{n} transcripts could not be read and are left out, such as {path}. Check their permissions.",
     "unreadable_one": "{path} could not be read and is left out. Check its permissions.",
     "read_only": "{path} cannot be written, so what this command reads will not be kept.",

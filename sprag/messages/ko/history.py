@@ -14,6 +14,7 @@ MESSAGES = {
     "none": "{folder}에 Claude Code 기록이 아직 없습니다.\n기록이 다른 곳에 있으면 CLAUDE_CONFIG_DIR을 지정하세요. 예시 기록으로 보려면 `{sprag} --demo`를 실행하세요.",
     "none_in_window": "기록이 없습니다({period}). 마지막 활동은 {latest}입니다. `{sprag} {command} --all`을 실행해 보세요.",
     "progress": "대화 기록 읽는 중 {bar} {done}/{total} MB",
+    "working": "새 세션 분석 중 {bar} {percent}",
     "unreadable": "대화 기록 {n}개를 읽지 못해 뺐습니다(예: {path}). 권한을 확인하세요.",
     "read_only": "{path}에 쓸 수 없어 이번에 읽은 내용은 저장하지 않습니다.",
 }

@@ -28,7 +28,7 @@ def list_candidates(args: Namespace, context: Context) -> int:
     failures = [each for each in failures if each.dismissed] if args.dismissed else candidates.still_open(db, failures)
     found: list[Candidate | Proposal] = [
         *(proposals.dismissed(db) if args.dismissed else proposals.waiting(db)),
-        *candidates.as_shown(failures, project.key(context.project)),
+        *candidates.as_shown(db, failures, project.key(context.project)),
     ]
     window = periods.window(Namespace(**{**vars(args), "all": False}), context, db)  # here `--all` lifts the cap
     if window.projects is not None:

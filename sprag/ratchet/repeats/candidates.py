@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sqlite3
-from functools import cached_property
+from functools import cached_property, partial
 
 from sprag import clock, files
 from sprag.host import project
@@ -14,6 +14,7 @@ from sprag.ratchet.repeats import drafts, findings, grouping, queries, sightings
 from sprag.ratchet.repeats.drafts import Draft
 from sprag.ratchet.repeats.lessons.case import ANY_NAME
 from sprag.ratchet.rules import triggers
+from sprag.store import jobs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,8 +41,10 @@ class Candidate:
 
     @cached_property
     def draft(self) -> Draft:
+        return self.as_worded(drafts.of_each(self._db, [self])[0])
+
+    def as_worded(self, draft: Draft) -> Draft:
         """Where Sprag knows no remedy, `learn` may have worded one."""
-        draft = drafts.of(self._db, self)
         if not draft.ready and (worded := learning.wording(self._db, self.number)):
             return draft._replace(text=worded, ready=True)
         return draft
@@ -75,11 +78,13 @@ def find(db: sqlite3.Connection, project_key: str | None = None, hurried: bool =
 
 def open_candidates(db: sqlite3.Connection, here: str = "") -> list[Candidate]:
     """Those that await the user's word."""
-    return as_shown(still_open(db, find(db)), here)
+    return as_shown(db, still_open(db, find(db)), here)
 
 
-def as_shown(found: list[Candidate], here: str) -> list[Candidate]:
+def as_shown(db: sqlite3.Connection, found: list[Candidate], here: str) -> list[Candidate]:
     """The ready ones first, and among them this project's."""
+    for candidate, draft in zip(found, drafts.of_each(db, found)):  # together, so that many are worded side by side
+        candidate.draft = candidate.as_worded(draft)
     return sorted(found, key=lambda each: (not each.draft.ready, here not in each.projects))
 
 
@@ -109,9 +114,9 @@ def confirm(db: sqlite3.Connection, seen: FailureRow) -> Candidate | None:
 
 def classify_new_errors(db: sqlite3.Connection, latest: int = -1, most: int = -1) -> None:
     """Store a finding for each failure that is new or whose session has grown, and for each of the hooks' sightings."""
-    pending = queries.pending(db, findings.VERSION, latest, most)
-    for start in range(0, len(pending), queries.BATCH):
-        queries.save_failures(db, [findings.of_indexed(db, call) for call in pending[start : start + queries.BATCH]])
+    pending = [partial(findings.of_indexed, dict(call)) for call in queries.pending(db, findings.VERSION, latest, most)]
+    for found in jobs.run(db, pending, [findings.COST] * len(pending)):
+        queries.save_failures(db, found)
     waiting = sightings.waiting()
     queries.save_sightings(db, list(waiting.values()))
     for path in waiting:

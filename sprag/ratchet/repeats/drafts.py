@@ -7,6 +7,7 @@ A rule is a standing instruction and an error's text is anyone's, so a draft is 
 from __future__ import annotations
 
 import sqlite3
+from functools import cache, partial
 
 from sprag import faults, text
 from sprag.calls import diagnostics
@@ -19,6 +20,8 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from sprag.ratchet.repeats.candidates import Candidate
 
 _EXAMINED = 16  # the latest occurrences
@@ -38,16 +41,21 @@ class Draft(NamedTuple):
     error: str  # the diagnosis, for people
 
 
-def of(db: sqlite3.Connection, candidate: Candidate) -> Draft:
-    """Worded again only after work in one of its projects, which may show a remedy or disprove one."""
-    failures = [(row["call"], row["version"], row["lesson"], row["fixed"]) for row in candidate.failures]
-    basis = (failures, candidate.projects, queries.extent_of_projects(db, candidate.projects))
-    return Draft._make(derived.kept(db, "", f"draft {candidate.number}", lambda: _word(db, candidate), basis))
+def of_each(db: sqlite3.Connection, found: Sequence[Candidate]) -> list[Draft]:
+    """Each is worded again only after work in one of its projects, which may show a remedy or disprove one."""
+    wanted, extent = [], cache(partial(queries.extent_of_projects, db))
+    for candidate in found:
+        failures = [(row["call"], row["version"], row["lesson"], row["fixed"]) for row in candidate.failures]
+        basis = (failures, candidate.projects, extent(tuple(sorted(candidate.projects))))
+        latest = candidate.occurrences[::-1][:_EXAMINED]
+        calls = list(dict.fromkeys(row["call"] for retries in latest for row in (retries[-1], retries[0])))
+        make = partial(_word, calls, len(candidate.projects))
+        wanted.append(derived.Wanted("", f"draft {candidate.number}", make, basis, len(calls) * findings.COST))
+    return list(map(Draft._make, derived.kept(db, wanted)))
 
 
-def _word(db: sqlite3.Connection, candidate: Candidate) -> Draft:
-    calls = (row["call"] for retries in candidate.occurrences[::-1][:_EXAMINED] for row in (retries[-1], retries[0]))
-    cases = [findings.examine(db, call) for call in dict.fromkeys(calls)]
+def _word(calls: list[str], projects: int, db: sqlite3.Connection) -> Draft:
+    cases = [findings.examine(db, call) for call in calls]
     seen = list(filter(None, map(lessons.recognise, cases))) or [Lesson(cases[0], general.word, "", None)]
     kinds = [each.word for each in seen]
     word = max(kinds, key=kinds.count)
@@ -61,7 +69,7 @@ def _word(db: sqlite3.Connection, candidate: Candidate) -> Draft:
             said = place.relativised(said)
         return quotes.impersonal(said)
 
-    widespread = len(candidate.projects) > 1 and not wording.of_project
+    widespread = projects > 1 and not wording.of_project
     as_written = [glob for glob in (*wording.on, *wording.unless) if glob == portable(quotes.inert(glob))]
     on = [each for each in wording.on if each in as_written and triggers.is_valid(each)][:_MOST_TRIGGERS]
     lines = (each.line or each.case.failure.line for each in seen)

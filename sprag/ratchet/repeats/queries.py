@@ -36,7 +36,6 @@ if TYPE_CHECKING:
 
 
 END_OF_TIME = 1e12  # as `looked`, it says that no later call can change the finding
-BATCH = 500  # rows in a transaction, so that no hook waits long
 
 _COLUMNS = "call session project time version kind signature outline lesson links needs local sighting looked fixed"
 _SAVE = f"INTO failure ({_COLUMNS.replace(' ', ', ')}) VALUES (:{_COLUMNS.replace(' ', ', :')})"
@@ -84,7 +83,7 @@ class Numbered(NamedTuple):
         return f"F{self.number}"
 
 
-def error_of(row: sqlite3.Row) -> str:
+def error_of(row: sqlite3.Row | dict[str, Any]) -> str:
     """Of a row of `call`: its error, whether the exit code showed it or not."""
     return row["error"] or (_hidden_error(row["target"], row["suspect"]) if row["suspect"] else "")
 
@@ -96,7 +95,7 @@ def _hidden_error(target: str, suspect: str) -> str:
     return hidden.error_in(target, suspect)
 
 
-def as_failed_call(row: sqlite3.Row) -> FailedCall:
+def as_failed_call(row: sqlite3.Row | dict[str, Any]) -> FailedCall:
     setting = {name: row[name] or "" for name in ("denial", "arguments", "cwd", "start", "project", "id", "session")}
     return FailedCall(row["tool"], row["target"], error_of(row), time=row["time"], **setting)
 
@@ -190,7 +189,7 @@ def files_opened(db: sqlite3.Connection, project: str) -> dict[str, float]:
     return {row[0]: row[1] for row in db.execute(query, (project,))}
 
 
-def extent_of_projects(db: sqlite3.Connection, projects: list[str]) -> tuple[float, ...]:
+def extent_of_projects(db: sqlite3.Connection, projects: Sequence[str]) -> tuple[float, ...]:
     """Changes whenever more of their sessions is indexed."""
     query = f"SELECT count(*), total(ended - started) FROM session WHERE project IN ({', '.join('?' * len(projects))})"
     return tuple(db.execute(query, projects).fetchone())

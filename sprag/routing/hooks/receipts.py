@@ -32,7 +32,7 @@ def settle(event: Event) -> Answer | None:
     if not row:
         return None
     priced, known = prices.load(), registry.all_rules(db)
-    found = ledger.of_session(db, Session(db, row), priced, known, _endings(event))
+    found = ledger.of_session(db, Session(db, row["id"], row["project"]), priced, known, _endings(event))
     ours = [entry for entry in found if entry.rule or entry.agent in routes.DEFAULT_CAPS]
     ended = [entry for entry in ours if entry.call and entry.outcome != outcomes.UNFINISHED]
     if known:
