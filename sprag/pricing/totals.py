@@ -5,6 +5,7 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import cached_property
 
 from sprag import clock
 from sprag.host import paths
@@ -15,6 +16,8 @@ from sprag.store.queries import Window
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
+
+    Priced = tuple[sqlite3.Row, float | None]  # summed responses, and their cost
 
 DIMENSIONS = ("day", "month", "model", "project", "session", "agent", "branch", "pr", "skill")
 REST = "(other)"  # what belongs to no branch, pull request or skill, so that each breakdown adds up
@@ -83,7 +86,7 @@ class Usage:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window) -> None:
         self._db, self._prices, self._window = db, prices, window
-        self._days = self._priced("day")
+        self._days = self._priced(queries.usage(db, window, "day", prices.thresholds))
         self._sums: dict[str, dict[str, Totals]] = {}
         self.total = _sum(self._days, lambda row: "").get("", Totals())
 
@@ -99,13 +102,16 @@ class Usage:
             return dict(sorted(_sum(self._days, lambda row: clock.local_day(row["name"])[:length]).items()))
         if dimension == "model":
             sums = _sum(self._days, lambda row: row["model"])
+        elif dimension in ("session", "pr"):
+            sums = _sum(self._work, lambda row: row[dimension] or REST)
         elif dimension == "project":
             projects = queries.session_projects(self._db)
-            sums = _sum(self._priced("session"), lambda row: projects.get(row["name"], ""))
+            sums = _sum(self._work, lambda row: projects.get(row["session"], ""))
+        elif dimension == "branch":
+            sums = _by_branch(self._work, queries.session_projects(self._db))
         else:
-            sums = _sum(self._priced(dimension), lambda row: row["name"] or REST)
-        if dimension == "branch":
-            sums = _with_branch_names(sums)
+            rows = queries.usage(self._db, self._window, dimension, self._prices.thresholds)
+            sums = _sum(self._priced(rows), lambda row: row["name"] or REST)
         return dict(sorted(sums.items(), key=lambda item: (item[0] == REST, -item[1].priced_usd, item[0])))
 
     def by_day_and_model(self) -> dict[str, dict[str, Totals]]:
@@ -117,20 +123,25 @@ class Usage:
     def unpriced_models(self) -> list[str]:
         return sorted({row["model"] for row, cost in self._days if cost is None})
 
-    def _priced(self, by: str) -> list[tuple[sqlite3.Row, float | None]]:
-        rows = queries.usage(self._db, self._window, by, self._prices.thresholds)
+    @cached_property
+    def _work(self) -> list[Priced]:
+        return self._priced(queries.usage_by_work(self._db, self._window, self._prices.thresholds))
+
+    def _priced(self, rows: list[sqlite3.Row]) -> list[Priced]:
         return [(row, self._prices.cost(row)) for row in rows]
 
 
-def _sum(rows: Iterable[tuple[sqlite3.Row, float | None]], name_of: Callable[[sqlite3.Row], str]) -> dict[str, Totals]:
+def _sum(rows: Iterable[Priced], name_of: Callable[[sqlite3.Row], str]) -> dict[str, Totals]:
     sums: dict[str, Totals] = defaultdict(Totals)
     for row, cost in rows:
         sums[name_of(row)].add(row, cost)
     return dict(sums)
 
 
-def _with_branch_names(sums: dict[str, Totals]) -> dict[str, Totals]:
+def _by_branch(rows: Iterable[Priced], projects: dict[str, str]) -> dict[str, Totals]:
     """`main`, or `main (~/shop)` where several projects have a branch of that name."""
+    # Git allows no newline in a branch's name.
+    sums = _sum(rows, lambda row: f"{row['branch']}\n{projects.get(row['session'], '')}" if row["branch"] else REST)
     places = {key: key.partition("\n") for key in sums}
     uses = Counter(branch for branch, _, _ in places.values())
     return {

@@ -9,7 +9,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from zlib import crc32
 
 from sprag import files
@@ -42,8 +42,11 @@ class Wanted(NamedTuple):
 def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None = None) -> Iterator[Any]:
     """What each `make` returns, as JSON gives it back. A `window` counts only where it cuts a session's responses."""
     keys, missing = [], {}
+    extents = _extents(db, db.execute("PRAGMA data_version").fetchone()[0], db.total_changes)
     for at, each in enumerate(wanted):
-        first, last, responses, output, calls, marks = db.execute(_EXTENT, (each.session,)).fetchone()
+        if each.session not in extents:
+            extents[each.session] = tuple(db.execute(_EXTENT, (each.session,)).fetchone())
+        first, last, responses, output, calls, marks = extents[each.session]
         span = window and first is not None and (max(window.since, first), min(window.until, last + 1))
         basis = crc32(ascii((_code_digest(), responses, output, calls, marks, span, each.depends_on)).encode())
         keys.append((each.session, each.name, basis))
@@ -62,6 +65,12 @@ def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None
 def clear(db: sqlite3.Connection) -> None:
     """For whoever removes or masks text, which a value may quote."""
     db.execute("DELETE FROM derived")
+
+
+@lru_cache(maxsize=1)
+def _extents(db: sqlite3.Connection, others_changes: int, own_changes: int) -> dict[str, tuple[Any, ...]]:
+    """By session, for as long as nothing is written: a report may want several values of each."""
+    return {}
 
 
 def _renew(

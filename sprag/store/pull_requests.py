@@ -21,6 +21,16 @@ _OPENINGS = f"""
         ({_MAIN_THREAD} AND time <= opened.time ORDER BY time DESC LIMIT 1) AS before,
         ({_MAIN_THREAD} AND time > opened.time AND time < coalesce(request_ended, 1e12) ORDER BY time LIMIT 1) AS after
     FROM opened JOIN session ON session.id = opened.session ORDER BY opened.time"""
+_MENTIONING = "SELECT session FROM mark WHERE kind = 'pull-request'"
+# Of a row of `response`. The test spares most rows a call into Python.
+OF_RESPONSE = f"""CASE WHEN session IN ({_MENTIONING})
+    OR branch IN (SELECT branch FROM response WHERE session IN ({_MENTIONING}) AND branch NOT IN {_TRUNKS})
+    THEN pull_request(session, branch, time) END"""
+
+
+def define(db: sqlite3.Connection) -> None:
+    """Makes `OF_RESPONSE` usable."""
+    db.create_function("pull_request", 3, PullRequests(db).of_response)
 
 
 class PullRequests:

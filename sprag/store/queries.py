@@ -31,12 +31,10 @@ SUMMED_BILL = """model, modifiers, max(context) AS context, sum(input) AS input,
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
+_UTC_DAY = "CAST(time / 86400 AS INTEGER)"  # prices change at its start
 _GROUPS = {
     "day": "min(time)",
-    "session": "session",
     "agent": _AGENT_TYPE,
-    "branch": "branch || char(10) || (SELECT project FROM session WHERE id = session)",  # git allows no newline in one
-    "pr": "pull_request(session, branch, time)",
     "skill": "skill",
     "mcp_server": "mcp_server",
     "plugin": "plugin",
@@ -63,14 +61,25 @@ def same_price(thresholds: Sequence[int]) -> str:
 
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed by one of `_GROUPS` (`name`, NULL for those in none), apart wherever prices could differ."""
-    if by == "pr":
-        from sprag.store.pull_requests import PullRequests
+    keys = _between_midnights() if by == "day" else f"1, {_UTC_DAY}"
+    return _summed(db, window, f"{_GROUPS[by]} AS name", keys, thresholds)
 
-        db.create_function("pull_request", 3, PullRequests(db).of_response)
+
+def usage_by_work(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
+    """Like `usage`, by `session`, `branch` and `pr` at once, since sorting the responses is most of the cost."""
+    from sprag.store import pull_requests
+
+    pull_requests.define(db)
+    columns = f"session, branch, {pull_requests.OF_RESPONSE} AS pr"
+    return _summed(db, window, columns, f"1, 2, 3, {_UTC_DAY}", thresholds)
+
+
+def _summed(
+    db: sqlite3.Connection, window: Window, columns: str, keys: str, thresholds: Sequence[int]
+) -> list[sqlite3.Row]:
     condition, parameters = within(window)
-    keys = _between_midnights() if by == "day" else "1, CAST(time / 86400 AS INTEGER)"
     return db.execute(
-        f"""SELECT {_GROUPS[by]} AS name, min(time) AS time, {SUMMED_BILL}, count(*) AS responses,
+        f"""SELECT {columns}, min(time) AS time, {SUMMED_BILL}, count(*) AS responses,
                 sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished
             FROM response WHERE {condition} GROUP BY {keys}, {same_price(thresholds)}""",
         parameters,

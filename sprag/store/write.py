@@ -63,6 +63,8 @@ _STATEMENTS = {
 _REPLAYS = """DELETE FROM response WHERE session = ?1 AND agent = ?2
     AND 1 = (SELECT count(*) FROM response AS main WHERE main.agent = '' AND main.kind = 'turn'
         AND main.key > rtrim(response.key, '0123456789') AND main.key < rtrim(response.key, '0123456789') || ':')"""
+# A result that comes in a later reading than its call changes no row that a trigger watches.
+_OUTDATED = "DELETE FROM derived WHERE session = (SELECT session FROM call WHERE id = ?)"
 
 
 def write(db: sqlite3.Connection, rows: Rows) -> None:
@@ -70,6 +72,7 @@ def write(db: sqlite3.Connection, rows: Rows) -> None:
     with database.transaction(db):
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
+        db.executemany(_OUTDATED, [result[-1:] for result in rows["result"]])
         db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
         touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
         forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

@@ -6,6 +6,7 @@ Each decision uses only what was known at that turn. docs/tune.md gives the meth
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -39,6 +40,8 @@ class Plan(NamedTuple):
 
 
 class Outcome:
+    __slots__ = ("compactions", "holds", "rebuilds", "refills", "usd")
+
     def __init__(self) -> None:
         self.usd = 0.0  # saved
         self.compactions = 0  # beyond the recorded ones
@@ -71,12 +74,16 @@ def typical(threads: list[Thread], plan: Plan) -> Outcome:
 def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
     outcome = Outcome()
     smallest = min(plan.compact_at, plan.hold_from, plan.spared[0], _IDLE_TOKENS if plan.idle_compaction else NEVER)
+    trims: Counter[tuple[str, str]] = Counter()
+    for tokens in plan.trims:
+        trims.update(tokens)
     for thread in threads:
         ttl = plan.subagent_ttl if thread.agent else plan.main_ttl
-        trim = sum(tokens.get((thread.session, thread.agent), 0) for tokens in plan.trims) if plan.trims else 0
-        other_ttl = ttl and thread.written.keys() - {ttl}
+        trim = trims.get((thread.session, thread.agent), 0) if trims else 0
+        other_ttl = ttl and len(thread.written) > (ttl in thread.written)
         if trim or other_ttl or plan.continued or thread.peak >= smallest:
-            outcome.add(_replay_once(thread, plan, guess, ttl, round(min(trim, thread.start) * guess.trimmed)))
+            trim = trim and round(min(trim, thread.start) * guess.trimmed)
+            outcome.add(_replay_once(thread, plan, guess, ttl, trim))
     return outcome
 
 
@@ -85,8 +92,8 @@ def _replay_once(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) 
         return _replay(thread, plan, guess, ttl, trim)
     restarts = (plan.hold_from, plan.idle_compaction) if thread.was_paused else None
     key = (guess, ttl, trim, min(plan.compact_at, thread.peak), restarts)
-    outcome: Outcome = thread.replayed.get(key) or _replay(thread, plan, guess, ttl, trim)
-    thread.replayed[key] = outcome
+    if not (outcome := thread.replayed.get(key)):
+        outcome = thread.replayed[key] = _replay(thread, plan, guess, ttl, trim)
     return outcome
 
 
@@ -163,6 +170,8 @@ def _compaction_usd(turn: Turn, ttl: str, start: int, guess: Guess) -> float:
 
 def _saved_at_break(turn: Turn, ttl: str, gone: int, trim: int, guess: Guess, outcome: Outcome) -> float:
     """At a turn after a pause or a miss. Tokens that are gone are not paid for again, and the lifetime decides."""
+    if not gone and not trim and ttl in ("", turn.ttl):
+        return 0.0
     lost, read, missed, weight = turn.lost, turn.read, turn.missed, 1.0
     expired = missed and turn.pause > CACHE_SECONDS["5m"]
     if (turn.ttl, ttl) == ("1h", "5m") and turn.pause > CACHE_SECONDS["5m"]:

@@ -47,7 +47,7 @@ def take(history: History, spent: float) -> Survey:
     chosen: dict[str, Lever] = {}
     plan, reached = Plan(), -math.inf
     for lever in _paying(history, base, spent):
-        if lever.key in chosen:
+        if lever.key in chosen or replay.cautious(history.threads, lever.plan).usd <= 0:  # as recorded
             continue
         joint = plan.plus(lever.plan)
         usd = replay.cautious(history.threads, base.plus(joint)).usd
@@ -59,14 +59,14 @@ def take(history: History, spent: float) -> Survey:
 
 
 def _paying(history: History, base: Plan, spent: float) -> list[Lever]:
-    """Those whose low end is gain enough, on the history as recorded and as things stand; largest first."""
+    """Those whose low end is gain enough as things stand; largest first."""
     unaided = replay.cautious(history.threads, base).usd
     gains = []
     for name, kind in KINDS.items():
         for lever in kind.find(history):
             if name == "startup" or not state.in_force(lever.key, history.project):  # more can fall out of use
                 gain = replay.cautious(history.threads, base.plus(lever.plan)).usd - unaided
-                if gain > kind.LEAST_SHARE * spent and replay.cautious(history.threads, lever.plan).usd > 0:
+                if gain > kind.LEAST_SHARE * spent:
                     gains.append((gain, lever))
     return [lever for _, lever in sorted(gains, key=lambda each: -each[0])]
 

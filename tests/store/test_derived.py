@@ -46,6 +46,17 @@ def test_a_value_is_made_again_only_when_its_own_session_grows(box, thread, db):
     assert keep(db, "third") == "third"
 
 
+def test_a_result_that_comes_after_its_call_was_indexed_makes_it_again(thread, db):
+    path = thread.bash("pytest", "1 failed", exit_code=1).save().path
+    *before, result = path.read_bytes().splitlines(keepends=True)
+    path.write_bytes(b"".join(before))
+    index.update(db)
+    assert keep(db, "unanswered") == "unanswered"
+    path.write_bytes(b"".join([*before, result]))
+    index.update(db)
+    assert keep(db, "failed") == "failed"
+
+
 def test_other_code_or_another_basis_makes_it_again(db, monkeypatch):
     assert [keep(db, "first", depends_on=1), keep(db, "second", depends_on=2)] == ["first", "second"]
     monkeypatch.setattr(derived, "_code_digest", lambda: 0)

@@ -24,7 +24,7 @@ from sprag.tune.threads import Thread
 PLUGIN = "plugin"
 FEWEST_SESSIONS = 10
 _GONE_AFTER = 3  # sessions without it, where it used to be offered; one alone may be a server that failed to start
-_MENTION = r"(?:^|\s)/([\w:.-]*\w)|(?:^|\s)@([\w.-]+):"  # a command, or a server's resource
+_MENTION = r"[/@](?<!\S.)(?:(?<=/)([\w:.-]*\w)|(?<=@)([\w.-]+):)"  # a command, or a server's resource
 
 Key = tuple[str, str]  # session, agent
 
