@@ -9,6 +9,7 @@ from sprag.calls import wrappers
 MAX_DEPTH = 8
 _REREADS = 4  # `eval $(eval $(…` is read again at each level, which would double the work each time
 _PLAIN = re.compile(r"""[^\s'"\\`$;&|()<>]+""")
+_PLAIN_IN_QUOTES = re.compile(r"""[^'"\\`$)}]+""")
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">&", "<&", "&>", ">|", "<>", ">", "<")
 _JOINERS = ("&&", "||", "|&", ";;", ";", "|", "&")
 _SUBCOMMAND_DEPTH = {
@@ -259,8 +260,11 @@ class _Scanner:
     def _escapable_string(self, depth: int, quote: str) -> str:
         text, parts = self.text, []
         while self.at < len(text) and (char := text[self.at]) != quote:
-            if char == "\\" and text[self.at + 1 : self.at + 2] in (quote, "\\", "$", "`"):
-                parts.append(text[self.at + 1])
+            if plain := _PLAIN_IN_QUOTES.match(text, self.at):
+                parts.append(plain[0])
+                self.at = plain.end()
+            elif char == "\\" and text[self.at + 1 : self.at + 2] in (quote, "\\", "$", "`"):
+                parts.append(text[self.at + 1 : self.at + 2])
                 self.at += 2
             elif char in "$`" and quote != "'":
                 parts.append(self._expansion(depth))

@@ -41,6 +41,10 @@ def test_any_text_parses(line):
     assert all(len(command.words) == len(command.quoted) for command in parse(line))
 
 
+def test_a_here_document_may_end_in_a_backslash():
+    assert [command.program for command in parse("cat <<E\n$(date) \\")] == ["date", "cat"]
+
+
 def test_a_backtick_closes_even_inside_an_open_bracket():
     assert [command.program for command in parse("echo `(date`; ls")] == ["date", "echo", "ls"]
 
