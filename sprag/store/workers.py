@@ -55,11 +55,12 @@ def _owners(sizes: Sequence[int], count: int) -> list[int]:
 
 
 def serve() -> None:
-    gc.set_threshold(100_000)  # little outlives its batch, and collecting as usual costs a tenth of the time
+    gc.disable()  # little outlives its batch, and collecting meanwhile costs a tenth of the time
     for batch in pickle.loads(sys.stdin.buffer.read()):
         # Wrapped as one piece of bytes, because `marshal.load` would make a call to the pipe for every value.
         marshal.dump(marshal.dumps(batch()), sys.stdout.buffer)
         sys.stdout.buffer.flush()
+        gc.collect(0)
 
 
 class _Worker:

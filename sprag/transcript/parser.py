@@ -143,11 +143,11 @@ class Parser:
         elif mark := _SYSTEM_MARKS.get(record.subtype or ""):
             listener.mark(_id(record), mark, "")
 
-    def pass_result(self, in_sidechain: bool) -> bool:
+    def pass_result(self, in_sidechain: bool, relayed_for: str = "") -> bool:
         """Take note of a tool result without its record. False if the record is needed to tell whose it is."""
         if not self.first_cwd or (in_sidechain and not self._own_agent):
             return False
-        if current := self._open.get(self._own_agent):
+        if current := self._open.get(relayed_for or self._own_agent):
             current.since = "result"
         return True
 

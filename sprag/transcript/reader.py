@@ -6,7 +6,7 @@ import os
 from binascii import crc32
 from io import BufferedReader
 
-from sprag.transcript import discovery, fields
+from sprag.transcript import discovery, fields, shortcuts
 from sprag.transcript.events import Event, Listener
 from sprag.transcript.parser import Parser, UnknownRecord
 
@@ -19,19 +19,6 @@ if TYPE_CHECKING:
 MAX_LINE = 32 * 1024 * 1024
 _BUFFER = 1024 * 1024  # a line that crosses its end is searched byte by byte
 _FINGERPRINT_BYTES = 256
-# Most of a recent transcript's bytes, and nothing that Sprag reads.
-_BULKY_BOOKKEEPING = (b'{"type":"api-request', b'{"type":"file-history-')
-_TOOL_LIST = b'{"type":"api-request-shape"'  # but for this one, which indexing reads
-# These are told by what stands on both sides of a line's second brace.
-_PROGRESS, _TICKS = b',"type":"progress","data":', (b'{"type":"hook_progress"', b'{"type":"bash_progress"')
-_USER = b',"type":"user","message":'
-_RESULTS = (b'{"role":"user","content":[{"tool_use_id"', b'{"role":"user","content":[{"type":"tool_result"')
-_RECORD_START = b'{"parentUuid":'
-_RESULT_END = b'"sourceToolAssistantUUID":'
-_LONG_LINE, _HEAD_BYTES = 4000, 500
-_RESULT_COPY = b',"toolUseResult":{"'
-_TYPED_BESIDE = b'},{"type":"text"'  # the user's words, which need the record's id and time
-_PLAIN_RESULTS = (b'stdout"', b'type":"text"', b'filePath"', b'type":"create"', b'type":"update"', b'mode"')
 _NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
 
 
@@ -94,7 +81,7 @@ class Reader:
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
         """If `pausing`, yields after each line that it has fed to the parser."""
         feed, decode = self.parser.feed, self._fast_decode or fields.decode
-        skims = not listener.wants_calls
+        skims, kinds, bulky = not listener.wants_calls, shortcuts.KINDS, shortcuts.BULKY_BOOKKEEPING
         with open(self.path, "rb", buffering=0) as raw, BufferedReader(raw, _BUFFER) as file:
             file.seek(self.offset)
             while line := file.readline(MAX_LINE):
@@ -107,13 +94,20 @@ class Reader:
                     break
                 self.line_start = self.offset
                 self.offset += (size := len(line))
-                if line.startswith(_BULKY_BOOKKEEPING) and (pausing or not line.startswith(_TOOL_LIST)):
+                inner = line.find(b"{", 1)
+                kind = kinds.get(line[inner : inner + shortcuts.INNER_BYTES], 0)
+                if kind == shortcuts.TICK:
+                    is_done = shortcuts.is_tick(line, inner)
+                elif kind:
+                    is_done = skims and self._passes(line, inner)
+                else:
+                    is_done = line.startswith(bulky) and (pausing or not line.startswith(shortcuts.TOOL_LIST))
+                if is_done:
                     continue
-                if skims and self._passes(line):
-                    continue
+                is_trimmed = kind and size >= shortcuts.LONG_LINE and not pausing
                 try:
                     try:
-                        record = decode(line if pausing or size < _LONG_LINE else _without_second_copy(line))
+                        record = decode(shortcuts.without_second_copy(line, kind, inner) if is_trimmed else line)
                     except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
                         # Half an emoji or an odd field: the standard decoder is more forgiving.
                         record = fields.decode(line)
@@ -126,12 +120,12 @@ class Reader:
                     yield
             self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
 
-    def _passes(self, line: bytes) -> bool:
-        """Whether a line is a tool's result, or a tick of one that runs, and can do without being decoded."""
-        inner = line.find(b"{", 1)
-        if line.startswith(_RESULTS, inner) and line.endswith(_USER, 0, inner):
-            return _looks_intact(line) and self.parser.pass_result(line.find(b'"isSidechain":true', 0, inner) > 0)
-        return line.startswith(_TICKS, inner) and line.endswith(_PROGRESS, 0, inner) and _looks_intact(line)
+    def _passes(self, line: bytes, inner: int) -> bool:
+        """Whether a line is a tool's result that the parser has noted without its record."""
+        if shortcuts.is_result(line, inner):
+            return self.parser.pass_result(shortcuts.is_in_sidechain(line, inner))
+        agent = shortcuts.agent_of_relayed_result(line, inner)
+        return bool(agent) and self.parser.pass_result(False, agent)
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -143,33 +137,6 @@ def tail(path: str, max_bytes: int) -> list[Event]:
 
 def _parser_for(path: str, state: dict[str, Any]) -> Parser:
     return Parser(os.path.basename(path).partition(".")[0], discovery.agent_of(path), state)
-
-
-def _without_second_copy(line: bytes) -> bytes:
-    """A long line less what it repeats: a plain tool's result, or all that a subagent has said so far.
-
-    What follows a result's copy goes with it, its time included, so only indexing may do this. A wrong cut leaves
-    JSON that does not decode, and the whole line is then read instead.
-    """
-    head = line[:_HEAD_BYTES]
-    if b'"type":"progress"' in head:
-        start, end = line.find(b',"normalizedMessages":['), line.rfind(b'],"type":"agent_progress"')
-        return line[:start] + line[end + 1 :] if 0 < start < end else line
-    if b'"type":"user","message":' in head and line.endswith(b"}\n"):
-        start = line.find(_RESULT_COPY)
-        is_plain = start > 0 and line.startswith(_PLAIN_RESULTS, start + len(_RESULT_COPY))
-        if is_plain and line.find(_TYPED_BESIDE, max(0, start - _LONG_LINE), start) < 0:
-            return line[:start] + b"}"
-    return line
-
-
-def _looks_intact(line: bytes) -> bool:
-    """A write that was cut short leaves a line without its end, or with the next record run into it.
-
-    Of a line that ends as a result does, only the end is searched: the rest would take a tenth of an outline's time.
-    """
-    end = line[-_HEAD_BYTES:]
-    return end.endswith(b'"}\n') and b'}{"' not in end and (_RESULT_END in end or line.rfind(_RECORD_START) <= 0)
 
 
 def _is_whole(line: bytes) -> bool:

@@ -78,6 +78,32 @@ def test_a_result_that_is_not_decoded_still_parts_responses_and_counts_when_dama
     assert count(db, "response") == (2 if damage == "none" and not sidechain else 1)
 
 
+@pytest.mark.parametrize("damage", ["none", "cut", "run together", "no newline"])
+def test_a_relayed_result_and_a_tick_count_as_they_would_if_decoded(box, user, damage):
+    def progress(data, **rest):
+        record = {"parentUuid": None, "cwd": "/shop", "type": "progress", "data": data, "toolUseID": "t", **rest}
+        return json.dumps({**record, "timestamp": "2026-12-25T11:00:00Z"}, separators=(",", ":"))
+
+    def relayed(kind, message):
+        return progress({"message": {"type": kind, "message": message}, "type": "agent_progress", "agentId": "a1"})
+
+    def answer(tokens):
+        return relayed("assistant", {"id": "gen-1", "model": "m", "content": [], "usage": {"input_tokens": tokens}})
+
+    result = relayed("user", {"role": "user", "content": [{"tool_use_id": "toolu_1", "type": "tool_result"}]})
+    ticks = [progress({"type": "hook_progress"}), progress({"type": "bash_progress", "output": "{"})]
+    damaged = [
+        {"cut": whole[:-20], "run together": whole[:-20] + whole, "no newline": whole + '{"type":"a"}'}.get(
+            damage, whole
+        )
+        for whole in (result, *ticks)
+    ]
+    Session(box).save().path.write_text("\n".join([answer(5), *damaged, answer(9), ""]), encoding="utf-8")
+    db = history.open_store(user, details=False)
+    assert spending(db) == spending(indexed())
+    assert (queries.skipped_lines(db)["damaged"], count(db, "response")) == ((0, 2) if damage == "none" else (3, 1))
+
+
 def test_an_outline_has_the_history_whose_transcripts_are_gone_and_no_new_text(box, user):
     old = Session(box, "old").prompt("one").say().save()
     history.open_store(user)
