@@ -11,11 +11,14 @@ LONGEST_PAUSE=30      # as in app/upkeep.py
 COMMAND='"command":"([^"\\]|\\.)*'
 # korean/hooks.py: a redirection that is neither to another stream nor to /dev/null, or a program that writes.
 WRITES='>&[^12]|> *([^&/ ]|/([^d]|d[^e]|de[^v]|dev[^/]|dev/[^n]))|tee[ -]|set-content|add-content|out-file'
+PROSE='[.](md|markdown|txt|rst|adoc|asciidoc|htm)' # korean/scope.py
 # store/suspects.py: a line whose exit code may be another command's, and output that sounds wrong.
 MAY_HIDE='[|;]|\\n|[$][(]'
 SOUNDS_WRONG="error|fatal|fail|exception|usage:|err_|err!|not found|no such|no matches|no module|no test|no go files\
 |illegal|invalid|unknown|unrecogni|denied|refused|cannot|can't|could not|unable to|does not|is not |not installed\
 |missing|requires|but your|is a directory|ignored by|reformat|code style|diff in /"
+# store/suspects.py: a line of output up to any point in it, unless it starts as source, a diff or a list does.
+UNQUOTED='("tool_response":"|\\n)( {0,2}|( {1,2}([^ \\]|\\.)|[^ 0-9+#|>@=\\-]|\\[^nt"])([^"\\]|\\[^n])*)'
 # documents/hooks: the reads that fail with no refusal.
 DOCUMENT='"file_path":"([^"\\]|\\.)*[.](pdf|hwpx?|rtf)"|cannot read binary files'
 
@@ -63,7 +66,8 @@ stretch_may_be_counted() {
 
 post_tool_use_is_needed() {
     has '"tool_name":"Bash"' || has '"tool_name":"PowerShell"' || return 0
-    has '"tool_name":"Agent"' || has '"tool_name":"Task"' || matches "$COMMAND($WRITES)"
+    has '"tool_name":"Agent"' || has '"tool_name":"Task"' && return 0
+    matches "$COMMAND($WRITES)" && { exists "$state/config.toml" || matches "$COMMAND$PROSE"; } # a setting may widen it
 }
 
 post_tool_batch_is_needed() {
@@ -74,7 +78,11 @@ post_tool_batch_is_needed() {
         has "\"tool_response\":\"$refusal" && return 0
     done
     has '"tool_name":"Read"' && matches "$DOCUMENT" && return 0
-    has '"command":' && matches "$COMMAND($MAY_HIDE)" && matches "\"tool_response\":.*($SOUNDS_WRONG)"
+    case $payload in
+        *'"tool_response":'*'"tool_response":'*) ;;
+        *'"tool_response":"Exit code '*) return 1 ;; # PostToolUseFailure has seen the only call
+    esac
+    has '"command":' && matches "$COMMAND($MAY_HIDE)" && matches "$UNQUOTED($SOUNDS_WRONG)"
 }
 
 index_tail_is_needed() {

@@ -5,11 +5,14 @@ import os
 import shutil
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
+from sprag import config
 from sprag.documents import hooks as documents
 from sprag.korean import hooks as korean
+from sprag.korean import scope
 from sprag.ratchet import state as ratchet
 from sprag.ratchet.hooks import repeats
 from sprag.routing import state as routing
@@ -76,6 +79,13 @@ def test_only_a_write_or_a_delegation_follows_up_a_call(starts):
     assert starts("post_tool_use", **call(name="Agent"))
 
 
+def test_a_write_is_followed_up_if_the_lint_may_read_the_file(starts):
+    assert all(starts("post_tool_use", **call(f"x > a{end.upper()}")) for end in scope.PROSE_EXTENSIONS)
+    assert not starts("post_tool_use", **call("x > a.py", "see a.md"))
+    Path(config.path()).touch()
+    assert starts("post_tool_use", **call("x > a.py"))
+
+
 def test_a_failure_that_no_other_hook_sees_is_passed_on(starts):
     def batch(*last, **named):
         return starts("post_tool_batch", tool_calls=[call(), call(*last, **named)])
@@ -87,6 +97,22 @@ def test_a_failure_that_no_other_hook_sees_is_passed_on(starts):
     assert all(batch("ls", f"{refusal}x") for refusal in repeats._REFUSALS)
     assert all(batch(f"a{end.upper()}", "too large", name="Read") for end in (".pdf", *documents._READ_RAW))
     assert batch("a.docx", "This tool cannot read binary files.", name="Read")
+
+
+def test_a_failure_that_was_reported_is_not_passed_on_again(starts):
+    failed = call("make; ls", "Exit code 2\nerror: x")
+    assert not starts("post_tool_batch", tool_calls=[failed])
+    assert starts("post_tool_batch", tool_calls=[failed, call("make | tail", "error: x")])
+
+
+def test_printed_source_does_not_sound_wrong(starts):
+    def batch(output):
+        return starts("post_tool_batch", tool_calls=[call("cat a | head", output)])
+
+    assert not batch('def a():\n    raise Error("x")\n12: error\n+ error\n\terror\n"error": 1')
+    fronts = ("", " ", "  ", " 1 ", "  - ", "a ", "한 ", "\\", " \\n", "a\\n   ", 'a" ', "\r", "\x1b[1m", "*", "/")
+    for output in (f"{before}{front}error: x" for before in ("", "# a\n", "# a\\\n") for front in fronts):
+        assert suspects.sounds_wrong(output) and batch(output), output
 
 
 @pytest.mark.parametrize(
