@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 import time
@@ -44,6 +43,7 @@ def log_path() -> str:
 def log(where: str) -> None:
     """Record the exception being handled. Never raises: a full disk must not turn one fault into two."""
     try:
+        import json
         import traceback
 
         from sprag import secrets
@@ -69,6 +69,8 @@ def log(where: str) -> None:
 
 def recent(since: float) -> list[dict[str, Any]]:
     """Faults logged at or after `since`, oldest first."""
+    import json
+
     try:
         with open(log_path(), "rb") as file:
             lines = file.readlines()

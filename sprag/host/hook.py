@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
-from functools import cached_property
 
-from sprag import clock, encoding, faults, messages
+from sprag import clock, encoding, faults, messages, quickjson
 from sprag.host import project
 
 TYPE_CHECKING = False
@@ -34,6 +32,7 @@ class Event:
         self.tool_use_id = self.text("tool_use_id")
         tool_input = payload.get("tool_input")
         self.tool_input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
+        self._project = ""
 
     def text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -44,9 +43,10 @@ class Event:
         """Where the session started; `cwd` follows the agent's `cd`."""
         return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
-    @cached_property
+    @property
     def project(self) -> str:
-        return project.root(self.directory)
+        self._project = self._project or project.root(self.directory)
+        return self._project
 
 
 class Answer:
@@ -99,9 +99,12 @@ class Hook:
     def __exit__(self, *exception: object) -> None:
         if self._event_name == "PreCompact":  # the host adds whatever is printed to the request for a summary
             output = _joined(answer.context for answer in self._answers)
+        elif reply := merge(self._event_name, self._answers):
+            import json
+
+            output = json.dumps(reply, ensure_ascii=False)
         else:
-            reply = merge(self._event_name, self._answers)
-            output = json.dumps(reply, ensure_ascii=False) if reply else ""
+            output = ""
         if output:
             sys.stdout.buffer.write(output.encode("utf-8", "replace") + b"\n")
             sys.stdout.buffer.flush()
@@ -109,7 +112,7 @@ class Hook:
 
 def read_event() -> Event | None:
     try:
-        payload = json.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
+        payload = quickjson.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
     except (ValueError, RecursionError):
         return None
     return Event(payload) if isinstance(payload, dict) else None
