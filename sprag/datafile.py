@@ -21,6 +21,7 @@ class Patterns(dict[str, "re.Pattern[str]"]):
     """The regular expressions of `patterns/NAME.txt` beside a module, by section. Each is compiled on first use.
 
     `find` is the expression. Its lines are joined as they stand, `␣` is a space, and `{name}` is that section's `find`.
+    `clues` are phrases in lower case, of which every match holds one. Without one, `found` need not compile it.
     `matches` and `ignores` are examples, separated by commas, which the tests search.
     """
 
@@ -32,6 +33,10 @@ class Patterns(dict[str, "re.Pattern[str]"]):
         return self.setdefault(name, re.compile(self.source(name)))
 
     def found(self, name: str, text: str) -> bool:
+        if name not in self and (clues := self.sections[name].phrases("clues")):
+            lowered = text.lower()
+            if not any(clue in lowered for clue in clues):
+                return False
         return self[name].search(text) is not None
 
     @property

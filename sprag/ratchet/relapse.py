@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sprag.calls import diagnostics, failures
 from sprag.ratchet.rules import RatchetRule, digest, triggers
+from sprag.ratchet.rules.rulefile import cannot_match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,13 @@ def broken_by(
 ) -> RatchetRule | None:
     """`names` are the digests that the failure is known by."""
     return next((rule for rule in rules if breaks(rule, call, failure, names) and rule.since <= time), None)
+
+
+def may_break(comment: str, call: triggers.Call, names: Sequence[str]) -> bool:
+    """A quick test of a rule's undecoded comment, which spares most failures the parsing of the rule files."""
+    if not cannot_match(comment, call.searchable):
+        return True
+    return "signature" in comment and any(map(comment.__contains__, names))
 
 
 def breaks(rule: RatchetRule, call: triggers.Call, failure: failures.Failure, names: Sequence[str]) -> bool:

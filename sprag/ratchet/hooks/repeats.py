@@ -79,25 +79,38 @@ def _notice_failure(event: Event, payload: dict[str, Any], output: str, exited_w
         from sprag.calls import hidden
 
         error = hidden.error_in(target, error) if call.tool_name in tools.SHELL else ""
-    if not error:
+    if not error or _only_answered_no(call.tool_name, target, error):
         return None
     from sprag.ratchet import relapse, rules
-    from sprag.ratchet.repeats import findings, queries, sightings
+    from sprag.ratchet.repeats import findings, queries
     from sprag.ratchet.repeats.lessons.case import Case
-    from sprag.ratchet.rules import levels, triggers
+    from sprag.ratchet.rules import triggers
 
     place = (event.cwd, event.directory, project.key(event.project))
     arguments = tools.forms(call.tool_name, call.tool_input)
     identity = (call.tool_use_id, event.session_id, event.now)
     case = Case(queries.FailedCall(call.tool_name, target, error, "", arguments, *place, *identity))
     seen = findings.of_live(case)
-    in_force, names = rules.with_details(event.project, event.directory), findings.names(seen)
-    if rule := relapse.broken_by(in_force, triggers.Call(case.tool, target), case.failure, names, event.now):
+    failed, names = triggers.Call(case.tool, target), findings.names(seen)
+    near = rules.in_scope(event.project, event.directory, lambda comment: relapse.may_break(comment, failed, names))
+    if rule := relapse.broken_by(near, failed, case.failure, names, event.now):
+        from sprag.ratchet.rules import levels
+
         return Answer(context=levels.after_relapse(rule), message=_relapse_notice(event, rule))
     if not seen["lesson"] or not call.tool_use_id:
         return None
+    from sprag.ratchet.repeats import sightings
+
     sightings.save(seen)
     return Answer(message=_repeat_notice(event, seen))
+
+
+def _only_answered_no(tool: str, target: str, error: str) -> bool:
+    """A search that found nothing and printed nothing, which has no lesson and breaks no rule."""
+    from sprag.calls import failures
+
+    is_silent = error.removeprefix("Exit code ").isdecimal()
+    return is_silent and failures.classify(tool, target, error).kind == failures.PROBE
 
 
 def tell_subagent_news(event: Event) -> Answer | None:

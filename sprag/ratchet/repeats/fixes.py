@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
     from sprag.ratchet.repeats.queries import NextCall
 
-WINDOW = 20  # calls; later ones are other work
 _NEAR = 10  # calls within which another command may be taken to do the same job
 _SCRIPT_START = 40  # characters of inline code, which hold its first import
 _IDLE_WRAPPERS = ("timeout", "gtimeout", "time", "nice", "command", "exec")  # they do not change what a command does

@@ -7,6 +7,8 @@ from tests.ratchet.scenes import DAY, context, fail, hook, listed, promoted, pus
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
 
+LESSONS = "sprag.ratchet.repeats.lessons"
+
 
 def chip(box):
     return state.CHIP.of(str(box.project)).read()
@@ -151,3 +153,17 @@ def test_one_notice_a_day_and_none_without_a_remedy_or_for_what_has_stopped(box)
         fail(box, f"{name} x", f"bash: {name}: command not found", session=s) for name in ("fd", "rg") for s in "ab"
     ]
     assert [bool(reply) for reply in told] == [False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "spared"),
+    [
+        ("grep -q total a.py", "", {"sqlite3", "sprag.ratchet.rules"}),
+        ("make deploy", "\ndeploy: no target given", {"sprag.ratchet.repeats.fixes", f"{LESSONS}.policy"}),
+        ("cat -A a.py", "\ncat: illegal option -- A", {f"{LESSONS}.paths", f"{LESSONS}.general"}),
+    ],
+)
+def test_a_failure_loads_only_what_can_concern_it(box, command, output, spared):
+    payload = {"tool_name": "Bash", "tool_input": {"command": command}, "error": f"Exit code 1{output}"}
+    loaded = box.imported("post_tool_use_failure", payload)
+    assert "sprag.calls.failures" in loaded and not loaded & spared

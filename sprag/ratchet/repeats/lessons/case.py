@@ -8,7 +8,7 @@ from functools import cached_property
 
 from sprag.calls import causes, diagnostics, failures, programs, vocabulary
 from sprag.calls.parse import Command, parse
-from sprag.ratchet.repeats import fixes, places, queries
+from sprag.ratchet.repeats import places, queries
 from sprag.ratchet.repeats.lessons.words import WORDINGS, found_in
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Callable, Iterable, Sequence
 
+    from sprag.ratchet.repeats.fixes import Fix
+
+_WINDOW = 20  # calls; later ones are other work
 _SOON = 6  # calls within which an agent reacts to a failure
 _LINES_READ = 2000
 # A link may start with one of these.
@@ -61,7 +64,7 @@ class Case:
 
     @cached_property
     def following(self) -> list[queries.NextCall]:
-        return queries.calls_after(self.db, self.call.id, fixes.WINDOW) if self.db else []
+        return queries.calls_after(self.db, self.call.id, _WINDOW) if self.db else []
 
     @property
     def soon(self) -> list[queries.NextCall]:
@@ -69,7 +72,11 @@ class Case:
         return [call for call in self.following[:_SOON] if not call.later]
 
     @cached_property
-    def fix(self) -> fixes.Fix | None:
+    def fix(self) -> Fix | None:
+        if not self.following:
+            return None
+        from sprag.ratchet.repeats import fixes
+
         following = [call._replace(error="") if self._is_past_it(call) else call for call in self.following]
         return fixes.find(self.tool, self.target, self.failure, following)
 
@@ -83,7 +90,7 @@ class Case:
     @property
     def is_settled(self) -> bool:
         """Whether calls to come can no longer change what was found."""
-        return "following" not in vars(self) or len(self.following) == fixes.WINDOW
+        return "following" not in vars(self) or len(self.following) == _WINDOW
 
     def last_opened(self, path: str) -> float:
         """When the project's sessions last read or wrote that file, or one in that folder; 0 if they never have."""

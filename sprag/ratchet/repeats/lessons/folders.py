@@ -7,7 +7,7 @@ import posixpath
 from sprag.calls import failures, vocabulary
 from sprag.calls.parse import Command, parse
 from sprag.ratchet.repeats import places, queries, quotes
-from sprag.ratchet.repeats.lessons import general, paths
+from sprag.ratchet.repeats.lessons import paths
 from sprag.ratchet.repeats.lessons.case import Case, Lesson, Wording, agreed, call_name, commonest
 from sprag.ratchet.repeats.lessons.words import PATTERNS
 from sprag.ratchet.repeats.quotes import listed, span
@@ -95,6 +95,8 @@ def _word(lessons: list[Lesson]) -> Wording:
     homes = _homes(lessons)
     if not any(each.subject for each in lessons):
         if not homes:
+            from sprag.ratchet.repeats.lessons import general
+
             return general.word(lessons)
         call, home = next(iter(homes.items()))
         start = "" if home == _ROOT else f", after {span(f'cd {home}')}"

@@ -5,12 +5,15 @@ from __future__ import annotations
 from sprag.calls import causes, diagnostics, failures, kinds, programs, vocabulary
 from sprag.calls.parse import Command
 from sprag.calls.vocabulary import holds
-from sprag.ratchet.repeats import fixes, places, quotes
-from sprag.ratchet.repeats.fixes import Fix
+from sprag.ratchet.repeats import places, quotes
 from sprag.ratchet.repeats.lessons import remedies
 from sprag.ratchet.repeats.lessons.case import ANY_NAME, Case, Lesson, Wording, commonest
 from sprag.ratchet.repeats.quotes import span
 from sprag.ratchet.rules import triggers
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sprag.ratchet.repeats.fixes import Fix
 
 _SELF_EVIDENT_WORDS = 5
 _OF_PYTHON = ("env/", "activate", "uv ", "poetry ", "pipenv ", "pdm ", "conda ")
@@ -82,6 +85,8 @@ def _links(failure: failures.Failure, fix: Fix) -> list[str]:
     elif failure.cause in ("no-program", "no-module") and fix.steps:  # one set-up step brings them all
         links.append(f"set-up {programs.shape(fix.steps[-1].command)}")
     if failure.cause == "no-task" and fix.command:
+        from sprag.ratchet.repeats import fixes
+
         links.append(f"no-task {fixes.doer(fix.command)}")
     if fix.change and failure.command and failure.cause in causes.NAMING:
         links.append(f"{programs.tool_of(failure.command)[0]} {failure.cause} {fix.change}")

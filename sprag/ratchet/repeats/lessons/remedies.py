@@ -6,9 +6,12 @@ from sprag.calls import causes, failures, programs, vocabulary
 from sprag.calls.parse import Command
 from sprag.calls.vocabulary import holds
 from sprag.ratchet.repeats import places, quotes
-from sprag.ratchet.repeats.fixes import Fix
 from sprag.ratchet.repeats.lessons.case import Case
 from sprag.ratchet.repeats.quotes import span
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from sprag.ratchet.repeats.fixes import Fix
 
 # A step in an earlier call is taken for the cure only if it is of this sort, or is borne out otherwise.
 _SET_UP = set(
