@@ -25,7 +25,7 @@ def plain(text: str) -> str:
 
 def visible(text: str) -> str:
     """As `plain`, and without the characters that a model reads and a person does not see."""
-    if (text := plain(text)).isascii():
+    if (text := plain(text)).isascii() or (text.isprintable() and _BLANK.isdisjoint(map(ord, text))):
         return text
     from unicodedata import category
 

@@ -177,5 +177,6 @@ def _note_rules_given(event: Event) -> list[RatchetRule]:
     known = state.KNOWN_RULES.of(event.session_id)
     given_before = set(known.read() or ())
     state.FILE_STAMPS.of(event.session_id).write(stamps)
-    known.write([rule.key for rule in in_scope])
-    return [rule for rule in in_scope if rule.key not in given_before]
+    keys = [rule.key for rule in in_scope]
+    known.write(keys)
+    return [rule for rule, key in zip(in_scope, keys) if key not in given_before]

@@ -23,13 +23,14 @@ FILE_NAME = "ratchet.md"
 class RatchetRule:
     """A list item of `ratchet.md`. Its `details` are what the comment after it holds."""
 
-    __slots__ = ("_details", "_is_own", "_trigger", "entry", "number", "path", "scope")
+    __slots__ = ("_details", "_is_own", "_text", "_trigger", "entry", "number", "path", "scope")
 
     def __init__(self, entry: rulefile.Entry, scope: str, number: int, file_path: str) -> None:
         self.entry, self.scope, self.number, self.path = entry, scope, number, file_path
         self._details: dict[str, Any] | None = None
         self._trigger: Trigger | None = None
         self._is_own: bool | None = None
+        self._text: str | None = None
 
     @property
     def date(self) -> str:
@@ -41,12 +42,14 @@ class RatchetRule:
     @property
     def text(self) -> str:
         """A repository's rule loses what a reader would not see."""
-        written = self.entry.body[11:].lstrip() if self.date else self.entry.body
-        if written.isascii() and written.isprintable():
-            return written
-        from sprag import text
+        if self._text is None:
+            self._text = written = self.entry.body[11:].lstrip() if self.date else self.entry.body
+            if not (written.isascii() and written.isprintable()):
+                from sprag import text
 
-        return written if self.is_own else text.visible(written)
+                if (visible := text.visible(written)) != written and not self.is_own:
+                    self._text = visible
+        return self._text
 
     @property
     def is_own(self) -> bool:
