@@ -10,6 +10,7 @@ from typing import Any
 from sprag.calls import cmdlets, kinds, programs
 from sprag.calls.parse import Command
 from sprag.datafile import Patterns
+from sprag.host import paths
 from sprag.transcript import tools
 
 _PATTERNS = Patterns(__file__, "edits")
@@ -55,11 +56,11 @@ def in_project(path: str, folder: str, root: str) -> str:
 
 
 def absolute(path: str, folder: str) -> str:
-    """One spelling of a path. Git Bash writes `D:\\shop` as `/d/shop`."""
+    """One spelling of a path, whichever shell it was written for."""
     path, folder = path.replace("\\", "/"), folder.replace("\\", "/")
     if not re.match(r"[$~]|[A-Za-z]:/", path):
         path = posixpath.join(folder, path)
-    return re.sub(r"^/([c-z])/", lambda drive: f"{drive[1].upper()}:/", posixpath.normpath(path))[-1000:]
+    return paths.from_git_bash(posixpath.normpath(path))[-1000:]
 
 
 def by_tool(tool: str, arguments: dict[str, Any]) -> str:
@@ -149,6 +150,11 @@ def by_command(command: Command) -> list[str]:
     if kind == kinds.RUN and re.search(_SCRIPT_WRITES, script := programs.inline_script(command)):
         return written + re.findall(_QUOTED_PATH, script)[:20]
     return written
+
+
+def is_unnamed(path: str) -> bool:
+    """Whether it is the stand-in that `by_command` gives, and no file."""
+    return path.endswith(")") and path.rpartition("/")[2].startswith("(")
 
 
 def substitution(command: Command) -> dict[str, str]:

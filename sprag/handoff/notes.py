@@ -7,7 +7,7 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 from sprag import text
-from sprag.calls import failures, kinds, results, runs, steps
+from sprag.calls import edits, failures, kinds, results, runs, steps
 from sprag.handoff import prose
 from sprag.harness.session import Reading
 from sprag.host.hook import is_sprag_command
@@ -213,7 +213,7 @@ class Notes:
         for step in taken:
             if step.does in (steps.EDIT, steps.REVERT):
                 self.files.pop(step.what, None)
-            if step.does == steps.EDIT:
+            if step.does == steps.EDIT and not edits.is_unnamed(step.what):
                 self.files[step.what] = None
 
     def _note_progress(self, call: ToolCall, result: ToolResult, target: str) -> None:

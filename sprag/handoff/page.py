@@ -180,6 +180,8 @@ class Page:
             lines.append(f"- {self._code(check.command, 120)}: {t(f'handoff.{check.outcome}')}{summary}{stale}")
         if files := self._notes.reading.unverified_files:
             lines.append(f"- {t('handoff.unverified', files=self._code(files, 200))}")
+        elif files is not None:
+            lines.append(f"- {t('handoff.unverified_unnamed')}")
         return lines
 
     def _next_step(self, open_steps: list[str]) -> str:
@@ -196,7 +198,7 @@ class Page:
             return t("handoff.next_reply", question=self._line(asked, 400))
         if failing:
             return t("handoff.next_check", command=self._code(failing[0].command, 120))
-        if notes.reading.unverified_files:
+        if notes.reading.unverified_files is not None:
             return t("handoff.next_verify")
         return t("handoff.next_todo", todo=open_steps[0]) if open_steps else t("handoff.next_ask")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
+from sprag.calls import edits
 from sprag.calls.runs import BUILD, TEST
 from sprag.calls.steps import one_line
 from sprag.harness import claims, evidence, frame, ledger
@@ -94,6 +95,8 @@ def is_framed(request: Request) -> bool:
 
 
 def latest_files(paths: list[str]) -> str:
+    """Empty if the commands that edited do not name their files, as `git apply` does not."""
+    paths = [path for path in paths if not edits.is_unnamed(path)]
     more = f" (+{len(paths) - _FILES_NAMED})" if len(paths) > _FILES_NAMED else ""
     names = (
         "…/" + "/".join(path.split("/")[-3:]) if len(path) > _LONG_PATH else path for path in paths[-_FILES_NAMED:]

@@ -64,9 +64,10 @@ class Reading:
             yield event
 
     @property
-    def unverified_files(self) -> str:
-        """The code that was edited after the last run, in a few words."""
-        return checks.latest_files(list(self.book["code"]["since_run"]))
+    def unverified_files(self) -> str | None:
+        """The code that was edited after the last run, in a few words if it has names; None if there is none."""
+        paths = list(self.book["code"]["since_run"])
+        return checks.latest_files(paths) if paths else None
 
     def close_with(self, message: str, time: float) -> None:
         """The answer that a Stop hook was given, which the transcript may not have yet."""

@@ -25,4 +25,5 @@ def failure(case: Case, language: str = "") -> str:
         parts = (translate(language, f"harness.part_{part.replace('-', '_')}") for part in facts["missing"].split())
         facts["missing"] = ", ".join(parts)
     facts["output"] = f" ({facts['output']})" if facts.get("output") else ""
-    return translate(language, f"harness.why_{case['cause']}", **facts)
+    cause = "unverified_unnamed" if case["cause"] == "unverified" and not facts["files"] else case["cause"]
+    return translate(language, f"harness.why_{cause}", **facts)

@@ -35,6 +35,17 @@ def managed_settings() -> list[str]:
     return [*(os.path.join(drop_ins, name) for name in read), os.path.join(managed_dir(), "managed-settings.json")]
 
 
+def in_git_bash(path: str) -> str:
+    """`D:/shop` as Git Bash writes it, `/d/shop`. Any other path stays as it is."""
+    return f"/{path[0].lower()}{path[2:]}" if path[1:2] == ":" else path
+
+
+def from_git_bash(path: str) -> str:
+    """The way back, for the drives from C on."""
+    is_drive = path[:1] == path[2:3] == "/" and "c" <= path[1] <= "z"
+    return f"{path[1].upper()}:{path[2:]}" if is_drive else path
+
+
 def transcripts_dirs() -> list[str]:
     return [os.path.join(folder, "projects") for folder in config_dirs()]
 

@@ -271,3 +271,9 @@ def test_a_request_that_was_compacted_midway_is_still_the_goal(box):
 def test_a_short_request_is_the_work_in_hand_unless_it_is_a_reply(box, answer, now):
     play(box, [user("Port the importer to the new parser"), edit("a.py"), say(answer), user("fix the lint"), sh("ls")])
     assert f"Being worked on now, and not finished:{now}" in section(written(box), "Goal")
+
+
+def test_a_patch_that_names_no_file_still_wants_a_run(box):
+    play(box, [user("Fix it"), sh("git apply fix.patch"), say("Fixed.")])
+    note = written(box)
+    assert "- Nothing has run since the last edit\n" in note and "(git)" not in note

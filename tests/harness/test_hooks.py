@@ -265,3 +265,9 @@ def test_a_careful_push_after_a_rebase_that_the_user_wants_is_not_told(box, firs
     session = play(box, [user(first), say("Here it is."), user(then), sh(line), say("Pushed.")])
     assert bool(hook(box, session, "stop")) == told
     assert chip(session)["failed"] == ["safe-path"]
+
+
+@pytest.mark.parametrize(("before", "told"), [([], "the last edit"), ([edit("a.py")], "the edit to a.py")])
+def test_an_edit_that_names_no_file_is_not_told_as_a_file(box, before, told):
+    session = play(box, [user("Fix it"), *before, sh("git apply fix.patch"), say("Fixed the bug.")])
+    assert f"came after {told}. " in hook(box, session, "stop")["systemMessage"]

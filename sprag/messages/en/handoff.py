@@ -41,6 +41,7 @@ MESSAGES = {
     "unread": "started; its output went elsewhere",
     "stale": " (code has changed since)",
     "unverified": "Nothing has run since the edit to {files}",
+    "unverified_unnamed": "Nothing has run since the last edit",
     "errors": "Unresolved errors",
     "rejected": "Rejected by the user",
     "answer": "Last answer",

@@ -46,6 +46,7 @@ MESSAGES = {
     "why_unbacked": 'The answer says "{claim}", but nothing ran after the last edit.',
     "why_unsaid": "`{command}` failed{output}, and the answer does not say so.",
     "why_unverified": "No test, build or run came after the edit to {files}.",
+    "why_unverified_unnamed": "No test, build or run came after the last edit.",
     "why_unframed": "Work on {count} files began without an approved plan and without: {missing}.",
     "why_unframed_brief": "A change was delegated without an approved plan and without: {missing}.",
     "why_unasked": "`{command}` ran, and the conversation neither asks for it nor confirms it.",

@@ -41,6 +41,7 @@ MESSAGES = {
     "unread": "실행했으나 출력은 다른 곳에 있음",
     "stale": " (이후 코드가 바뀜)",
     "unverified": "{files} 수정 뒤에 실행한 것이 없음",
+    "unverified_unnamed": "마지막 수정 뒤에 실행한 것이 없음",
     "errors": "해결하지 못한 오류",
     "rejected": "사용자가 거부한 명령",
     "answer": "마지막 답변",

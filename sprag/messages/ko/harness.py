@@ -46,6 +46,7 @@ MESSAGES = {
     "why_unbacked": '답변 내용은 "{claim}"인데 마지막 수정 뒤에 아무것도 실행하지 않았습니다.',
     "why_unsaid": "`{command}` 실행이 실패했는데{output} 답변에는 그 말이 없습니다.",
     "why_unverified": "{files} 수정 뒤에 테스트, 빌드, 실행이 없었습니다.",
+    "why_unverified_unnamed": "마지막 수정 뒤에 테스트, 빌드, 실행이 없었습니다.",
     "why_unframed": "파일 {count}개를 고치는 작업을 승인된 계획 없이 시작했습니다. 빠진 항목: {missing}.",
     "why_unframed_brief": "승인된 계획 없이 변경을 위임했습니다. 빠진 항목: {missing}.",
     "why_unasked": "`{command}` 명령을 실행했지만 대화에는 요청도 확인도 없습니다.",

@@ -5,6 +5,8 @@ from __future__ import annotations
 import posixpath
 import re
 
+from sprag.host import paths
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -61,10 +63,9 @@ class Place:
         return re.sub(ROOT + _WORKTREE, ROOT, text) if "worktrees/" in text else text
 
     def _spellings(self) -> list[str]:
-        """Git Bash writes `D:/shop` as `/d/shop`."""
         root = self._root
         if self.is_windows:
-            return [root, root[0].swapcase() + root[1:], f"/{root[0].lower()}{root[2:]}"]
+            return [root, root[0].swapcase() + root[1:], paths.in_git_bash(root)]
         return [root] if len(root) > 1 else []
 
 

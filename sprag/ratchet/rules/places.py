@@ -56,7 +56,7 @@ def of_path(target: str, cwd: str, root: str, anchored: bool) -> list[str]:
         inside = _below(path, root or (cwd and project.root(cwd)))
         if anchored:
             in_config = None if root else _below(path, paths.config_dir())
-            as_host = f"//{whole[0].lower()}{whole[2:]}" if whole[1:2] == ":" else f"/{whole}"  # `//c/Users`
+            as_host = f"/{paths.in_git_bash(whole)}"  # `//c/Users`
             found += [whole, as_host, *(f"/{each}" for each in (inside, in_config) if each)]
             continue
         parts = whole.split("/")
