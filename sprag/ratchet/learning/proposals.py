@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
 
@@ -54,7 +55,9 @@ def replaced(proposal: Proposal) -> RatchetRule | None:
 
 
 def version_of(rule: RatchetRule) -> str:
-    return rules.digest(f"{rule.text}{rule.trigger}")
+    """It is stored, so it takes only the fields that are set: one that a later release adds changes nothing."""
+    given = {name: value for name, value in rule.trigger._asdict().items() if value}
+    return rules.digest(json.dumps([rule.text, given], sort_keys=True))
 
 
 def root_of(proposal: Proposal) -> str:

@@ -1,8 +1,12 @@
 import json
 import re
+from collections import namedtuple
 
 import pytest
 
+from sprag.ratchet import rules
+from sprag.ratchet.learning import proposals
+from sprag.ratchet.rules import conditions
 from tests.ratchet.learning.scenes import (
     ON_MAIN,
     RULE,
@@ -142,6 +146,17 @@ def test_a_contradicted_rule_is_replaced_only_on_request(box):
     assert candidates(box) == []
     box.run("ratchet", "undo")
     assert [rule["text"] for rule in listed(box)] == ["Commit on main."]
+
+
+def test_a_rules_version_outlives_a_new_field_of_triggers(monkeypatch):
+    def version(glob):
+        return proposals.version_of(rules.parse(f'- Ask.\n<!-- sprag {{"on": ["Bash({glob})"]}} -->'.encode())[0])
+
+    before, fields = version("git push *"), conditions.Trigger._fields
+    assert before != version("git pull *")
+    monkeypatch.setattr(conditions, "Trigger", namedtuple("Trigger", ["later", *fields]))
+    monkeypatch.setattr(conditions, "FIELDS", ("later", *conditions.FIELDS))
+    assert version("git push *") == before
 
 
 def test_a_rule_in_force_can_get_a_trigger(box):
