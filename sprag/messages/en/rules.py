@@ -16,6 +16,7 @@ MESSAGES = {
     "no_target": "`{value}` would never match: {tool} has no command or file. Use its bare name, with --containing.",
     "not_a_glob": "`{value}` would never match: a trigger is a glob with `*`, not a regular expression or a variable.",
     "several_paths": "`{value}` would never match: a trigger holds one glob, without quotes. Repeat --on for another.",
+    "choices": "`{value}` would not match as meant: braces list choices only in a path. Repeat the option for each.",
     "lone_backslash": "`{value}` would never match: in the comment, a backslash starts an escape. Write `/`.",
     "misspelt_field": "The comment's `{value}` is not read. Did you mean `{field}`?",
     "matches_whole": "         '{value}' must be the whole line or request. For a part of one, write '*{value}*'.",

@@ -16,6 +16,7 @@ MESSAGES = {
     "no_target": "`{value}`: {tool}에는 명령이나 파일이 없습니다. 도구 이름만 적고 --containing을 쓰십시오.",
     "not_a_glob": "`{value}`: 일치할 수 없습니다. 트리거에는 정규식이나 변수가 아닌 `*` 패턴을 씁니다.",
     "several_paths": "`{value}`는 일치할 수 없습니다. 트리거에는 따옴표 없이 glob 하나만 씁니다. 여러 개는 --on을 반복하십시오.",
+    "choices": "`{value}`: 중괄호로 여러 값을 나열하는 것은 경로에서만 됩니다. 값마다 옵션을 반복하십시오.",
     "lone_backslash": "`{value}`는 일치할 수 없습니다. 주석에서 역슬래시는 이스케이프를 시작합니다. `/`를 쓰십시오.",
     "misspelt_field": "주석의 `{value}` 항목은 읽지 않습니다. `{field}`의 오타입니까?",
     "matches_whole": "        '{value}': 줄이나 요청 전체와 같아야 합니다. 일부만 찾기: '*{value}*'",

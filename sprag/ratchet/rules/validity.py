@@ -22,6 +22,7 @@ _SHORTEST_KEY = 12
 _FILLERS = ("x", "", " x ", "x.x")  # what a sample call has in place of each `*`
 _UNESCAPED_BACKSLASH = r"\S[\b\f\n\r\t]\S"  # what JSON makes of `src\test`
 _NOT_A_PATH_GLOB = r"^%\w+%|\.[*+]\\\.|\.\w+\$$"  # `%APPDATA%/a`, `.*\.ts`, `.ts$`
+_NO_PATHS = (*triggers.RUN_COMMANDS, *tools.DELEGATING, "WebFetch", "Skill")  # only a path's glob may list choices
 _SEVERAL_OR_QUOTED = r"^[^{]*\.\w+(?:, ?| )\*|^[^{]*\*, |^([\"']).*\1$"  # `*.ts, *.tsx`, `src/*, lib/*`, `"*.ts"`
 
 
@@ -52,6 +53,9 @@ def problem(trigger: Trigger, level: str) -> str:
         return t("rules.needs_trigger", flag=flag(given[0])) if given else ""
     if cause := next(filter(None, map(why_dead, (*trigger.on, *trigger.needs))), ""):
         return cause
+    listing = next(filter(_lists_choices, trigger.unless), "")
+    if listing and all(triggers.split(each)[0] in _NO_PATHS for each in trigger.on):
+        return t("rules.choices", value=text.clip(text.plain(listing), 120))
     if trigger.adds and not any(triggers.covers(triggers.split(each)[0], "Edit") for each in trigger.on):
         return t("rules.adds_needs_edit")
     if trigger.needs and level == "block":
@@ -79,6 +83,8 @@ def why_dead(trigger: str) -> str:
         return t("rules.no_target", value=shown, tool=tool)
     if glob.startswith(("^", "!")) or (tool not in triggers.RUN_COMMANDS and ("|" in glob or glob[0] == "$")):
         return t("rules.not_a_glob", value=shown)
+    if tool in _NO_PATHS and _lists_choices(glob):
+        return t("rules.choices", value=shown)
     if tool in triggers.ON_FILES:
         return _why_no_path_matches(trigger, glob, shown)
     if tool not in (*triggers.RUN_COMMANDS, "WebFetch") or _matches_a_sample(trigger):
@@ -122,6 +128,12 @@ def _why_no_path_matches(trigger: str, glob: str, shown: str) -> str:
     if re.search(_NOT_A_PATH_GLOB, glob):
         return t("rules.not_a_glob", value=shown)
     return t("rules.several_paths", value=shown) if re.search(_SEVERAL_OR_QUOTED, glob) else ""
+
+
+def _lists_choices(glob: str) -> bool:
+    """`{push,commit}`. With `{*,*}` or `${A,,}` the braces themselves are meant."""
+    listed = re.findall(r"(?<!\$)\{([^{}]*)\}", glob)
+    return any("," in each and any(map(str.isalnum, each)) for each in listed)
 
 
 def _tool_meant(tool: str) -> str:

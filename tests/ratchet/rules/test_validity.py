@@ -19,6 +19,9 @@ from sprag.ratchet.rules.triggers import Call
         ("Bash(npm (publish|pack))", "one command at a time"),
         ("Bash(for f in *)", "one command at a time"),
         ('Bash(psql -c "DROP TABLE*")', "--containing"),
+        ("Bash(git {push,commit}*)", "braces"),
+        ("Bash({npm, yarn} publish)", "braces"),
+        ("WebFetch(domain:{a,b}.test)", "braces"),
         ("Bash(^git push)", "regular expression"),
         ("Edit($HOME/.ssh/*)", "variable"),
         ("Edit(a.py|b.py)", "regular expression"),
@@ -46,6 +49,7 @@ def test_a_dead_trigger_is_named_with_its_cause(trigger, cause):
         *("Bash(xargs -0 rm*)", "Bash(npx *)", "Bash(uv run *)", "PowerShell(.\\build.ps1*)", "Bash(sh -c *)"),
         *("WebFetch(example.com)", "WebFetch(https://a.test/docs/*)", "WebFetch(domain:*.A.test)", "WebFetch(*.pdf)"),
         *("Edit({*.ts, *.tsx})", "Edit(My Notes/*)", r"Edit(src\test\.env)", "Edit(routes/$id.tsx)", "Edit(.*)"),
+        *("Bash(git stash drop stash@{0})", "Bash(rm *{*,*}*)", "Bash(find * -exec rm {} *)", "Glob(src/*.{ts,js})"),
         *("mcp__db", "mcp__*", "*", "TaskCreate", "TaskStop", "TodoRead", "Workflow", "Read(~/a/**)", "Skill(x)"),
     ],
 )
@@ -57,6 +61,7 @@ def test_a_live_trigger_is_accepted(trigger):
     ("given", "cause"),
     [
         ({"branch": ["main"]}, "--branch needs a trigger"),
+        ({"on": ["Bash(git push *)"], "unless": ["* {-u,--set-upstream} *"]}, "braces"),
         ({"on": ["Bash(a *)"], "adds": ["x"]}, "judges an edit"),
         ({"on": ["Bash(a *)"], "needs": ["Bash(b *)"], "level": "block"}, "`remind` or `ask`"),
         ({"on": ["Bash(a *)"], "needs": ["b"]}, "not a trigger"),
