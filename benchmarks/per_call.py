@@ -34,7 +34,7 @@ RULES = {
     "Ask before publishing.": {"on": ["Bash(npm publish*)"], "level": "ask"},
     "Sort in the C locale.": {"on": ["Bash(sort *)"], "level": "remind"},
     "Prefer rg to grep.": {"on": ["Bash(grep *)"]},
-    "No branches from main.": {"when": {"on": ["Bash(git branch *)"], "branch": ["main"]}, "level": "block"},
+    "Measure off main.": {"when": {"on": ["Bash(du *)"], "branch": ["main"]}, "level": "block"},
     "No secrets in logs.": {"when": {"on": ["Bash(echo *)"], "containing": ["*TOKEN*"]}, "level": "block"},
     "Count only when asked.": {"when": {"on": ["Bash(nl *)"], "unless_asked": ["*work*"]}, "level": "block"},
     "Look before comparing.": {"when": {"on": ["Bash(cmp *)"], "needs": ["Bash(pwd*)"]}, "level": "remind"},
@@ -52,7 +52,7 @@ SHAPES = {
     "hidden-failure": ("ls absent | head", "cat absent.txt; pwd", "git frobnicate 2>&1 | tail -3"),
     "failing": ("ls absent", "grep -q absent notes.txt", "cd . && cat absent.txt", "pwd; git frobnicate", "false"),
     "writing": ("date > out.txt", "ls | tee out.txt", "cat > out.md <<'END'\nA note.\nEND"),
-    "at-a-rule": ("sort notes.txt", "git branch --list", "echo done", "nl notes.txt"),
+    "at-a-rule": ("sort notes.txt", "du notes.txt", "echo done", "nl notes.txt"),
     "at-needs": ("pwd", *["cmp notes.txt notes.txt"] * 4),
 }
 
