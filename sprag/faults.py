@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
@@ -43,7 +44,6 @@ def log_path() -> str:
 def log(where: str) -> None:
     """Record the exception being handled. Never raises: a full disk must not turn one fault into two."""
     try:
-        import json
         import traceback
 
         from sprag import secrets
@@ -69,8 +69,6 @@ def log(where: str) -> None:
 
 def recent(since: float) -> list[dict[str, Any]]:
     """Faults logged at or after `since`, oldest first."""
-    import json
-
     try:
         with open(log_path(), "rb") as file:
             lines = file.readlines()

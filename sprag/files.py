@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 import time
 
-from sprag import quickjson
 from sprag.host import paths
 
 TYPE_CHECKING = False
@@ -61,14 +61,12 @@ def read_json(path: str) -> Any:
     """One of Sprag's own JSON files, or None if it is absent or damaged."""
     try:
         with open(path, "rb") as file:
-            return quickjson.loads(file.read())
+            return json.loads(file.read())
     except (OSError, ValueError):
         return None
 
 
 def write_json(path: str, value: object) -> None:
-    import json
-
     write_atomic(path, json.dumps(value, separators=(",", ":")).encode(), durable=False, mode=0o600)
 
 

@@ -8,6 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Generic, NamedTuple, TypeVar
 else:
+    from collections import namedtuple
 
     class _FieldsFromAnnotations(type):
         """Needs `from __future__ import annotations` in the module of the class."""
@@ -15,8 +16,6 @@ else:
         def __new__(cls, name, bases, namespace):
             if not bases:
                 return super().__new__(cls, name, bases, namespace)
-            from collections import namedtuple
-
             fields = namespace["__annotations__"]
             defaults = [namespace.pop(field) for field in fields if field in namespace]
             return type(name, (namedtuple(name, fields, defaults=defaults),), {**namespace, "__slots__": ()})

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
+from functools import cached_property
 
-from sprag import clock, encoding, faults, messages, quickjson
+from sprag import clock, encoding, faults, messages
 from sprag.host import project
 
 TYPE_CHECKING = False
@@ -32,7 +34,6 @@ class Event:
         self.tool_use_id = self.text("tool_use_id")
         tool_input = payload.get("tool_input")
         self.tool_input: dict[str, Any] = tool_input if isinstance(tool_input, dict) else {}
-        self._project = ""
 
     def text(self, field: str) -> str:
         value = self.payload.get(field)
@@ -43,10 +44,9 @@ class Event:
         """Where the session started; `cwd` follows the agent's `cd`."""
         return os.environ.get("CLAUDE_PROJECT_DIR") or self.cwd
 
-    @property
+    @cached_property
     def project(self) -> str:
-        self._project = self._project or project.root(self.directory)
-        return self._project
+        return project.root(self.directory)
 
 
 class Answer:
@@ -99,12 +99,9 @@ class Hook:
     def __exit__(self, *exception: object) -> None:
         if self._event_name == "PreCompact":  # the host adds whatever is printed to the request for a summary
             output = _joined(answer.context for answer in self._answers)
-        elif reply := merge(self._event_name, self._answers):
-            import json
-
-            output = json.dumps(reply, ensure_ascii=False)
         else:
-            output = ""
+            reply = merge(self._event_name, self._answers)
+            output = json.dumps(reply, ensure_ascii=False) if reply else ""
         if output:
             sys.stdout.buffer.write(output.encode("utf-8", "replace") + b"\n")
             sys.stdout.buffer.flush()
@@ -112,7 +109,7 @@ class Hook:
 
 def read_event() -> Event | None:
     try:
-        payload = quickjson.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
+        payload = json.loads(encoding.decode(sys.stdin.buffer.read(), replace=True))
     except (ValueError, RecursionError):
         return None
     return Event(payload) if isinstance(payload, dict) else None

@@ -1,14 +1,9 @@
 """Where the links in a project lead. `gate.py` acts on the answer."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Iterator
 
 from sprag.host import paths, project
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 
 def followed(path: str, folder: str) -> Iterator[tuple[str, bool]]:

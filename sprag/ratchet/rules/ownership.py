@@ -6,11 +6,11 @@ wrote through it, and a rule is theirs while its words, heading, trigger and lev
 
 from __future__ import annotations
 
+import json
 import os
 
 from sprag import files
 from sprag.errors import Busy
-from sprag.host import paths
 from sprag.ratchet import state
 from sprag.ratchet.rules import rulefile
 
@@ -22,13 +22,10 @@ _cache: dict[str, set[str]] = {}
 
 
 def is_own(entry: rulefile.Entry) -> bool:
-    own = _own()
-    return bool(own) and identity(entry) in own
+    return identity(entry) in _own()
 
 
 def identity(entry: rulefile.Entry) -> str:
-    import json
-
     heading = "" if entry.heading.lower() == "rules" else entry.heading
     return json.dumps([heading, entry.body, rulefile.details(entry)], sort_keys=True, ensure_ascii=False)
 
@@ -59,7 +56,7 @@ def keep_those_of_undo_steps() -> None:
 
 
 def _own() -> set[str]:
-    if (key := paths.state()) not in _cache:
+    if (key := state.OWN_RULES.path) not in _cache:
         kept = state.OWN_RULES.read()
         _cache[key] = set(kept) if isinstance(kept, list) else _from_undo_steps()
     return _cache[key]

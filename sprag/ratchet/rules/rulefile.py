@@ -10,9 +10,10 @@ Every tool call reads this file, so nothing here uses a regular expression.
 from __future__ import annotations
 
 import io
+import json
 from itertools import islice
 
-from sprag import encoding, quickjson
+from sprag import encoding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,10 +23,11 @@ TEMPLATE = "# Ratchet\n\nEach list item is a rule that Claude gets at the start 
 MAX_BYTES, MAX_LINES, MAX_RULES = 5_000_000, 100_000, 5_000  # what lies beyond is not read
 MAX_CHARS = 10_000  # of one rule, and of its comment
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_AS_SPRAG_WRITES_IT = ('{"on": ["Bash(', '{"when": {"on": ["Bash(')
+_AS_SPRAG_WRITES_IT = '{"on": ["Bash('
 _OPENER = "<!-- sprag "
 _OPENERS = (_OPENER, "<!--sprag ")
 _BULLETS = "-*+•"
+_DECODER = json.JSONDecoder()  # `raw_decode` takes half the time of `json.loads`
 
 
 class Entry:
@@ -122,7 +124,7 @@ def cannot_match(comment: str, searchable: str) -> bool:
     """
     if not comment.startswith(_AS_SPRAG_WRITES_IT):
         return False
-    glob, _, rest = comment.partition("(")[2].partition('"')
+    glob, _, rest = comment[len(_AS_SPRAG_WRITES_IT) :].partition('"')
     if rest[:1] != "]" or "\\" in glob or "\\u006" in rest or '"on"' in rest or not glob.isascii():
         return False
     for word in glob.lower().replace("*", " ").split():  # noqa: SIM110 (a generator takes twice as long)
@@ -133,8 +135,6 @@ def cannot_match(comment: str, searchable: str) -> bool:
 
 def comment(details: dict[str, Any]) -> str:
     """No value can close the comment or name a file to import."""
-    import json
-
     encoded = json.dumps(details, ensure_ascii=False).replace("->", "-\\u003e").replace("@", "\\u0040")
     return f"{_OPENER}{encoded} -->"
 
@@ -145,10 +145,10 @@ def details(entry: Entry) -> dict[str, Any] | None:
     if len(encoded) > MAX_CHARS:
         return None
     try:
-        found = quickjson.loads(encoded)
+        found, end = _DECODER.raw_decode(encoded)
     except (ValueError, RecursionError):
         return None
-    return found if isinstance(found, dict) else None
+    return found if isinstance(found, dict) and end == len(encoded) else None
 
 
 def strings(value: object) -> list[str]:
