@@ -10,7 +10,7 @@ from sprag.host import paths
 def launch() -> None:
     """`main` as a whole process. Hooks and the statusline are too short to gain from freeing anything, also at exit."""
     if sys.argv[1:2] not in (["hook"], ["statusline"]):
-        gc.set_threshold(100_000)  # rows come by the thousand, and few become garbage
+        gc.set_threshold(100_000, 100)  # rows come by the thousand, and few become garbage
         code = main()
         gc.freeze()  # else the exit walks them all once more
         sys.exit(code)

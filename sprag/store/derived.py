@@ -9,7 +9,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from zlib import crc32
 
 from sprag import files
@@ -19,14 +19,12 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Generator, Iterator, Sequence
+    from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
     from typing import Any
 
     from sprag.store.queries import Window
 
-# Another session's transcript can hold a better copy of a response or a call, which no trigger notices.
-_EXTENT = """SELECT min(time), max(time), count(*), total(output), (SELECT count(*) FROM call WHERE session = ?1),
-    (SELECT count(*) FROM mark WHERE session = ?1) FROM response WHERE session = ?1"""
+_COST = "SELECT (SELECT count(*) FROM response WHERE session = ?1) + (SELECT count(*) FROM call WHERE session = ?1)"
 _KEPT = "FROM derived WHERE session = ? AND name = ? AND basis = ?"
 _WAIT_MS = 100
 
@@ -40,18 +38,13 @@ class Wanted(NamedTuple):
 
 
 def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None = None) -> Iterator[Any]:
-    """What each `make` returns, as JSON gives it back. A `window` counts only where it cuts a session's responses."""
+    """What each `make` returns, as JSON gives it back. A `window` counts only where it cuts a session."""
     keys, missing = [], {}
-    extents = _extents(db, db.execute("PRAGMA data_version").fetchone()[0], db.total_changes)
     for at, each in enumerate(wanted):
-        if each.session not in extents:
-            extents[each.session] = tuple(db.execute(_EXTENT, (each.session,)).fetchone())
-        first, last, responses, output, calls, marks = extents[each.session]
-        span = window and first is not None and (max(window.since, first), min(window.until, last + 1))
-        basis = crc32(ascii((_code_digest(), responses, output, calls, marks, span, each.depends_on)).encode())
-        keys.append((each.session, each.name, basis))
+        span = window and _part_of_session(db, each.session, window)
+        keys.append((each.session, each.name, crc32(ascii((_code_digest(), span, each.depends_on)).encode())))
         if not db.execute(f"SELECT 1 {_KEPT}", keys[-1]).fetchone():
-            missing[at] = each.cost or responses + calls
+            missing[at] = each.cost or db.execute(_COST, (each.session,)).fetchone()[0]
     renewal = _renew(db, [wanted[at] for at in missing], [keys[at] for at in missing], list(missing.values()))
     with closing(renewal):
         for at, key in enumerate(keys):
@@ -63,14 +56,25 @@ def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None
 
 
 def clear(db: sqlite3.Connection) -> None:
-    """For whoever removes or masks text, which a value may quote."""
+    """For whoever imports history, or removes or masks text, which a value may quote."""
     db.execute("DELETE FROM derived")
 
 
-@lru_cache(maxsize=1)
-def _extents(db: sqlite3.Connection, others_changes: int, own_changes: int) -> dict[str, tuple[Any, ...]]:
-    """By session, for as long as nothing is written: a report may want several values of each."""
-    return {}
+def drop_for_owners(db: sqlite3.Connection, responses: Iterable[str], calls: Iterable[str]) -> None:
+    """Before these are written again: with a late result, or as a better copy from another session's transcript.
+
+    Neither touches the row of the session that has them, and a trigger on their tables would double a scan's writing.
+    """
+    if db.execute("SELECT 1 FROM derived").fetchone():
+        db.executemany(
+            "DELETE FROM derived WHERE session = (SELECT session FROM response WHERE key = ?)", zip(responses)
+        )
+        db.executemany("DELETE FROM derived WHERE session = (SELECT session FROM call WHERE id = ?)", zip(calls))
+
+
+def _part_of_session(db: sqlite3.Connection, session: str, window: Window) -> tuple[float, float]:
+    row = db.execute("SELECT started, ended FROM session WHERE id = ?", (session,)).fetchone()
+    return (max(window.since, row[0]), min(window.until, row[1] + 1)) if row else window[:2]
 
 
 def _renew(

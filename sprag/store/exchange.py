@@ -12,7 +12,7 @@ from sprag import files, text
 from sprag.errors import SpragError
 from sprag.host import git, project
 from sprag.messages import t
-from sprag.store import database, folding, forgetting, queries, recovery, remasking
+from sprag.store import database, derived, folding, forgetting, queries, recovery, remasking
 
 # What happened. All else is worked out from these, or concerns one machine: cursors, numbers, delegation rules.
 # With each table: its key, and for rows that both stores hold, which columns to take from the other and when.
@@ -93,6 +93,7 @@ def merge(db: sqlite3.Connection, theirs: sqlite3.Connection, current_project: s
         moves = [(matched[key], session, key) for session, key in sessions.items() if key in matched]
         db.executemany("UPDATE session SET project = ? WHERE id = ? AND project = ?", moves)
         forgetting.enforce(db, list(sessions))
+        derived.clear(db)
     folding.fold(db)
     return matched
 

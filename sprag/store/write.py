@@ -1,8 +1,9 @@
 """Writes extracted rows. Every statement can be repeated, so indexing a line twice changes nothing."""
 
 import sqlite3
+from itertools import chain
 
-from sprag.store import database, forgetting
+from sprag.store import database, derived, forgetting
 from sprag.store.extract import Rows
 from sprag.transcript import discovery
 from sprag.transcript.events import Bill
@@ -63,16 +64,15 @@ _STATEMENTS = {
 _REPLAYS = """DELETE FROM response WHERE session = ?1 AND agent = ?2
     AND 1 = (SELECT count(*) FROM response AS main WHERE main.agent = '' AND main.kind = 'turn'
         AND main.key > rtrim(response.key, '0123456789') AND main.key < rtrim(response.key, '0123456789') || ':')"""
-# A result that comes in a later reading than its call changes no row that a trigger watches.
-_OUTDATED = "DELETE FROM derived WHERE session = (SELECT session FROM call WHERE id = ?)"
 
 
 def write(db: sqlite3.Connection, rows: Rows) -> None:
     """The rows and the cursors that say they were read commit together, so a crash loses and repeats nothing."""
     with database.transaction(db):
+        calls = chain((call[0] for call in rows["call"]), (result[-1] for result in rows["result"]))
+        derived.drop_for_owners(db, (response[0] for response in rows["response"]), calls)
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
-        db.executemany(_OUTDATED, [result[-1:] for result in rows["result"]])
         db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
         touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
         forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

@@ -57,6 +57,17 @@ def test_a_result_that_comes_after_its_call_was_indexed_makes_it_again(thread, d
     assert keep(db, "failed") == "failed"
 
 
+def test_a_better_copy_in_another_session_makes_it_again(box, thread, db):
+    assert keep(db, "first") == "first"
+    copy = Session(box, start=NOW - 60).prompt("Go on")
+    answer = next(record for record in thread.records if record["type"] == "assistant")
+    usage = {**answer["message"]["usage"], "output_tokens": 9999}
+    copy.records.append({**answer, "sessionId": copy.id, "message": {**answer["message"], "usage": usage}})
+    copy.save()
+    index.update(db)
+    assert keep(db, "second", session=thread.id) == "second"
+
+
 def test_other_code_or_another_basis_makes_it_again(db, monkeypatch):
     assert [keep(db, "first", depends_on=1), keep(db, "second", depends_on=2)] == ["first", "second"]
     monkeypatch.setattr(derived, "_code_digest", lambda: 0)
