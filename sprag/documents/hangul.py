@@ -65,7 +65,10 @@ class _Body:
             if child.tag in ("t", "mainText"):
                 yield child.text or ""
                 yield from (_SPACES.get(mark.tag, "") + "".join(mark.itertext()) + (mark.tail or "") for mark in child)
+            elif child.tag == "subText":
+                yield f"({child.text})" if child.text else ""
             elif child.tag == "tbl":
+                yield " "  # the words on its two sides are not one
                 anchored += [*self.blocks(find(child, "caption")), *self._table(child)]
             elif child.tag == "subList":
                 anchored += self.blocks(child)

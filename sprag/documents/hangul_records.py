@@ -21,6 +21,7 @@ from sprag.typed import NamedTuple
 _PARA_SHAPE, _PARAGRAPH, _TEXT, _CONTROL, _LIST, _TABLE, _EQUATION = 25, 66, 67, 71, 72, 77, 88
 _OBJECTS = {84: "ole", 85: "pic"}
 _CONTROLS = {b"tbl ": "tbl", b"fn  ": "footNote", b"en  ": "endNote", b"head": "header", b"foot": "footer"}
+_RUBY, _OVERLAID = b"tdut", b"tcps"
 _COMPRESSED = 0x1
 _PROTECTIONS = {0x2: "password", 0x4: "distribution", 0x10 | 0x100 | 0x400: "drm"}
 _HEADING_KINDS = ("NONE", "OUTLINE", "NUMBER", "BULLET")
@@ -109,8 +110,7 @@ def _filled(parent: Element, records: list[Record]) -> Element:
         elif record.tag == _LIST:
             holder = SubElement(parent, "caption")
         elif record.tag == _EQUATION:
-            (length,) = struct.unpack_from("<H", record.data, 4)
-            SubElement(parent, "script").text = record.data[6 : 6 + 2 * length].decode("utf-16-le", "replace")
+            SubElement(parent, "script").text = next(_strings(record))
         elif record.children or record.tag in _OBJECTS:
             _filled(SubElement(parent, _OBJECTS.get(record.tag, "shape")), record.children)
     return parent
@@ -118,11 +118,7 @@ def _filled(parent: Element, records: list[Record]) -> Element:
 
 def _paragraph(parent: Element, record: Record) -> None:
     paragraph = SubElement(parent, "p", paraPrIDRef=str(struct.unpack_from("<H", record.data, 8)[0]))
-    controls = (
-        _filled(Element(_CONTROLS.get(child.data[3::-1], "ctrl")), child.children)
-        for child in record.children
-        if child.tag == _CONTROL
-    )
+    controls = (_control(child) for child in record.children if child.tag == _CONTROL)
     for code, text in _PIECE.findall(b"".join(child.data for child in record.children if child.tag == _TEXT)):
         if text or code == b"\t":
             SubElement(paragraph, "t").text = text.decode("utf-16-le", "replace").translate(_CHARACTERS) or " "
@@ -130,3 +126,22 @@ def _paragraph(parent: Element, record: Record) -> None:
             paragraph.append(next(controls, Element("ctrl")))
     paragraph.extend(list(controls))
     _filled(paragraph, [child for child in record.children if child.tag != _CONTROL])  # memos
+
+
+def _control(record: Record) -> Element:
+    kind = record.data[3::-1]
+    control = _filled(Element(_CONTROLS.get(kind, "ctrl")), record.children)
+    if kind == _RUBY:
+        for tag, text in zip(("mainText", "subText"), _strings(record)):
+            SubElement(control, tag).text = text
+    elif kind == _OVERLAID:
+        control.set("composeText", next(_strings(record)))
+    return control
+
+
+def _strings(record: Record) -> Iterator[str]:
+    """Those that follow the record's first four bytes, each after its length."""
+    at = 4
+    while True:
+        start, at = at + 2, at + 2 + 2 * struct.unpack_from("<H", record.data, at)[0]
+        yield record.data[start:at].decode("utf-16-le", "replace")

@@ -57,3 +57,12 @@ def test_the_streams_of_an_hwp_count_together(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "HWP_UNPACKED_BYTES", 3000)
     with pytest.raises(Refusal, match="too_large"):
         convert(tmp_path, hwp(paragraph("가" * 1000), info=record(16, 0, bytes(2000))))
+
+
+def test_ruby_text_and_overlaid_letters_are_kept(tmp_path):
+    def strings(*texts):
+        return b"".join(len(text).to_bytes(2, "little") + text.encode("utf-16-le") for text in texts)
+
+    section = paragraph(control("\x17") + " " + control("\x17"))
+    section += record(71, 1, b"tudt" + strings("漢字", "한자")) + record(71, 1, b"spct" + strings("인"))
+    assert convert(tmp_path, hwp(section))[1] == "漢字(한자) 인\n"
