@@ -63,7 +63,7 @@ MESSAGES = {
     "Read it as text.",
     "refused_unknown": "this is not a docx, pdf, hwp or other format that Sprag reads, or it is damaged.",
     "refused_time": "the conversion passed its time limit of {detail} s. Split the document.",
-    "refused_memory": "the conversion passed its memory limit of {memory} GB. Split the document.",
+    "refused_memory": "the conversion ran out of memory; it may use {memory} GB at most. Split the document.",
     "refused_unpacked": "the file is too large once unpacked: the limit is {unpacked} GB. Split the document.",
     "refused_output": "the result would pass the limit of {output:,} characters. Split the document.",
     "refused_too_large": "the document is too large or too deeply nested for its reader. Split the document.",

@@ -62,7 +62,7 @@ MESSAGES = {
     "refused_plain_text": "Office, PDF, Figma 파일이 아니라 CSV나 HTML 같은 일반 텍스트입니다. 텍스트로 읽으세요.",
     "refused_unknown": "docx, pdf, hwp처럼 Sprag가 읽는 형식이 아니거나 손상된 파일입니다.",
     "refused_time": "변환이 제한 시간 {detail}초를 넘었습니다. 문서를 나누세요.",
-    "refused_memory": "변환이 메모리 한도 {memory} GB를 넘었습니다. 문서를 나누세요.",
+    "refused_memory": "변환 중 메모리가 부족했습니다(최대 {memory} GB). 문서를 나누세요.",
     "refused_unpacked": "압축을 푼 크기가 한도 {unpacked} GB를 넘습니다. 문서를 나누세요.",
     "refused_output": "변환 결과가 한도인 {output:,}자를 넘습니다. 문서를 나누세요.",
     "refused_too_large": "문서가 너무 크거나 구조가 너무 깊어 읽지 못합니다. 문서를 나누세요.",
