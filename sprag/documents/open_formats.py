@@ -1,4 +1,4 @@
-"""OpenDocument, RTF, EPUB and binary workbooks, through anydoc's document model. Its hosted OCR is never called."""
+"""OpenDocument, RTF and EPUB, through anydoc's document model. Its hosted OCR is never called."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any
 
 import anydoc
 
-from sprag.documents import markdown, opendocument, sheets, tables
+from sprag.documents import markdown, opendocument, rtf, sheets, tables
 from sprag.documents.ooxml import counting
 from sprag.documents.ooxml.package import Package
 from sprag.documents.result import Document, Refusal
@@ -24,18 +24,14 @@ _COUNTING = {
 def read(path: str, name: str) -> Document:
     data, margins = _prepared(path, name)
     try:
-        source = anydoc.to_document(data, "xlsx" if name == "xlsb" else name)  # type: ignore[arg-type]
+        source = anydoc.to_document(data, name)  # type: ignore[arg-type]
     except anydoc.EncryptedError:
         raise Refusal("password") from None
     except anydoc.ResourceLimitError:
         raise Refusal("too_large") from None
-    body = _Body(source, is_workbook=name in ("ods", "xlsb"))
-    document = body.document
-    document.add(*body.blocks(source.blocks))
-    for note in source.notes:
-        document.add(markdown.Item(f"{body.labels[note.id]}: {markdown.one_line(' '.join(body.blocks(note.blocks)))}"))
-    document.add(*margins)
-    return document
+    body = _Body(source, is_workbook=name == "ods")
+    body.document.add(*body.blocks(source.blocks), *body.notes, *margins, *body.margins)
+    return body.document
 
 
 def _prepared(path: str, name: str) -> tuple[bytes, list[str]]:
@@ -43,23 +39,33 @@ def _prepared(path: str, name: str) -> tuple[bytes, list[str]]:
     if name != "rtf":
         with Package(path) as package:
             package.require_room(package.text_parts())
-            if name in ("odt", "ods", "odp"):
+            if name != "epub":
                 return opendocument.repacked(package, name), opendocument.margins(package) if name == "odt" else []
-            for part in package.text_parts():  # the library would pass over a damaged chapter or sheet
+            for part in package.text_parts():  # the library would pass over a damaged chapter
                 deque(package.chunks(part), maxlen=0)
     with open(path, "rb") as file:
-        data = file.read()
-    if name == "rtf" and not data.rstrip(b"\0\r\n\t ").endswith(b"}"):  # the library would give what there is
-        raise Refusal("damaged", "it ends too early")
-    return data, []
+        return rtf.mended(file.read()) if name == "rtf" else file.read(), []
 
 
 class _Body:
     def __init__(self, source: Any, *, is_workbook: bool) -> None:
         self.document = Document()
-        self.labels = {note.id: f"[^{number}]" for number, note in enumerate(source.notes, 1)}
+        self.notes: list[str] = []
+        self.margins: dict[str, None] = {}
+        self._labels: dict[str, str] = {}
         self._is_workbook = is_workbook
+        self._table_depth = 1  # like a cell, a note is one line and has no room for a table
+        for note in source.notes:
+            self._add_note(note)
         self._table_depth = 0
+
+    def _add_note(self, note: Any) -> None:
+        text = markdown.one_line(" ".join(self.blocks(note.blocks)))
+        if rtf.MARGIN not in text:
+            label = self._labels[note.id] = f"[^{len(self.notes) + 1}]"
+            self.notes.append(markdown.Item(f"{label}: {text}"))
+        elif not markdown.is_page_number(text.partition(":")[2]):
+            self.margins[text.replace(rtf.MARGIN, "")] = None
 
     def blocks(self, blocks: list[Any], depth: int = 0) -> Iterator[str]:
         for block in blocks:
@@ -95,7 +101,7 @@ class _Body:
             self.document.omitted["pictures"] += 1
             return markdown.picture(inline.alt or ""), ""
         texts = {
-            "note_ref": self.labels.get(inline.note_id, ""),
+            "note_ref": self._labels.get(inline.note_id, ""),
             "line_break": "\n",
             "math": f"${inline.text}$",
             "checkbox": "☒ " if inline.checked else "☐ ",

@@ -11,11 +11,11 @@ from sprag import packages
 from sprag.documents import detect, limits, markdown, outline
 from sprag.documents.result import Document, Refusal, Summary
 
-# The packages that each format needs. The zips of XML need none.
+# The packages that each format needs. Office's zips and hwpx need none.
 _GROUPS = {
     **{name: name for name in ("pdf", "fig", "hwp")},
     **dict.fromkeys(("doc", "xls", "ppt"), "legacy"),
-    **dict.fromkeys(("odt", "ods", "odp", "rtf", "epub", "xlsb"), "anydoc"),
+    **dict.fromkeys(("odt", "ods", "odp", "rtf", "epub"), "anydoc"),
 }
 _LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
 # Controls could repaint a terminal; the rest are invisible and only cost tokens.
@@ -66,6 +66,8 @@ def _read(name: detect.Format, path: str) -> Document:
         from sprag.documents.pptx import read
     elif name == "xlsx":
         from sprag.documents.xlsx import read
+    elif name == "xlsb":
+        from sprag.documents.xlsb import read
     elif name == "pdf":
         from sprag.documents.pdf.reader import read
     elif name == "fig":

@@ -15,10 +15,10 @@ from sprag.documents.xlsx_cells import Sheet, Workbook, position, rich_text
 _PRINT_CODES = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|[A-Z])')
 
 
-def read(path: str) -> Document:
+def read(path: str, opened: type[Package] = Package) -> Document:
     document = Document("sheets")
     has_content = False
-    with Package(path) as package:
+    with opened(path) as package:
         main = package.main_part()
         entries = find(package.xml(main), "sheets")
         parts = [package.target(main, entry.get("r:id")) for entry in entries]

@@ -1,17 +1,15 @@
-import struct
 import sys
 
 import pytest
 
 from sprag.documents import limits
 from sprag.documents.result import Refusal
-from tests.documents.builders import convert, package, part, table_rows, zipped
+from tests.documents.builders import convert, table_rows, zipped
 
 needs_reader = pytest.mark.skipif(sys.version_info < (3, 10), reason="this reader needs Python 3.10")
 
-NAMESPACES = " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "table")
-)
+PREFIXES = {"office": "office", "text": "text", "table": "table", "draw": "drawing"}
+NAMESPACES = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for x, name in PREFIXES.items())
 
 
 def odf(kind, body, **parts):
@@ -55,23 +53,40 @@ def test_rtf_in_a_korean_code_page(tmp_path):
 
 
 @needs_reader
-def test_a_binary_workbook(tmp_path):
-    def record(kind, data=b""):
-        return bytes([kind] if kind < 128 else [kind & 127 | 128, kind >> 7]) + bytes([len(data)]) + data
+def test_rtf_keeps_comments_headers_and_footers(tmp_path):
+    margins = rb"{\header\pard\b Draft\par}{\headerf\pard\b Draft\par}{\footer\pard - 3 -\par}{\footerl\pard Acme\par}"
+    comment = rb"{\*\atnid A}{\*\atnauthor Ann}\chatn{\*\annotation{\*\atndate 1}\pard\plain Too {\b high}}"
+    data = rb"{\rtf1\headery720" + margins + rb"\pard Costs" + comment + rb" rose{\footnote By 2%}\par}"
+    notes = "[^1]: Comment by Ann: Too high\n[^2]: By 2%"
+    assert convert(tmp_path, data)[1] == f"Costs[^1] rose[^2]\n\n{notes}\n\nHeader: Draft\n\nFooter: Acme\n"
 
-    def wide(text):
-        return struct.pack("<I", len(text)) + text.encode("utf-16-le")
 
-    rows = b"".join(
-        record(0, struct.pack("<I21x", number))
-        + b"".join(record(6, struct.pack("<II", column, 0) + wide(text)) for column, text in enumerate(row))
-        for number, row in enumerate([["이름", "n"], ["a", "1"]])
+@needs_reader
+def test_rtf_may_hold_binary_data_escaped_braces_and_a_stray_control(tmp_path):
+    data = rb"{\rtf1 {\*\blob\bin20 " + b"{\0" * 10 + rb"}a \{ b" + b"\x02}" + bytes(30)
+    assert convert(tmp_path, data)[1] == "a { b\n"
+
+
+@needs_reader
+def test_tracked_changes_are_marked(tmp_path):
+    who = "<office:change-info><text:p>Ann</text:p></office:change-info>"
+    body = (
+        f'<text:tracked-changes><text:changed-region text:id="a"><text:deletion>{who}<text:p>R&amp;D</text:p>'
+        f'</text:deletion></text:changed-region><text:changed-region text:id="b"><text:insertion>{who}'
+        "</text:insertion></text:changed-region></text:tracked-changes>"
+        '<text:p>Ask <text:change text:change-id="a"/><text:change-start text:change-id="b"/>Sales'
+        '<text:change-end text:change-id="b"/></text:p>'
     )
-    book = record(131) + record(143) + record(156, bytes(8) + wide("s") + wide("S")) + record(144) + record(132)
-    parts = part("xl/workbook.bin", book, {"s": ("worksheet", "s.bin")})
-    parts["xl/s.bin"] = record(129) + record(145) + rows + record(146) + record(130)
-    summary, result = convert(tmp_path, package("xl/workbook.bin", parts))
-    assert (summary["format"], table_rows(result)) == ("xlsb", [["이름", "n"], ["a", "1"]])
+    assert convert(tmp_path, odf("text", body))[1] == "Ask <del>R&D</del><ins>Sales</ins>\n"
+
+
+@needs_reader
+def test_a_slides_chart_gives_its_title_and_data(tmp_path):
+    rows = [["Year", "Ducks"], ["2020", "5"]]
+    chart = f"<office:chart><chart:title><text:p>Birds</text:p></chart:title>{table(*rows)}</office:chart>"
+    page = '<draw:page><draw:frame><draw:object xlink:href="./Object 1"/></draw:frame></draw:page>'
+    result = convert(tmp_path, odf("presentation", page, **{"Object 1/content.xml": chart}))[1]
+    assert "Birds" in result and table_rows(result) == rows
 
 
 @needs_reader

@@ -1,4 +1,5 @@
 import os
+import random
 import sys
 
 import pytest
@@ -56,6 +57,8 @@ BAD = {
     "cut.hwp": (hangul.hwp(hangul.paragraph("가나다")[:-2]), "damaged", "damaged"),
     "locked.hwpx": (zipped({"mimetype": "application/hwp+zip", **ENCRYPTED}), "protected_hwpx", "password"),
     "hollow.hwpx": (zipped({"mimetype": "application/hwp+zip"}), "damaged", "damaged"),
+    "garbled.xlsb": (package("xl/workbook.bin", {"xl/workbook.bin": "x"}), "damaged", "damaged"),
+    "locked.xlsb": (compound("\x06DataSpaces", "EncryptionInfo", "EncryptedPackage"), "password", "password"),
     "locked.odt": (zipped({"mimetype": f"{ODF}.text", **ENCRYPTED}), "password", "password"),
     "drawing.odt": (zipped({"mimetype": f"{ODF}.graphics"}), "opendocument", "OpenDocument"),
     "sold.epub": (
@@ -75,7 +78,9 @@ DAMAGED = {
     "hollow.odp": zipped({"mimetype": f"{ODF}.presentation"}),
     "hollow.epub": zipped({"mimetype": "application/epub+zip"}),
     "cut.rtf": rb"{\rtf1 Half a sen",
-    "garbled.xlsb": package("xl/workbook.bin", {"xl/workbook.bin": "x"}),
+    "unclosed.rtf": rb"{\rtf1 {\b Half}",
+    "overwritten.rtf": rb"{\rtf1 Half" + bytes(512) + b"tence}",
+    "noisy.rtf": rb"{\rtf1 Half" + random.Random(0).randbytes(200).replace(b"{", b"") + b"tence}",
 }
 for name, data in DAMAGED.items():
     BAD[name] = (data, "damaged", "damaged") if sys.version_info >= (3, 10) else (data, "python", "Python 3.10")
