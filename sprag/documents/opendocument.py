@@ -12,7 +12,8 @@ _COMMENT = re.compile(rb"(?s)<office(?:ooo)?:annotation[ >].*?</office(?:ooo)?:a
 _SLIDE_FIELD = re.compile(rb"<text:page-number>[^<]*</text:page-number>")
 _CHANGE = re.compile(rb'(?s)<text:changed-region [^>]*?id="([^"]*)"[^>]*>\s*<text:(del|ins)(.*?)</text:changed-region>')
 _CHANGE_MARK = re.compile(rb'<text:change(-start|-end|) text:change-id="([^"]*)"\s*/>')
-_OBJECT = re.compile(rb'(?s)<draw:object [^>]*?href="(?:\./)?([^"]*?)/?"[^>]*?(?:/>|>.*?</draw:object>)')
+# With the picture of it that follows, for which the library would give the frame's text again.
+_OBJECT = re.compile(rb'(?s)<draw:object [^>]*?href="(?:\./)?([^"]*?)/?".*?(?=<svg:|</draw:frame>)')
 _CHART_TEXT = re.compile(rb"(?s)<chart:title[ >].*?(<text:p[ >].*?)</chart:title>|(<table:table .*?</table:table>)")
 _FRAME = "<draw:frame><draw:text-box>{}</draw:text-box></draw:frame>"
 _SLIDE_HEADING = _FRAME.format('<text:h text:outline-level="1">Slide %d</text:h>').encode()

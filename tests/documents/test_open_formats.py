@@ -84,7 +84,7 @@ def test_tracked_changes_are_marked(tmp_path):
 def test_a_slides_chart_gives_its_title_and_data(tmp_path):
     rows = [["Year", "Ducks"], ["2020", "5"]]
     chart = f"<office:chart><chart:title><text:p>Birds</text:p></chart:title>{table(*rows)}</office:chart>"
-    page = '<draw:page><draw:frame><draw:object xlink:href="./Object 1"/></draw:frame></draw:page>'
+    page = '<draw:page><draw:frame><draw:object xlink:href="./Object 1"/><draw:image/></draw:frame></draw:page>'
     result = convert(tmp_path, odf("presentation", page, **{"Object 1/content.xml": chart}))[1]
     assert "Birds" in result and table_rows(result) == rows
 
