@@ -161,6 +161,20 @@ def page(seed, style):
     return drawn, draw(choose, drawn, style)
 
 
+def jumble(choose):
+    """Cells and lines on a coarse raster, so that their edges often meet exactly."""
+    pieces = ("12", "1,500", "-", "$", "(3)", "2007", "Total", "and more", "•", "a)", "......", "------", "Table 1")
+    font, step = choose.choice("MFB"), choose.choice([6, 12, 18])
+    xs = [60 + 6 * at for at in sorted(choose.sample(range(60), choose.randint(2, 7)))]
+    ys = [100 + step * at for at in range(choose.randint(2, 12))]
+    places = [(x + 6 * choose.choice([0, 0, 0, 1, -2]), y) for y in ys for x in xs if choose.random() < 0.8]
+    page = text(60, 60, "Results") + "".join(text(x, y, choose.choice(pieces), font=font) for x, y in places)
+    for _ in range(choose.choice([0, 3, 12])):
+        x, y = choose.choice(xs) - 3, choose.choice(ys) + 3
+        page += rule(choose.choice([57, x]), y, 480, y) + rule(x, 88, x, choose.choice([y, ys[-1] + 3]))
+    return page
+
+
 def body(drawn):
     """The rows below the header."""
     rows = [[""] * len(drawn.widths) for _ in range(drawn.rows)]

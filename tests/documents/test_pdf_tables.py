@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from sprag.documents.pdf.geometry import Word
+from sprag.documents.pdf.tables import ruling
 from sprag.documents.pdf.tables.grid import DOUBTFUL
 from tests.documents import layouts
 from tests.documents.builders import convert, lines, pdf, rule, table_rows, text
@@ -173,3 +175,73 @@ def test_a_pages_running_head_and_foot_are_no_rows(markdown):
     page = "".join(rule(55, y, 280, y) for y in (89, 104, 133)) + cells(rows, (60, 160, 250))
     page += cells([["Report", "Part 3"]], (60, 250), y=85) + cells([["Bureau", "17"]], (60, 250), y=146)
     assert table_rows(markdown(page)) == rows
+
+
+def figures_by_label(choose, count, width):
+    makers = [layouts.figures(choose) for _ in range(width)]
+    head = [layouts.phrase(choose, 1) for _ in range(width + 1)]
+    return [head, *([layouts.phrase(choose, 1), *(make() for make in makers)] for _ in range(count))]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_unruled_tables_side_by_side_stay_apart(markdown, seed):
+    choose = random.Random(seed)
+    left, right = (figures_by_label(choose, choose.randint(3, 9), choose.randint(1, 2)) for _ in range(2))
+    page = cells(left, (60, 140, 200)) + cells(right, (330, 410, 470), step=choose.choice([14, 14, 17]))
+    assert [table_rows(block) for block in markdown(page).split("\n\n")] == [left, right]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_that_is_drawn_in_two_halves_stays_whole(markdown, seed):
+    rows = figures_by_label(random.Random(seed), 6, 4)
+    page = cells([row[:3] for row in rows], (60, 140, 200)) + cells([row[3:] for row in rows], (330, 410))
+    assert table_rows(markdown(page)) == rows
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_contents_page_is_a_list(markdown, seed, is_numbered):
+    choose = random.Random(seed)
+    pages = sorted(choose.sample(range(1, 90), 8))
+    rows = [[f"2.{at}" * is_numbered, layouts.phrase(choose, 4), str(page)] for at, page in enumerate(pages)]
+    expected = [f"- {f'{number} {title}'.strip()} … {page}" for number, title, page in rows]
+    assert markdown(cells(rows, (60, 95, 500))).splitlines() == expected
+
+
+def test_a_ranking_under_a_header_is_no_contents_page(markdown):
+    rows = [["Service", "Days"], *([f"Rural {word}", str(3 * at + 1)] for at, word in enumerate(layouts.WORDS[:6]))]
+    assert table_rows(markdown(cells(rows, (60, 300)))) == rows
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_figures_centred_beside_wrapped_labels_under_a_distant_header(markdown, seed):
+    rows = figures_by_label(random.Random(seed), 5, 3)
+    xs = (60, 220, 290, 360)
+    page = cells(rows[:1], xs, y=90) + rule(55, 96, 420, 96) + rule(55, 262, 420, 262) + cells(rows[1:3], xs, 118, 32)
+    for at, row in enumerate(rows[3:]):
+        y = 180 + 28 * at
+        page += lines(60, y - 5.5, [f"{row[0]} spending of", "small firms"], 11) + cells([row[1:]], xs[1:], y)
+        row[0] += " spending of small firms"
+    assert table_rows(markdown(page)) == rows
+
+
+@pytest.mark.parametrize(("second", "is_rule"), [(200, True), (94, False)])
+def test_a_line_under_words_is_a_rule_only_if_they_stand_apart(second, is_rule):
+    words = [Word("Blue", (x, 106, x + 30, 116), 10, x) for x in (60, second)]
+    assert bool(ruling.of([(60, 116, second + 30, 116)], words, []).across) == is_rule
+
+
+def test_a_long_heading_in_a_shared_ruled_cell_keeps_to_its_column(markdown):
+    rows = [["Charge", "White", "Black", "Native", "Asian"], *([name, "731", "302", "150", "123"] for name in "ABC")]
+    page = grid((50, 110, 400), (76, 104, 150)) + text(270, 88, "Alaskan") + cells(rows, (55, 120, 195, 270, 345), 100)
+    assert table_rows(markdown(page))[0] == ["Charge", "White", "Black", "Alaskan Native", "Asian"]
+
+
+def test_a_label_that_ends_exactly_where_the_next_column_starts(markdown):
+    rows = [["Age", "Total"], ["Young", "10500"], ["Older", "19500"], ["All others", ""], ["Sum", "30000"]]
+    assert table_rows(markdown(cells(rows, (60, 120), font="M"))) == rows
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_text_and_lines_in_any_places_do_not_pass_for_damage(markdown, seed):
+    assert markdown(layouts.jumble(random.Random(seed)))

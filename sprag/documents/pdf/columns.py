@@ -119,9 +119,18 @@ def _are_columns(rows: list[Row], edge: float) -> bool:
             len({round(span.bottom) for span in row}) == 1 and row[0].left < edge <= row[-1].left for row in rows
         )
         flowing = (prose[0] and _runs_on(before) > 0.25) or (prose[1] and _runs_on(after) > 0.25)
-        return all(prose) or flowing or level < 0.6 * min(len(before), len(after))
+        return all(prose) or flowing or level < 0.6 * min(len(before), len(after)) or _are_two_tables(left, right)
     line_by_line = turns > paired >= 4  # as opposed to cell by cell
     return line_by_line and all(prose) and min(_runs_on(before), _runs_on(after)) > 0.6
+
+
+def _are_two_tables(left: list[Span], right: list[Span]) -> bool:
+    """Each side was drawn row by row, and the second has labels of its own."""
+    sides = [[row for row in geometry.rows(side) if len(row) > 1] for side in (left, right)]
+    if any(len(side) < 3 or len(geometry.drawn_together(side)) < 0.7 * len(side) for side in sides):
+        return False
+    labelled = sum(any(map(str.isalpha, row[0].text)) for row in sides[1])
+    return labelled > 0.7 * len(sides[1]) or sides[0][0][0].text == sides[1][0][0].text
 
 
 def _is_prose(lines: list[Span]) -> bool:

@@ -211,9 +211,9 @@ class Columns:
             if not crossings:
                 break
             best = max(crossings, key=lambda x: (scores[x] - crossings[x], x))
-            if _is_gutter([gap for gap in gaps if gap.before.right < best < gap.after.left], crossings.pop(best)):
+            if _is_gutter([gap for gap in gaps if gap.before.right < best <= gap.after.left], crossings.pop(best)):
                 self.edges = sorted([*self.edges, best])
-                gaps = [gap for gap in gaps if not gap.before.right < best < gap.after.left]
+                gaps = [gap for gap in gaps if not gap.before.right < best <= gap.after.left]
 
     def _in_use(self, spans: Iterable[Span]) -> list[float]:
         """Without the columns in which no text starts, such as the one between two lines that are out of step."""

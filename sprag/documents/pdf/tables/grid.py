@@ -8,7 +8,7 @@ from statistics import median, median_low
 from sprag.documents import markdown, tables
 from sprag.documents.pdf import geometry, prose
 from sprag.documents.pdf.geometry import Row, Span
-from sprag.documents.pdf.tables import header, lines, rows, texts
+from sprag.documents.pdf.tables import contents, header, lines, rows, texts
 from sprag.documents.pdf.tables.columns import Columns
 from sprag.documents.pdf.tables.lines import Cell
 from sprag.documents.pdf.tables.ruling import Ruling
@@ -59,6 +59,8 @@ class Grid:
         return astray > _MAX_SPANNING_SHARE * len(figures)
 
     def render(self, join: Join) -> str:
+        if entries := contents.listed(self.lines):
+            return entries
         if self.is_doubtful():
             return f"{DOUBTFUL}\n\n{prose.laid_out([geometry.whole(line) for line in self.lines])}"
         cells = [

@@ -107,7 +107,8 @@ def _widened(line: Line, below: list[Line], columns: Columns) -> Iterator[Piece]
 
 def _spans(piece: Piece, line: Line, below: list[Line], columns: Columns) -> Iterator[list[int]]:
     """The surest first: its ruled cell, the rule under it, its own next line, or the columns around its centre."""
-    yield columns.boxed(piece.span)
+    if not _heads_own_column(piece, boxed := columns.boxed(piece.span), below, columns):
+        yield boxed
     for lower in below:
         if rule := next((rule for rule in lower.rules if rule.covers(_centre(piece.span))), None):
             yield columns.between(rule.start, rule.end)
@@ -120,6 +121,13 @@ def _spans(piece: Piece, line: Line, below: list[Line], columns: Columns) -> Ite
             if piece.first and not line.is_walled:
                 yield _around_centre(piece, line, columns)
             return
+
+
+def _heads_own_column(piece: Piece, boxed: list[int], below: list[Line], columns: Columns) -> bool:
+    """Several columns may share a ruled cell. A heading over them all starts with the first or is centred."""
+    if not boxed or not below or below[0].rules or not boxed[0] < piece.first == piece.last:
+        return False
+    return abs(columns.middle(boxed[0], boxed[-1]) - _centre(piece.span)) > 3 * piece.span.size
 
 
 def _are_evenly_spread(line: Line, columns: Columns) -> bool:

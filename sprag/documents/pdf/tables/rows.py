@@ -57,6 +57,8 @@ class _Wrapping:
         runs_on = any(texts.runs_on(upper, piece.span) for upper, piece in pairs)
         if any(piece.first in line.figures and texts.is_figure(upper.text) for upper, piece in pairs):
             return False
+        if following and following.gap < _OVERLAP <= line.gap and any(x.figures & following.figures for x in group):
+            return False  # the next row's figures are centred beside this line and the one under it
         if line.is_drawn_anew and (line.is_labelled or not runs_on):
             return False
         if line.gap < _OVERLAP or (line.is_drawn_with_above and (line.gap < _SPACED or not line.stub)):

@@ -124,10 +124,14 @@ class _Page:
         """A header with no rule over it."""
         size = inside[0][0].size
         lines = self._lines((box[0], box[1] - 12 * size, box[2], box[1]), ruling)
-        if not lines or geometry.gap_between(lines[-1], inside[0]) > 1.5 or max(map(len, lines[-3:])) < 2:
+        if not lines or max(map(len, lines[-3:])) < 2:
             return []
         has_same_columns = _is_like(max(lines[-3:], key=len), max(inside[:4], key=len))
         is_headless = texts.has_amounts(next((line for line in inside if len(line) > 1), []))
+        if geometry.gap_between(lines[-1], inside[0]) > (
+            aligned.MAX_ROW_GAP if has_same_columns and is_headless else 1.5
+        ):
+            return []
         if lines[-1][0].size > 1.2 * size or not (has_same_columns or is_headless):
             return []
         found = aligned.extents(lines + inside[:4], ruling)

@@ -79,6 +79,7 @@ def of(lines: list[Box], words: list[Word], charts: list[Box]) -> Ruling:
         rule
         for rule in merged(across)
         if not (_is_among(starts, rule.start, rule.place, 1) and _is_among(ends, rule.end, rule.place, 3))
+        or _passes_a_gap(rule, words)
     ]
     typed = (Stroke(geometry.middle(word), word.left, word.right) for word in words if is_typed_rule(word))
     return Ruling([*kept, *merged(typed)], down, charts)
@@ -86,6 +87,12 @@ def of(lines: list[Box], words: list[Word], charts: list[Box]) -> Ruling:
 
 def _is_among(corners: set[tuple[int, int]], x: float, y: float, slack: int) -> bool:
     return any((round(x) + dx, round(y / 2) + dy) in corners for dx in range(-slack, 2) for dy in (0, 1))
+
+
+def _passes_a_gap(rule: Stroke, words: list[Word]) -> bool:
+    """The rule under a row may start and end with its text too, but it runs on between the cells."""
+    above = [x for x in words if abs(x.bottom - rule.place) < 4 and rule.covers((x.left + x.right) / 2)]
+    return bool(above) and len(geometry.occupied(((x.left, x.right) for x in above), 1.5 * above[0].size)) > 1
 
 
 def is_typed_rule(word: Word) -> bool:
