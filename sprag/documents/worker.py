@@ -1,5 +1,6 @@
 """The child process that converts one file. It prints a line of JSON, then the Markdown."""
 
+import gc
 import json
 import os
 import re
@@ -26,6 +27,7 @@ _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 def main() -> None:
     path, seconds = sys.argv[1:]
     _limit_this_process(int(float(seconds)) + 1)
+    gc.set_threshold(100_000)  # a reader makes many objects and few cycles
     try:
         summary, text = convert(path)
         first_line = json.dumps(summary)
@@ -34,6 +36,7 @@ def main() -> None:
     sys.stdout.buffer.write(first_line.encode() + b"\n")
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
     sys.stdout.buffer.flush()
+    os._exit(0)  # freeing the objects and libraries one by one would only keep the parent waiting
 
 
 def convert(path: str) -> tuple[Summary, str]:

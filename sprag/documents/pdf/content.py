@@ -47,7 +47,8 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
     found: dict[int, list[Word]] = {}
     rectangle, matrix, name = pdfium.FS_RECTF(), pdfium.FS_MATRIX(), ctypes.create_string_buffer(256)
     x, y = ctypes.c_double(), ctypes.c_double()
-    get_code, get_box = pdfium.FPDFText_GetUnicode, pdfium.FPDFText_GetLooseCharBox
+    get_code, get_box = _unchecked(pdfium.FPDFText_GetUnicode), _unchecked(pdfium.FPDFText_GetLooseCharBox)
+    box_pointer = ctypes.byref(rectangle)
     fonts: dict[bytes, tuple[bool, ...]] = {}
     word: Word | None = None
     lean = 0.0
@@ -61,10 +62,13 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
                 word.spaced = parted = True
             slanted.append(" ")
             continue
-        if not get_box(text_page, index, rectangle):
+        if not get_box(text_page, index, box_pointer):
             continue
         box = (rectangle.left, rectangle.bottom, rectangle.right, rectangle.top)
-        left, top, right, bottom = _upright(turned(box, quarter), lean)
+        if quarter or lean:
+            left, top, right, bottom = _upright(turned(box, quarter), lean)
+        else:  # nearly every character, spared two calls
+            left, top, right, bottom = box[0], -box[3], box[2], -box[1]
         if word and (char in _DOTS or word.text[-1] in _DOTS):  # a row of dots is a word of its own
             ahead = "".join(chr(min(get_code(text_page, index + step), 0xFFFF)) for step in range(3))
             starts_row = word.text[-1] not in _DOTS and not ahead.strip(_DOTS)
@@ -111,6 +115,13 @@ def words(text_page: Any) -> tuple[dict[int, list[Word]], str]:
         word.text = _spelled(word.text)
     kept = {direction: group for direction in found if (group := without_leaders(without_tracking(found[direction])))}
     return kept, markdown.one_line(_spelled("".join(slanted)))
+
+
+def _unchecked(function: Any) -> Any:
+    """A copy that takes only ints and pointers. Checking its arguments costs more than the call does."""
+    copy = type(function)(ctypes.cast(function, ctypes.c_void_p).value)
+    copy.restype = function.restype
+    return copy
 
 
 def _upright(box: Box, lean: float) -> Box:

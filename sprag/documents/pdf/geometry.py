@@ -220,6 +220,8 @@ def whole(row: Row) -> Span:
 
 def gap_between(upper: Row, lower: Row) -> float:
     """In font sizes."""
+    if len(upper) == len(lower) == 1:
+        return (lower[0].top - upper[0].bottom) / min(upper[0].size, lower[0].size)
     size = min(max(span.size for span in row) for row in (upper, lower))
     return (min(span.top for span in lower) - max(span.bottom for span in upper)) / size
 

@@ -38,6 +38,8 @@ def cut(row: Row, lines: Ruling) -> Row:
     """A line's text, parted wherever one cell may end and the next begin."""
     words = [word for span in row for word in span.words if not ruling.is_typed_rule(word)]
     words = geometry.without_leaders(words, in_code=True) if words and words[0].mono else words
+    if len(row) == 1 and words == row[0].words and _is_unbroken(row[0], lines):
+        return row
     firsts = {id(span.words[0]) for span in row}
     is_prose = len(words) > 3 and _is_justified(words)
 
@@ -62,6 +64,13 @@ def cut(row: Row, lines: Ruling) -> Row:
         return is_prose or gap < (_GAP_IN_FIXED_WIDTH if word.mono else _GAP)
 
     return [Span(run) for run in geometry.runs(words, continues)]
+
+
+def _is_unbroken(span: Span, lines: Ruling) -> bool:
+    """Most lines of prose: no gap in them could part cells, and no line runs through them."""
+    words = span.words
+    is_close = all(b.left - a.right < _GAP_BETWEEN_FIGURES * b.size for a, b in zip(words, words[1:]))
+    return is_close and not lines.walls(span.left, span.right, geometry.middle(span))
 
 
 def _widest_gap_in_figure(before: Word, word: Word) -> float:
