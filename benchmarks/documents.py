@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import random
+import resource
 import runpy
 import shutil
 import statistics
@@ -12,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from benchmarks import measure
@@ -20,9 +22,27 @@ from tests.documents import builders
 
 PEER_VERSION = "0.1.10"
 SAMPLES = measure.SHARED / "data" / "documents"
+BOOK = "../documents-3/epub_purvis_poetry.epub"  # the one further format that both read
 LEAST_SPEED_UP = 5
 MOST_LENGTH = 1.1
 MOST_SHEET_MEGABYTES = 300
+
+
+@dataclass
+class CountedJob(Job):
+    """With its CPU time, which other work on the machine disturbs less than the time that passes."""
+
+    cpu_seconds: list[float] = field(default_factory=list)
+
+    @property
+    def cpu_median(self) -> float:
+        return statistics.median(self.cpu_seconds[-len(self.seconds) :])  # without the warm-up
+
+    def run(self) -> None:
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        super().run()
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        self.cpu_seconds.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
 def markitdown() -> str:
@@ -36,11 +56,11 @@ def markitdown() -> str:
     return str(command)
 
 
-def doc2md(source: Path, work: Path) -> Job:
+def doc2md(source: Path, work: Path) -> CountedJob:
     """A first conversion each time: nothing is reused."""
     argv = [measure.LAUNCHER, "doc2md", str(source), "--json"]
     env = measure.environment(work / "home")
-    return Job(argv, env, cwd=work, before=lambda: shutil.rmtree(work / ".sprag", ignore_errors=True))
+    return CountedJob(argv, env, cwd=work, before=lambda: shutil.rmtree(work / ".sprag", ignore_errors=True))
 
 
 def written(job: Job) -> str:
@@ -51,14 +71,15 @@ def samples(work: Path, runs: int) -> bool:
     missing = runpy.run_path(str(SAMPLES / "check.py"))["missing"]
     expected = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
     peer_command = markitdown()
-    speed_ups, lengths = [], []
+    speed_ups, cpu_speed_ups, lengths = [], [], []
     total = found = peer_found = 0
-    print(f"{'file':<44}{'sprag s':>8}{'peer s':>8}{'faster':>8}{'length':>8}")
-    for name, wanted in expected.items():
+    print(f"{'file':<44}{'sprag s':>8}{'peer s':>8}{'faster':>8}{'by CPU':>8}{'length':>8}")
+    for name, wanted in {**expected, BOOK: {"must_contain": []}}.items():
         if "refused" in wanted:
             continue
         strings = wanted["must_contain"]
-        ours, peer = doc2md(SAMPLES / name, work), Job([peer_command, str(SAMPLES / name)], measure.environment(work))
+        source = (SAMPLES / name).resolve()
+        ours, peer = doc2md(source, work), CountedJob([peer_command, str(source)], measure.environment(work))
         try:
             measure.race([ours, peer], runs)
         except RuntimeError:
@@ -68,20 +89,22 @@ def samples(work: Path, runs: int) -> bool:
         found += len(strings) - len(missing(text, strings))
         peer_found += len(strings) - len(missing(peer_text, strings))
         if not peer_text or name.endswith(".fig"):  # of a .fig it prints the zip's listing, not the design
-            print(f"{name:<44}{ours.median:>8.2f}  markitdown cannot read it")
+            print(f"{source.name:<44}{ours.median:>8.2f}  markitdown cannot read it")
             continue
         speed_ups.append(peer.median / ours.median)
         lengths.append((len(text), len(peer_text)))
-        print(
-            f"{name:<44}{ours.median:>8.2f}{peer.median:>8.2f}{speed_ups[-1]:>7.1f}x{len(text) / len(peer_text):>8.2f}"
-        )
-    speed_up = statistics.median(speed_ups)
+        cpu_speed_ups.append(peer.cpu_median / ours.cpu_median)
+        times = f"{ours.median:>8.2f}{peer.median:>8.2f}{speed_ups[-1]:>7.1f}x{cpu_speed_ups[-1]:>7.1f}x"
+        print(f"{source.name:<44}{times}{len(text) / len(peer_text):>8.2f}")
     in_all = sum(own for own, _ in lengths) / sum(other for _, other in lengths)
     at_median = statistics.median(own / other for own, other in lengths)
     print(f"\nrecall: {found}/{total}; markitdown {peer_found}/{total}")
-    print(f"speed: {speed_up:.1f}x at the median of {len(speed_ups)} files, {min(speed_ups):.1f}x at the least")
+    for label, ratios in (("speed", speed_ups), ("by CPU time", cpu_speed_ups)):
+        print(
+            f"{label}: {statistics.median(ratios):.1f}x at the median of {len(ratios)}, {min(ratios):.1f}x at the least"
+        )
     print(f"length against markitdown's: {in_all:.2f} in all, {at_median:.2f} at the median")
-    return speed_up >= LEAST_SPEED_UP and max(in_all, at_median) <= MOST_LENGTH
+    return min(speed_ups) >= LEAST_SPEED_UP and max(in_all, at_median) <= MOST_LENGTH
 
 
 def sheet(work: Path, rows: int) -> float:
