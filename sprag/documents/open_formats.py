@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 import anydoc
 
-from sprag.documents import markdown, opendocument, rtf, sheets, tables
+from sprag.documents import epub, markdown, opendocument, rtf, sheets, tables
 from sprag.documents.ooxml import counting
 from sprag.documents.ooxml.package import Package
 from sprag.documents.result import Document, Refusal
@@ -22,7 +21,7 @@ _COUNTING = {
 
 
 def read(path: str, name: str) -> Document:
-    data, margins = _prepared(path, name)
+    data, remarks = _prepared(path, name)
     try:
         source = anydoc.to_document(data, name)  # type: ignore[arg-type]
     except anydoc.EncryptedError:
@@ -30,21 +29,21 @@ def read(path: str, name: str) -> Document:
     except anydoc.ResourceLimitError:
         raise Refusal("too_large") from None
     body = _Body(source, is_workbook=name == "ods")
-    body.document.add(*body.blocks(source.blocks), *body.notes, *margins, *body.margins)
+    body.document.add(*body.blocks(source.blocks), *body.notes, *remarks, *body.margins)
     return body.document
 
 
 def _prepared(path: str, name: str) -> tuple[bytes, list[str]]:
-    """What the library is given; and a text's headers and footers, which it passes over."""
+    """What the library is given; and what it passes over: a text's headers and footers, or a book's gaps."""
+    remarks = []
     if name != "rtf":
         with Package(path) as package:
             package.require_room(package.text_parts())
             if name != "epub":
                 return opendocument.repacked(package, name), opendocument.margins(package) if name == "odt" else []
-            for part in package.text_parts():  # the library would pass over a damaged chapter
-                deque(package.chunks(part), maxlen=0)
+            remarks = epub.gaps(package)
     with open(path, "rb") as file:
-        return rtf.mended(file.read()) if name == "rtf" else file.read(), []
+        return rtf.mended(file.read()) if name == "rtf" else file.read(), remarks
 
 
 class _Body:

@@ -109,6 +109,9 @@ def test_a_book_with_one_damaged_chapter_is_not_passed_off_as_whole(tmp_path):
     }
     data = zipped({**parts, **chapters})
     assert convert(tmp_path, data)[1] == "Chapter 1\n\nChapter 2\n"
+    for rest in ({}, {"2.xhtml": "<html><body><p"}):
+        result = convert(tmp_path, zipped({**parts, "1.xhtml": chapters["1.xhtml"], **rest}))[1]
+        assert result == "Chapter 1\n\n[The chapter 2.xhtml is missing or cut off in this file]\n"
     at = data.index(b"2.xhtml") + 12
     with pytest.raises(Refusal, match="damaged"):
         convert(tmp_path, data[:at] + bytes(8) + data[at + 8 :])
