@@ -1,5 +1,6 @@
 """The child process that converts one file. It prints a line of JSON, then the Markdown."""
 
+import gc
 import json
 import os
 import re
@@ -11,11 +12,11 @@ from sprag import packages
 from sprag.documents import detect, limits, markdown, outline
 from sprag.documents.result import Document, Refusal, Summary
 
-# The packages that each format needs. The zips of XML need none.
+# The packages that each format needs. Office's zips and hwpx need none.
 _GROUPS = {
     **{name: name for name in ("pdf", "fig", "hwp")},
     **dict.fromkeys(("doc", "xls", "ppt"), "legacy"),
-    **dict.fromkeys(("odt", "ods", "odp", "rtf", "epub", "xlsb"), "anydoc"),
+    **dict.fromkeys(("odt", "ods", "odp", "rtf", "epub"), "anydoc"),
 }
 _LONGEST_LINE = 1_900  # file viewers, the model's included, may cut longer lines
 # Controls could repaint a terminal; the rest are invisible and only cost tokens.
@@ -26,6 +27,7 @@ _LINE_BREAK = re.compile("\r\n?|[\x0b\x0c\u2028\u2029]")
 def main() -> None:
     path, seconds = sys.argv[1:]
     _limit_this_process(int(float(seconds)) + 1)
+    gc.set_threshold(100_000)  # a reader makes many objects and few cycles
     try:
         summary, text = convert(path)
         first_line = json.dumps(summary)
@@ -34,6 +36,7 @@ def main() -> None:
     sys.stdout.buffer.write(first_line.encode() + b"\n")
     sys.stdout.buffer.write(text.encode("utf-8", "replace"))
     sys.stdout.buffer.flush()
+    os._exit(0)  # freeing the objects and libraries one by one would only keep the parent waiting
 
 
 def convert(path: str) -> tuple[Summary, str]:
@@ -66,6 +69,8 @@ def _read(name: detect.Format, path: str) -> Document:
         from sprag.documents.pptx import read
     elif name == "xlsx":
         from sprag.documents.xlsx import read
+    elif name == "xlsb":
+        from sprag.documents.xlsb import read
     elif name == "pdf":
         from sprag.documents.pdf.reader import read
     elif name == "fig":
