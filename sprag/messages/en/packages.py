@@ -4,7 +4,7 @@ MESSAGES = {
     "Rules, checks and reports work without them. Run `{sprag} setup` to try again.",
     "offline": "the package index cannot be reached",
     "no_wheel": "the package index has no wheel of {package} for this machine ({machine})",
-    "old_python": "The `{group}` packages need Python 3.10 or later. Without them, odt, ods, odp, rtf, epub and xlsb "
+    "old_python": "The `{group}` packages need Python 3.10 or later. Without them, odt, ods, odp, rtf and epub "
     "files are not read.",
     "timeout": "the installer did not finish in {minutes} minutes",
     "certificate": "the package index's certificate is not trusted; behind a proxy, set PIP_CERT to its CA file",

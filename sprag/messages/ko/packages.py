@@ -4,7 +4,7 @@ MESSAGES = {
     "offline": "패키지 저장소에 연결할 수 없습니다",
     "no_wheel": "패키지 저장소에 이 컴퓨터({machine})에 맞는 {package} 휠이 없습니다",
     "old_python": "`{group}` 패키지에는 Python 3.10 이상이 필요합니다. "
-    "이 패키지가 없으면 odt, ods, odp, rtf, epub, xlsb 파일을 읽지 못합니다.",
+    "이 패키지가 없으면 odt, ods, odp, rtf, epub 파일을 읽지 못합니다.",
     "timeout": "설치가 {minutes}분 안에 끝나지 않았습니다",
     "certificate": "패키지 저장소의 인증서를 신뢰할 수 없습니다. 프록시를 쓴다면 PIP_CERT에 CA 파일을 지정하세요",
     "no_installer": "uv, venv, pip가 모두 없습니다. 하나를 설치하세요(Debian: python3-venv)",
