@@ -1,4 +1,7 @@
-"""Scans and reports on 1 GB of real histories, beside ccusage. With `--scale`, on ten times as much as well."""
+"""Scans and reports on 1 GB of real histories, beside ccusage.
+
+`--first-runs` times the work that is done only once instead, and `--scale` compares 10 GB with 1 GB.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +9,20 @@ import json
 import os
 import platform
 import shutil
+import sqlite3
 import statistics
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
 from benchmarks.measure import LAUNCHER, Job, environment, grown_history, npm_package, peak_megabytes, race
-from sprag.app.registry import COMMANDS
 
 ROUNDS = 5
 SCALE_ROUNDS = 3
 REPORTS = ("route-scan --all", "route-scan savings", "waste", "report --html", "ratchet candidates", "tune", "week")
-# The cheapest command that waits for every detail.
-ALL_DETAILS = "report --by agent"
+# It waits for every detail of all the history, and has next to nothing to do afterwards.
+ALL_DETAILS = "report --by agent --hours 1"
 
 
 def sprag(command: str, home: Path, history: Path, **changes: str) -> Job:
@@ -34,15 +38,32 @@ def on_empty_store(job: Job) -> Job:
     return job
 
 
+def with_nothing_worked_out(job: Job) -> Job:
+    def drop_what_reports_keep() -> None:
+        with closing(sqlite3.connect(Path(job.env["SPRAG_HOME"], "history.db"))) as db:
+            db.executescript("DELETE FROM derived; DELETE FROM failure")
+
+    job.before = drop_what_reports_keep
+    return job
+
+
 def rows(scratch: Path, history: Path) -> dict[str, Job]:
     """The reports share a store, which the warm-up fills."""
-    known = [command for command in REPORTS if command.split()[0] in COMMANDS]
     return {
         "first scan": on_empty_store(sprag("report", scratch / "first", history)),
         "all details": on_empty_store(sprag(ALL_DETAILS, scratch / "details", history)),
-        "scan, with what hooks need": on_empty_store(sprag("scan", scratch / "scan", history)),
-        **{command: sprag(command, scratch / "kept", history) for command in known},
+        **{command: sprag(command, scratch / "kept", history) for command in REPORTS},
         "later report": sprag("report", scratch / "kept", history),
+    }
+
+
+def rows_without_target(scratch: Path, history: Path) -> dict[str, Job]:
+    no_packages = {"SPRAG_PYTHON": "", "PATH": f"{Path(sys.executable).resolve().parent}:/usr/bin:/bin"}
+    sprag(ALL_DETAILS, scratch / "indexed", history).run()
+    return {
+        "first scan without msgspec": on_empty_store(sprag("report", scratch / "bare", history, **no_packages)),
+        "scan, with what hooks need": on_empty_store(sprag("scan", scratch / "scan", history)),
+        **{f"first {each}": with_nothing_worked_out(sprag(each, scratch / "indexed", history)) for each in REPORTS},
     }
 
 
@@ -66,14 +87,11 @@ def ratio(job: Job, peer: Job) -> str:
     return f"{statistics.median(ratios):.2f}x ({min(ratios):.2f}x to {max(ratios):.2f}x)"
 
 
-def beside_ccusage(scratch: Path, history: Path) -> None:
-    peer, jobs = ccusage(scratch / "peer", history), rows(scratch, history)
-    no_packages = {"SPRAG_PYTHON": "", "PATH": f"{Path(sys.executable).resolve().parent}:/usr/bin:/bin"}
-    bare = on_empty_store(sprag("report", scratch / "bare", history, **no_packages))
-    jobs = {"first scan without msgspec": bare, **jobs}
+def beside_ccusage(scratch: Path, history: Path, jobs: dict[str, Job]) -> None:
+    peer = ccusage(scratch / "peer", history)
     race([peer, *jobs.values()], ROUNDS)
-    peer_memory, costs = peak_megabytes(peer), (total_cost(peer), total_cost(jobs["later report"]))
-    print(f"ccusage: {peer.median:.2f} s, {peer_memory:.0f} MB, ${costs[0]:.2f} (Sprag: ${costs[1]:.2f})")
+    peer_memory, costs = peak_megabytes(peer), map(total_cost, (peer, sprag("report", scratch / "kept", history)))
+    print("ccusage: {:.2f} s, {:.0f} MB, ${:.2f} (Sprag: ${:.2f})".format(peer.median, peer_memory, *costs))
     for name, job in jobs.items():
         print(f"{name}: {ratio(job, peer)} its time, {peak_megabytes(job) / peer_memory:.2f}x its memory", flush=True)
 
@@ -90,8 +108,10 @@ if __name__ == "__main__":
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}")
     folder = Path(tempfile.mkdtemp(prefix="sprag-benchmark-"))
     try:
-        beside_ccusage(folder, grown_history(1))
         if "--scale" in sys.argv:
             at_ten_times(folder)
+        else:
+            chosen = rows_without_target if "--first-runs" in sys.argv else rows
+            beside_ccusage(folder, grown_history(1), chosen(folder, grown_history(1)))
     finally:
         shutil.rmtree(folder)
