@@ -94,7 +94,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
-        results = workers.in_order(readings, sizes)
+        results = workers.in_order(readings)
     try:
         for size, rows in zip(sizes, results):
             write.write(db, rows)

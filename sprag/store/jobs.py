@@ -34,7 +34,7 @@ def run(db: sqlite3.Connection, jobs: Sequence[Job[Result]], costs: Sequence[int
 
         if workers.cores() > 1:
             location = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
-            results = workers.in_order([partial(_run_elsewhere, location, batch) for batch in batches], sizes)
+            results = workers.in_order([partial(_run_elsewhere, location, batch) for batch in batches])
     with closing(results):
         for size, finished in zip(sizes, results):
             done += size
