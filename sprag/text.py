@@ -14,13 +14,13 @@ _BLANK.update(range(0x180B, 0x1810), range(0xFE00, 0xFE10), range(0xE0100, 0xE01
 
 def plain(text: str) -> str:
     """Untrusted text as one inert line."""
-    if not text.isprintable():
-        if "\x1b" in text:
-            import re
+    if (line := " ".join(text.split())).isprintable():
+        return line
+    if "\x1b" in text:
+        import re
 
-            text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
-        text = text.translate(_UNSAFE).encode("utf-8", "replace").decode()
-    return " ".join(text.split())
+        text = re.sub(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\))", "", text)
+    return " ".join(text.translate(_UNSAFE).encode("utf-8", "replace").decode().split())
 
 
 def visible(text: str) -> str:

@@ -29,6 +29,7 @@ _ROW_KINDS = (
 )
 _RUN_COLUMNS = ("type", "description", "call", "brief", "brief_chars", "status", "report", "report_chars", "reported")
 _OUTPUT = Bill._fields.index("output")
+_BILL_AT = 8  # in a row of `response`
 _HINT_CHARS = 300
 _TITLE_CHARS = 200
 _MESSAGE_CHARS = 6000  # masked whole, before the gist is taken
@@ -84,7 +85,7 @@ class _Extraction(Listener):
             self._waiting = next((e for e in self._reader.events_at(self._waiting_line) if isinstance(e, Prompt)), None)
         self._sessions: dict[str, list[float]] = {}
         self._episodes: list[tuple[Any, ...]] = []
-        self._responses: dict[str, list[Any]] = {}  # key -> [place, bill, context, chars, final]
+        self._responses: dict[str, list[Any]] = {}  # by key; a row ends in its bill, context, chars and final
         self._calls: dict[str, list[Any]] = {}
         self._late_results: list[tuple[Any, ...]] = []
         self._settings: list[tuple[str, str, str]] = []
@@ -118,10 +119,7 @@ class _Extraction(Listener):
             rows["session"].append((*place, *times, from_main, *known))
         rows["title"] += [(key, each.get("title"), each.get("custom-title")) for key, each in self._titles.items()]
         rows["labels"] += self._labels.values()
-        rows["response"] += [
-            (*place, *bill, context, chars, int(final))
-            for place, bill, context, chars, final in self._responses.values()
-        ]
+        rows["response"] += self._responses.values()
         rows["episode"] += self._episodes
         rows["call"] += self._calls.values()
         rows["result"] += self._late_results
@@ -134,19 +132,21 @@ class _Extraction(Listener):
 
     def response(self, key: str, kind: str, bill: Billed, context: int, chars: int, final: bool, relayed: bool) -> None:
         if seen := self._responses.get(key):
-            if bill[_OUTPUT] >= seen[1][_OUTPUT]:  # the count grows while a response streams
-                seen[1], seen[2] = bill, context
-            if chars > seen[3]:
-                seen[3] = chars
-            seen[4] = seen[4] or final
+            if bill[_OUTPUT] >= seen[_BILL_AT + _OUTPUT]:  # the count grows while a response streams
+                seen[_BILL_AT:-3], seen[-3] = bill, context
+            if chars > seen[-2]:
+                seen[-2] = chars
+            if final:
+                seen[-1] = 1
             return
-        session, agent, time = self._parser.session, self._parser.agent, self._parser.time()
+        parser = self._parser
+        session, agent, time = parser.session, parser.agent, parser.time()
         self._note_time(session, time)
         if self._waiting and not agent:
             self._begin_episode(self._waiting)
-        source = 2 if relayed else 1 if agent else 0
-        place = (key, session, agent, "" if agent else self._episode, time, kind, source, self._parser.branch())
-        self._responses[key] = [place, bill, context, chars, final]
+        episode, source = "" if agent else self._episode, 2 if relayed else 1 if agent else 0
+        row = [key, session, agent, episode, time, kind, source, parser.branch(), *bill, context, chars, int(final)]
+        self._responses[key] = row
 
     def said(self, response: str, text: str) -> None:
         """The store keeps no answers."""

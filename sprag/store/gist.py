@@ -39,5 +39,5 @@ def _is_prose(line: str) -> bool:
     if _PATTERNS.found("output", line):
         return False
     words = _PATTERNS["inline-code"].sub("code", line).split()
-    plain_words = sum(_PATTERNS.found("word", word) for word in words)
+    plain_words = sum(map(bool, map(_PATTERNS["word"].search, words)))
     return 2 * plain_words >= len(words)

@@ -19,7 +19,8 @@ def sounds_wrong(output: str) -> bool:
     if len(output) > 2 * _READ_CHARS:
         output = f"{output[:_READ_CHARS]}\n# {output[-_READ_CHARS:]}"  # the cut line counts as quoted
     lowered = f"{output.lower()}\n"
-    for sign in _SIGNS:
+    narrow = lowered.encode("ascii", "replace").decode()  # one wide character slows every search of a text
+    for sign in filter(narrow.__contains__, _SIGNS):
         at = lowered.find(sign)
         while at >= 0:
             end = lowered.find("\n", at)

@@ -52,7 +52,7 @@ class Parser:
     """`feed` raises TypeError, ValueError, AttributeError or KeyError on a record whose fields make no sense."""
 
     def __init__(self, session: str, agent: str, state: dict[str, Any]) -> None:
-        self._own_agent = self.agent = agent
+        self.own_agent = self.agent = agent
         self.session: str = state.get("session", session)
         self.first_cwd: str = state.get("first_cwd", "")
         self.entrypoint: str = state.get("entrypoint", "")
@@ -94,7 +94,7 @@ class Parser:
         cwd, branch = self._record.cwd or self.first_cwd, self._record.gitBranch or ""
         if self._worktree and cwd.startswith(self._worktree[0]) and not self.first_cwd.startswith(self._worktree[0]):
             return self._worktree[1]
-        if self._own_agent and f"agent-{self._own_agent[:8]}" in cwd:
+        if self.own_agent and f"agent-{self.own_agent[:8]}" in cwd:
             return ""  # a subagent's own worktree
         if branch == "HEAD" or (cwd != self.first_cwd and not project.same_checkout(self.first_cwd, cwd)):
             return ""
@@ -119,7 +119,7 @@ class Parser:
             self.version = _name(str(record.version or ""))[:20]
         if not self.entrypoint and record.entrypoint:
             self.entrypoint = _name(record.entrypoint)
-        self.agent = self._own_agent
+        self.agent = self.own_agent
         if record.isSidechain:
             self.agent = self.agent or _name(record.agentId or UNNAMED_SUBAGENT)
             self.agent_type = self.agent_type or _name(record.attributionAgent or "")
@@ -143,16 +143,13 @@ class Parser:
         elif mark := _SYSTEM_MARKS.get(record.subtype or ""):
             listener.mark(_id(record), mark, "")
 
-    def pass_result(self, in_sidechain: bool, relayed_for: str = "") -> bool:
-        """Take note of a tool result without its record. False if the record is needed to tell whose it is."""
-        if not self.first_cwd or (in_sidechain and not self._own_agent):
-            return False
-        if current := self._open.get(relayed_for or self._own_agent):
+    def pass_result(self, agent: str) -> None:
+        """Take note of a tool result without its record."""
+        if current := self._open.get(agent):
             current.since = "result"
-        return True
 
     def _note(self, record: Record, listener: Listener) -> None:
-        self.agent = self._own_agent
+        self.agent = self.own_agent
         if record.type == "worktree-state":
             entered = record.worktreeSession or {}
             folder, branch = (_name(entered.get(field) or "") for field in ("worktreePath", "worktreeBranch"))

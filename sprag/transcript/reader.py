@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from binascii import crc32
-from io import BufferedReader
+from io import BytesIO
 
 from sprag.transcript import discovery, fields, shortcuts
 from sprag.transcript.events import Event, Listener
@@ -14,10 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from io import RawIOBase
-    from typing import Any, BinaryIO
+    from typing import Any
 
 MAX_LINE = 32 * 1024 * 1024
-_BUFFER = 1024 * 1024  # a line that crosses its end is searched byte by byte
+_CHUNK = 256 * 1024  # with its lines and their records, it stays in the processor's cache
 _FINGERPRINT_BYTES = 256
 _NONSENSE = (TypeError, ValueError, AttributeError, KeyError, IndexError, OverflowError, RecursionError)
 
@@ -79,53 +79,63 @@ class Reader:
         return collector.events
 
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
-        """If `pausing`, yields after each line that it has fed to the parser."""
-        feed, decode = self.parser.feed, self._fast_decode or fields.decode
-        skims, kinds, bulky = not listener.wants_calls, shortcuts.KINDS, shortcuts.BULKY_BOOKKEEPING
-        with open(self.path, "rb", buffering=0) as raw, BufferedReader(raw, _BUFFER) as file:
-            file.seek(self.offset)
-            while line := file.readline(MAX_LINE):
-                if line[-1] != 10 and not _is_whole(line):
-                    if len(line) == MAX_LINE and _skip_line(file):
-                        self.skipped["huge"] += 1
-                        self.offset = file.tell()
-                        continue
-                    self.skipped["unfinished"] = 1  # still being written: leave it for next time
-                    break
-                self.line_start = self.offset
-                self.offset += (size := len(line))
-                inner = line.find(b"{", 1)
-                kind = kinds.get(line[inner : inner + shortcuts.INNER_BYTES], 0)
-                if kind == shortcuts.TICK:
-                    is_done = shortcuts.is_tick(line, inner)
-                elif kind:
-                    is_done = skims and self._passes(line, inner)
-                else:
-                    is_done = line.startswith(bulky) and (pausing or not line.startswith(shortcuts.TOOL_LIST))
-                if is_done:
-                    continue
-                is_trimmed = kind and size >= shortcuts.LONG_LINE and not pausing
-                try:
-                    try:
-                        record = decode(shortcuts.without_second_copy(line, kind, inner) if is_trimmed else line)
-                    except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
-                        # Half an emoji or an odd field: the standard decoder is more forgiving.
-                        record = fields.decode(line)
-                    feed(record, listener)
-                except UnknownRecord:
-                    self.skipped["unknown"] += 1
-                except _NONSENSE:
-                    self.skipped["damaged"] += not line.isspace()
-                if pausing:
-                    yield
-            self._fingerprint = _fingerprint(raw, self.offset)  # past the buffer, which would fill twice more
+        """If `pausing`, yields after each line that it has fed to the parser.
 
-    def _passes(self, line: bytes, inner: int) -> bool:
-        """Whether a line is a tool's result that the parser has noted without its record."""
-        if shortcuts.is_result(line, inner):
-            return self.parser.pass_result(shortcuts.is_in_sidechain(line, inner))
-        agent = shortcuts.agent_of_relayed_result(line, inner)
-        return bool(agent) and self.parser.pass_result(False, agent)
+        A chunk's lines are all sifted, then all decoded, then all parsed, which is faster than line by line.
+        """
+        parser, feed = self.parser, self.parser.feed
+        with open(self.path, "rb", buffering=0) as file:
+            while lines := self._next_lines(file):
+                end = self.offset + sum(map(len, lines))
+                sifted = shortcuts.sift(lines, self.offset, not pausing, listener.wants_calls, parser.own_agent)
+                for (start, line, data), record in zip(sifted, self._decoded(sifted)):
+                    self.line_start = start
+                    if type(data) is str and parser.first_cwd:  # else its record is needed, to name the folder
+                        parser.pass_result(data)
+                        continue
+                    try:
+                        feed(fields.decode(line) if record is None else record, listener)
+                    except UnknownRecord:
+                        self.skipped["unknown"] += 1
+                    except _NONSENSE:
+                        self.skipped["damaged"] += not line.isspace()
+                    if pausing:
+                        self.offset = start + len(line)
+                        yield
+                self.offset = end
+            self._fingerprint = _fingerprint(file, self.offset)
+
+    def _next_lines(self, file: RawIOBase) -> list[bytes]:
+        """The whole lines in the chunk at `offset`, which grows until it has one. Empty at the end."""
+        size = _CHUNK
+        while True:
+            file.seek(self.offset)
+            chunk = file.read(size) or b""
+            lines = BytesIO(chunk).readlines()
+            rest = lines.pop() if lines and not chunk.endswith(b"\n") else b""
+            if lines or not rest:
+                return lines
+            if len(rest) == size < MAX_LINE:
+                size = min(4 * size, MAX_LINE)
+            elif _is_whole(rest):
+                return [rest]
+            elif len(rest) == MAX_LINE and (after := _after_newline(file)):
+                self.skipped["huge"] += 1
+                self.offset, size = after, _CHUNK
+            else:
+                self.skipped["unfinished"] = 1  # still being written: leave it for next time
+                return []
+
+    def _decoded(self, sifted: list[shortcuts.Sifted]) -> list[Any]:
+        """None for a line that the standard decoder is to try, which forgives half an emoji or an odd field."""
+        decode = self._fast_decode or fields.decode
+        records = []
+        for _, _, data in sifted:
+            try:
+                records.append(decode(data) if type(data) is bytes else None)
+            except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
+                records.append(None)
+        return records
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:
@@ -147,12 +157,12 @@ def _is_whole(line: bytes) -> bool:
         return False
 
 
-def _skip_line(file: BinaryIO) -> bool:
-    """Move past the next newline; false if the file ends first."""
-    while piece := file.readline(_BUFFER):
-        if piece.endswith(b"\n"):
-            return True
-    return False
+def _after_newline(file: RawIOBase) -> int:
+    """The offset past the next newline; 0 if the file ends first."""
+    while piece := file.read(_CHUNK):
+        if (at := piece.find(b"\n")) >= 0:
+            return file.tell() - len(piece) + at + 1
+    return 0
 
 
 def _fingerprint(file: RawIOBase, offset: int) -> int:
