@@ -26,14 +26,19 @@ class Reader:
     """Iterate for the new events, then keep `cursor()` (plain JSON) to go on from there later.
 
     `restarted` tells that the file was replaced or shortened, so that it is being read from its start again.
+    `screen` sees each record just before the parser, and returns it or another.
     Raises OSError if the file cannot be read.
     """
 
     def __init__(
-        self, path: str, cursor: dict[str, Any] | None = None, fast_decode: Callable[[bytes], Any] | None = None
+        self,
+        path: str,
+        cursor: dict[str, Any] | None = None,
+        fast_decode: Callable[[bytes], Any] | None = None,
+        screen: Callable[[Any], Any] | None = None,
     ) -> None:
         self.path = path
-        self._fast_decode = fast_decode
+        self._fast_decode, self._screen = fast_decode, screen
         self.restarted = False
         if cursor:
             with open(path, "rb", buffering=0) as file:
@@ -81,20 +86,22 @@ class Reader:
     def _read(self, listener: Listener, pausing: bool) -> Iterator[None]:
         """If `pausing`, yields after each line that it has fed to the parser.
 
-        A chunk's lines are all sifted, then all decoded, then all parsed, which is faster than line by line.
+        Otherwise a chunk's lines are all sifted, then all decoded, then all parsed, which is faster than line by line.
         """
-        parser, feed = self.parser, self.parser.feed
+        parser, feed, screen = self.parser, self.parser.feed, self._screen
         with open(self.path, "rb", buffering=0) as file:
             while lines := self._next_lines(file):
                 end = self.offset + sum(map(len, lines))
                 sifted = shortcuts.sift(lines, self.offset, not pausing, listener.wants_calls, parser.own_agent)
-                for (start, line, data), record in zip(sifted, self._decoded(sifted)):
+                records = self._decoded(sifted)
+                for (start, line, data), record in zip(sifted, records if pausing else list(records)):
                     self.line_start = start
                     if type(data) is str and parser.first_cwd:  # else its record is needed, to name the folder
                         parser.pass_result(data)
                         continue
                     try:
-                        feed(fields.decode(line) if record is None else record, listener)
+                        record = fields.decode(line) if record is None else record
+                        feed(screen(record) if screen else record, listener)
                     except UnknownRecord:
                         self.skipped["unknown"] += 1
                     except _NONSENSE:
@@ -126,16 +133,15 @@ class Reader:
                 self.skipped["unfinished"] = 1  # still being written: leave it for next time
                 return []
 
-    def _decoded(self, sifted: list[shortcuts.Sifted]) -> list[Any]:
+    def _decoded(self, sifted: list[shortcuts.Sifted]) -> Iterator[Any]:
         """None for a line that the standard decoder is to try, which forgives half an emoji or an odd field."""
         decode = self._fast_decode or fields.decode
-        records = []
         for _, _, data in sifted:
             try:
-                records.append(decode(data) if type(data) is bytes else None)
+                record = decode(data) if type(data) is bytes else None
             except Exception:  # the msgspec that Python 3.9 gets raises no ValueError
-                records.append(None)
-        return records
+                record = None
+            yield record
 
 
 def tail(path: str, max_bytes: int) -> list[Event]:

@@ -40,12 +40,12 @@ class Thread:
     """
 
     def __init__(self, path: str, saved: Any = None, most_bytes: int | None = None, latest_only: bool = True) -> None:
-        self.reader = Reader(path, saved and saved["cursor"], self._decode)
+        self.reader = Reader(path, saved and saved["cursor"], screen=self._screen)
         self.resumed = bool(saved) and not self.reader.restarted
         self._children: dict[str, list[Any]] = saved["children"] if self.resumed else {}
         self._taken_back = self._rewinds() if self.resumed else []
         if any(start < self.reader.offset for start, _ in self._taken_back):
-            self.resumed, self._children, self.reader = False, {}, Reader(path, None, self._decode)
+            self.resumed, self._children, self.reader = False, {}, Reader(path, screen=self._screen)
         if not self.resumed:
             size = os.path.getsize(path)
             if most_bytes is not None and size > most_bytes:
@@ -79,8 +79,7 @@ class Thread:
                 self._children[turn.parent] = [turn.offset, *siblings[-8:], turn.uuid]
         return spans
 
-    def _decode(self, line: bytes) -> Any:
-        record = fields.decode(line)
+    def _screen(self, record: Any) -> Any:
         if record.type not in ("user", "assistant", "attachment"):
             return record
         if any(start <= self.reader.line_start < end for start, end in self._taken_back):
