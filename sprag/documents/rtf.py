@@ -5,7 +5,7 @@ import re
 from sprag.documents.result import Refusal
 
 MARGIN = "\ue000"  # starts a note that stands for a header or footer
-_BINARY = re.compile(rb"\\bin(\d+) ?")
+_ESCAPED_OR_BINARY = re.compile(rb"\\(?:[\\{}]|bin(\d+) ?)")
 # RTF is text. A writer may leave a control character here and there, but not this many so close together.
 _JUNK = re.compile(rb"[\0-\x08\x0e-\x1f](?:[^\0-\x08\x0e-\x1f]{0,40}[\0-\x08\x0e-\x1f]){7}")
 _COMMENT = re.compile(rb"\{\\\*\\(?:atnauthor ?((?:\\.|[^\\{}])*)\}|annotation(?![a-z]) ?)")
@@ -31,10 +31,10 @@ def mended(data: bytes) -> bytes:
 
 def _require_whole(data: bytes) -> None:
     pieces, at = [], 0
-    while found := _BINARY.search(data, at):
+    while found := _ESCAPED_OR_BINARY.search(data, at):
         pieces.append(data[at : found.start()])
-        at = found.end() + int(found[1])
-    text = re.sub(rb"\\[\\{}]", b"", b"".join([*pieces, data[at:]]))
+        at = found.end() + int(found[1] or 0)
+    text = b"".join([*pieces, data[at:]])
     if text.count(b"{") > text.count(b"}"):
         raise Refusal("damaged", "it ends too early")
     if _JUNK.search(text, 0, text.rfind(b"}")):

@@ -65,6 +65,7 @@ def test_rtf_keeps_comments_headers_and_footers(tmp_path):
 def test_rtf_may_hold_binary_data_escaped_braces_and_a_stray_control(tmp_path):
     data = rb"{\rtf1 {\*\blob\bin20 " + b"{\0" * 10 + rb"}a \{ b" + b"\x02}" + bytes(30)
     assert convert(tmp_path, data)[1] == "a { b\n"
+    assert "bin64" in convert(tmp_path, rb"{\rtf1 Run {\b C:\\bin64\\run.exe} first.}")[1]
 
 
 @needs_reader
@@ -109,6 +110,9 @@ def test_a_book_with_one_damaged_chapter_is_not_passed_off_as_whole(tmp_path):
     }
     data = zipped({**parts, **chapters})
     assert convert(tmp_path, data)[1] == "Chapter 1\n\nChapter 2\n"
+    loose_listing = {"a.opf": parts["a.opf"].replace("<manifest>", "<metadata>&nbsp;</metadata><manifest>")}
+    for odd in (loose_listing, {"2.xhtml": chapters["2.xhtml"].encode("utf-16")}):
+        assert convert(tmp_path, zipped({**parts, **chapters, **odd}))[1] == "Chapter 1\n\nChapter 2\n"
     for rest in ({}, {"2.xhtml": "<html><body><p"}):
         result = convert(tmp_path, zipped({**parts, "1.xhtml": chapters["1.xhtml"], **rest}))[1]
         assert result == "Chapter 1\n\n[The chapter 2.xhtml is missing or cut off in this file]\n"
