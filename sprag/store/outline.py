@@ -11,10 +11,13 @@ from contextlib import closing, suppress
 
 from sprag import clock, files
 from sprag.host import paths
-from sprag.store import database, forgetting
+from sprag.store import database, derived, forgetting
 
 WORTH_FROM = 200_000_000  # unread bytes; less is indexed in full within a second or two
 _SPENDING_TABLES = ("session", "episode", "response")
+_EXTEND_SESSIONS = """UPDATE main.session SET (started, ended) =
+    (SELECT min(started, session.started), max(ended, session.ended) FROM outline.session AS seen WHERE id = session.id)
+    WHERE id IN (SELECT id FROM outline.session)"""
 
 
 def path() -> str:
@@ -73,5 +76,6 @@ def _take_spending(store: sqlite3.Connection) -> None:
     with database.transaction(store):
         for table in _SPENDING_TABLES:
             store.execute(f"INSERT OR IGNORE INTO main.{table} SELECT * FROM outline.{table}")
-        store.execute("DELETE FROM main.derived")  # a session that it knew may have gained responses
+        store.execute(_EXTEND_SESSIONS)
+        derived.clear(store)  # a session that it knew may have gained responses
         forgetting.enforce(store, [row["id"] for row in store.execute("SELECT id FROM outline.session")])

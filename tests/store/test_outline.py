@@ -123,6 +123,17 @@ def test_the_cost_of_a_transcript_deleted_between_the_stages_is_kept_and_the_gap
     assert dump(history.open_store(user)) == dump(indexed())
 
 
+def test_a_session_that_went_on_and_was_deleted_between_the_stages_ends_with_its_last_response(box, user):
+    session = Session(box).prompt("hello").say().save()
+    history.open_store(user)
+    session.prompt("more").say().save()
+    history.open_store(user, details=False).close()
+    session.path.unlink()
+    ends = "SELECT (SELECT max(time) FROM response), ended, (SELECT count(*) FROM response) FROM session"
+    last, ended, responses = history.open_store(user).execute(ends).fetchone()
+    assert (ended, responses) == (last, 2)
+
+
 def test_a_report_reads_the_details_once_its_outline_is_a_day_old(box, user):
     Session(box).prompt("hello").bash("ls").say().save()
     database.connect().close()
