@@ -1,6 +1,6 @@
 """Keeps what a report has worked out about a session, so that the next one works only on what is new.
 
-Triggers drop a session's values when more of it is indexed, and any change to Sprag's own files makes them all again.
+A session's values are dropped when more of it is indexed, and any change to Sprag's own files makes them all again.
 """
 
 from __future__ import annotations

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import cache, partial
 
 from sprag.store import database
@@ -12,6 +12,7 @@ from sprag.store import database
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator, Sequence
+    from contextlib import AbstractContextManager
     from typing import TypeVar
 
     Result = TypeVar("Result")
@@ -21,26 +22,46 @@ if TYPE_CHECKING:
 LONG_FROM = 25_000
 _BATCH_COST = 2500
 
-watchers: set[Callable[[int, int], None]] = set()  # each hears how much of long work is done, and how much there is
+# Each hears how much of long work is done, and how much there is. A hook has none, and so starts no workers.
+watchers: set[Callable[[int, int], None]] = set()
 
 
 def run(db: sqlite3.Connection, jobs: Sequence[Job[Result]], costs: Sequence[int]) -> Iterator[list[Result]]:
     """The results in order, a batch at a time. Each job must suit `pickle`, and what it returns `marshal`."""
     batches, sizes = _batches(jobs, costs)
     done, total = 0, sum(sizes)
-    results = (_run_batch(db, batch) for batch in batches)
-    if total >= LONG_FROM and db.execute("PRAGMA journal_mode").fetchone()[0] == "wal":  # else readers stop the writer
+    results = (_run_batch(batch, db) for batch in batches)
+    if location := _location_for_workers(db, total):
         from sprag.store import workers
 
-        if workers.cores() > 1:
-            location = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
-            results = workers.in_order([partial(_run_elsewhere, location, batch) for batch in batches])
+        results = workers.in_order(
+            [partial(_with_connection, location, partial(_run_batch, batch)) for batch in batches]
+        )
     with closing(results):
         for size, finished in zip(sizes, results):
             done += size
             for watcher in watchers if total >= LONG_FROM else ():
                 watcher(done, total)
             yield finished
+
+
+def meanwhile(db: sqlite3.Connection, job: Job[Result], cost: int) -> AbstractContextManager[Callable[[], Result]]:
+    """Gives a function that gives the job's result. A long job is done in another process until that is called."""
+    if not (location := _location_for_workers(db, cost)):
+        return nullcontext(partial(job, db))
+    from sprag.store import workers
+
+    return workers.meanwhile(partial(_with_connection, location, job))
+
+
+def _location_for_workers(db: sqlite3.Connection, cost: int) -> bytes:
+    """The store's file, if workers would help. Without a write-ahead log, their reading would stop the writer."""
+    if cost < LONG_FROM or not watchers or db.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
+        return b""
+    from sprag.store import workers
+
+    location: bytes = db.execute("SELECT CAST(file AS BLOB) FROM pragma_database_list").fetchone()[0]
+    return location if workers.cores() > 1 else b""
 
 
 def _batches(jobs: Sequence[Job[Result]], costs: Sequence[int]) -> tuple[list[list[Job[Result]]], list[int]]:
@@ -55,7 +76,7 @@ def _batches(jobs: Sequence[Job[Result]], costs: Sequence[int]) -> tuple[list[li
     return batches, sizes
 
 
-def _run_batch(db: sqlite3.Connection, batch: list[Job[Result]]) -> list[Result]:
+def _run_batch(batch: list[Job[Result]], db: sqlite3.Connection) -> list[Result]:
     db.execute("SAVEPOINT reading")  # so that a job's queries all see the store as of one moment
     try:
         return [job(db) for job in batch]
@@ -64,8 +85,8 @@ def _run_batch(db: sqlite3.Connection, batch: list[Job[Result]]) -> list[Result]
             db.execute("RELEASE reading")
 
 
-def _run_elsewhere(location: bytes, batch: list[Job[Result]]) -> list[Result]:
-    return _run_batch(_connection(location), batch)
+def _with_connection(location: bytes, job: Job[Result]) -> Result:
+    return job(_connection(location))
 
 
 @cache

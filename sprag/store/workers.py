@@ -11,13 +11,14 @@ import marshal
 import os
 import pickle
 import queue
-import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from itertools import islice
+from subprocess import DEVNULL, PIPE, Popen
 from typing import TypeVar
 
 from sprag.host import background, paths
@@ -35,26 +36,26 @@ def cores() -> int:
 
 def in_order(batches: Sequence[Callable[[], Result]]) -> Generator[Result, None, None]:
     """Each batch must suit `pickle`, and what it returns `marshal`. It goes to the first worker that is free."""
-    workers = [_start() for _ in range(min(cores(), MAX_WORKERS, len(batches)))]
-    free: queue.SimpleQueue[subprocess.Popen[bytes]] = queue.SimpleQueue()
-    for worker in workers:
-        free.put(worker)
-    threads = ThreadPoolExecutor(len(workers))
-    asking = (threads.submit(_ask, free, pickle.dumps(batch)) for batch in batches)
-    try:
+    with closing(_Pool(min(cores(), MAX_WORKERS, len(batches)))) as pool:
+        asking = (pool.ask(pickle.dumps(batch)) for batch in batches)
         replies = deque(islice(asking, _BATCHES_AHEAD))
         for batch in batches:
             reply = replies.popleft().result()
             replies.extend(islice(asking, 1))
-            # A worker that died, of a fault or for lack of memory, leaves its share to this process.
+            # A worker that died, of a fault or for lack of memory, leaves its batch to this process.
             yield marshal.loads(reply) if reply else batch()
-    finally:
-        for worker in workers:
-            worker.kill()
-        threads.shutdown(cancel_futures=True)
-        for worker in workers:
-            with suppress(OSError), worker:  # closes its pipes, of which one may hold half a request
-                worker.wait()
+
+
+@contextmanager
+def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
+    """Starts it in another process, and gives a function that waits for its result. Both must suit `pickle`."""
+    with closing(_Pool(1)) as pool:
+        asked = pool.ask(pickle.dumps(partial(_pickled, work)))
+        yield lambda: pickle.loads(marshal.loads(reply)) if (reply := asked.result()) else work()
+
+
+def _pickled(work: Callable[[], object]) -> bytes:
+    return pickle.dumps(work())
 
 
 def serve() -> None:
@@ -67,20 +68,46 @@ def serve() -> None:
         gc.collect(0)
 
 
-def _start() -> subprocess.Popen[bytes]:
-    command = background.python_command("-c", _PROGRAM, paths.PLUGIN_ROOT)
-    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+class _Pool:
+    def __init__(self, size: int) -> None:
+        command = background.python_command("-c", _PROGRAM, paths.PLUGIN_ROOT)
+        self._workers: list[Popen[bytes]] = []
+        with suppress(OSError):  # no more processes can be started
+            while len(self._workers) < size:
+                self._workers.append(Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL))
+        self._alive = set(self._workers)
+        self._free: queue.SimpleQueue[Popen[bytes] | None] = queue.SimpleQueue()  # None once no worker is left
+        for worker in self._workers:
+            self._free.put(worker)
+        if not self._workers:
+            self._free.put(None)
+        self._threads = ThreadPoolExecutor(max(len(self._workers), 1))
 
+    def ask(self, request: bytes) -> Future[bytes]:
+        """The reply is empty if no worker could give it."""
+        return self._threads.submit(self._exchange, request)
 
-def _ask(free: queue.SimpleQueue[subprocess.Popen[bytes]], request: bytes) -> bytes:
-    """Empty if the worker is gone."""
-    worker = free.get()
-    assert worker.stdin and worker.stdout
-    try:
-        worker.stdin.write(request)
-        worker.stdin.flush()
-        return bytes(marshal.load(worker.stdout))
-    except (OSError, EOFError, ValueError):
-        return b""
-    finally:
-        free.put(worker)
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers:
+            with suppress(OSError), worker:  # closes its pipes, of which one may hold half a request
+                worker.wait()
+
+    def _exchange(self, request: bytes) -> bytes:
+        if not (worker := self._free.get()):
+            self._free.put(None)
+            return b""
+        assert worker.stdin and worker.stdout
+        try:
+            worker.stdin.write(request)
+            worker.stdin.flush()
+            reply: bytes = marshal.load(worker.stdout)
+        except Exception:
+            self._alive.remove(worker)
+            if not self._alive:
+                self._free.put(None)
+            return b""
+        self._free.put(worker)
+        return reply

@@ -27,6 +27,18 @@ def db(thread):
         yield opened
 
 
+@pytest.fixture
+def replies(monkeypatch):
+    """Sends even the least work to workers, and lists what they answer."""
+    answers, ask = [], workers._Pool.ask
+    monkeypatch.setattr(jobs, "LONG_FROM", 1)
+    monkeypatch.setattr(jobs, "_BATCH_COST", 1)
+    monkeypatch.setattr(jobs, "watchers", set())
+    monkeypatch.setattr(workers, "cores", lambda: 2)
+    monkeypatch.setattr(workers._Pool, "ask", lambda *request: answers.append(ask(*request)) or answers[-1])
+    return answers
+
+
 def keep(db, value, depends_on=None, window=None, session=None):
     (first,) = db.execute("SELECT id FROM session ORDER BY started").fetchone()
     make = value if callable(value) else lambda db: value
@@ -134,7 +146,7 @@ def test_a_report_follows_new_work_and_new_prices(box, thread, command):
 
 
 @pytest.mark.parametrize("command", ["route-scan --all", "route-scan savings", "waste", "tune", "ratchet candidates"])
-def test_workers_give_what_one_process_gives(box, thread, command, monkeypatch, capsys):
+def test_workers_give_what_one_process_gives(box, thread, command, replies, capsys):
     histories.explore_runs(box)
     histories.lookup_stretches(box)
     for start in (START - 9000, START - 5000):
@@ -146,10 +158,19 @@ def test_workers_give_what_one_process_gives(box, thread, command, monkeypatch, 
     with closing(database.connect()) as db:
         derived.clear(db)
         db.execute("DELETE FROM failure")
-    in_this_process = []
-    monkeypatch.setattr(jobs, "LONG_FROM", 1)
-    monkeypatch.setattr(jobs, "_BATCH_COST", 1)
-    monkeypatch.setattr(jobs, "_run_batch", lambda db, batch: in_this_process.append(batch))
-    monkeypatch.setattr(workers, "cores", lambda: 2)
     assert cli.main([*command.split(), "--json"]) == 0
-    assert (json.loads(capsys.readouterr().out), in_this_process) == (alone, [])
+    assert json.loads(capsys.readouterr().out) == alone
+    assert replies and all(reply.result() for reply in replies)
+
+
+def test_the_page_is_the_same_when_a_worker_replays_the_levers(box, replies, monkeypatch):
+    working = Session(box, context=400_000).prompt("Go")
+    for number in range(60):
+        working.bash(f"cat {number}.log")
+    working.say().save()
+    monkeypatch.chdir(box.project)
+    box.run("report", "--html", "alone.html")
+    assert cli.main(["report", "--html", "shared.html"]) == 0
+    alone, shared = ((box.project / name).read_text(encoding="utf-8") for name in ("alone.html", "shared.html"))
+    assert shared == alone and "T1: " in alone
+    assert replies and all(reply.result() for reply in replies)

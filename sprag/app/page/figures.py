@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable
+from functools import partial
 
 from sprag import clock
 from sprag.app.page import timeline
@@ -17,7 +18,7 @@ from sprag.ratchet import rules
 from sprag.ratchet.tracking import record
 from sprag.ratchet.tracking.record import Record
 from sprag.routing import ledger, registry, routes, standing
-from sprag.store import queries
+from sprag.store import jobs, queries
 from sprag.store.queries import Window
 from sprag.terminal import costs, periods
 from sprag.tune import results, survey
@@ -27,6 +28,14 @@ from sprag.usage import waste
 class Figures:
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, directory: str, now: float) -> None:
         usage = Usage(db, prices, window)
+        tuning = partial(_tuning, prices, window, directory, usage.total.priced_usd)
+        with jobs.meanwhile(db, tuning, usage.total.responses) as tuned:  # as long as all the rest together
+            self._gather(db, prices, window, usage, directory, now)
+            self.tuning = tuned()
+
+    def _gather(
+        self, db: sqlite3.Connection, prices: Prices, window: Window, usage: Usage, directory: str, now: float
+    ) -> None:
         self.now = now
         self.total = usage.total
         self.nothing_found = "" if usage.total.responses else periods.nothing_found(db, window, now, "report --html")
@@ -50,8 +59,6 @@ class Figures:
         self.sums = [combined(by_model.values()) for by_model in self.spending]
         self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}
         self.titles = queries.session_titles(db)
-        spent = usage.total.priced_usd
-        self.tuning = survey.take(survey.history_of(db, prices, window, directory), spent) if spent else None
         self.applied = [each for each in results.so_far(db, prices, directory) if each.lever["until"] is None]
         self.waste = waste.find(db, prices, window, now)
         self.rules = _track_records(db, window, project.root(directory))
@@ -63,6 +70,12 @@ class Figures:
 
 def model_name(model_id: str | None) -> str:
     return shown(models.label(model_id), 200) if model_id else t("page.unknown_model")
+
+
+def _tuning(
+    prices: Prices, window: Window, directory: str, spent: float, db: sqlite3.Connection
+) -> survey.Survey | None:
+    return survey.take(survey.history_of(db, prices, window, directory), spent) if spent else None
 
 
 def _by_name(sums: Iterable[tuple[str, Totals]]) -> dict[str, Totals]:

@@ -7,7 +7,7 @@ CREATE TABLE derived (
     PRIMARY KEY (session, name)
 );
 
--- Indexing, importing and forgetting all write the session's own row or one of its runs.
+-- Most indexing writes the session's own row or one of its runs. `derived.drop_for_owners` sees to the rest.
 CREATE TRIGGER derived_follows_session AFTER UPDATE ON session BEGIN DELETE FROM derived WHERE session = new.id; END;
 CREATE TRIGGER derived_goes_with_session AFTER DELETE ON session BEGIN DELETE FROM derived WHERE session = old.id; END;
 CREATE TRIGGER derived_follows_new_run AFTER INSERT ON run BEGIN DELETE FROM derived WHERE session = new.session; END;
