@@ -64,9 +64,13 @@ class Prices:
 
         return next((real for pattern, real in self._aliases.items() if fnmatchcase(model_id, pattern)), model_id)
 
+    def terms(self, model_id: str, when: float, prompt_tokens: int, modifiers: str) -> tuple[str, float, int, str]:
+        """Requests with the same terms have the same rates, on this model and on any other."""
+        return model_id, when // 86400, bisect_left(self.thresholds, prompt_tokens), modifiers
+
     def rates(self, model_id: str, when: float, prompt_tokens: int = 0, modifiers: str = "") -> Rates | None:
         """The rates for one request with a prompt of that size, or None if the model is unpriced."""
-        key = (model_id, when // 86400, bisect_left(self.thresholds, prompt_tokens), modifiers)
+        key = self.terms(model_id, when, prompt_tokens, modifiers)
         if key not in self._known:
             self._known[key] = self._rates(self.resolve(model_id), when, prompt_tokens, modifiers.split())
         return self._known[key]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from sprag import clock
 from sprag.calls import kinds
@@ -19,12 +21,14 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     Rest = tuple[Sequence[Any], Sequence[float] | None, float]  # a `Place`, any `Work`, and tokens needed again
 
 
 AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
+_unpacked: Callable[[str], list[Rest]] = lru_cache(maxsize=1)(json.loads)
 
 
 class Stretch(NamedTuple):
@@ -38,7 +42,7 @@ class Stretch(NamedTuple):
     work: Sequence[float]
     mistaken: bool
     usd: float  # of its steps but the first, which would have been made anyway
-    rests: list[Rest]  # for each of `AFTER_CALLS` that it reaches
+    rests: str  # JSON: a `Rest` for each of `AFTER_CALLS` that it reaches. Unpacked, they would take thrice the room
 
     @property
     def steps(self) -> list[Step]:
@@ -46,7 +50,7 @@ class Stretch(NamedTuple):
 
     def rest(self, count: int) -> Rest:
         if count in AFTER_CALLS:
-            return self.rests[AFTER_CALLS.index(count)]
+            return _unpacked(self.rests)[AFTER_CALLS.index(count)]
         return _rest(self.episode, self.steps, count)
 
 
@@ -57,6 +61,25 @@ class Trial(NamedTuple):
     fits: bool  # false for a request that proved too hard, or for a stretch that ended at the hint
     net: Net  # if the hint is followed
     hint_usd: float  # all that it costs if it is ignored
+
+
+class Tally(NamedTuple):
+    """Trials, added up."""
+
+    matched: int = 0
+    fitted: int = 0
+    low: float = 0.0
+    high: float = 0.0
+    fitting_low: float = 0.0
+    hint_usd: float = 0.0
+
+    @classmethod
+    def of(cls, trials: Iterable[Trial | None]) -> Tally:
+        return cls.total((1, each.fits, *each.net, each.fits * each.net.low, each.hint_usd) for each in trials if each)
+
+    @classmethod
+    def total(cls, parts: Iterable[Sequence[Any]]) -> Tally:
+        return cls(*map(sum, zip(*parts)))
 
 
 class Market:
@@ -111,7 +134,7 @@ def _stretch(episode: Episode, prices: Prices, category: str, size: int, start: 
     steps = episode.steps[start:end]
     mistaken = any(call.id in episode.mistakes for step in steps for call in step.calls)
     usd = sum(prices.cost(step.row) or 0 for step in steps[1:])
-    rests = [_rest(episode, steps, count) for count in AFTER_CALLS if count <= size]
+    rests = json.dumps([_rest(episode, steps, count) for count in AFTER_CALLS if count <= size], separators=(",", ":"))
     return Stretch(episode, category, size, start, end, Work.of(steps), mistaken, usd, rests)
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 from sprag import text
 from sprag.calls import kinds, parse
 from sprag.routing import backtest, economics, ledger, outcomes, routes, tiers
-from sprag.routing.backtest import Market, Stretch, Trial
+from sprag.routing.backtest import Market, Stretch, Tally
 from sprag.routing.economics import Net
 from sprag.routing.past import Request
 from sprag.routing.routes import Route
@@ -57,7 +58,8 @@ class Finder:
         movable = (episode for episode in episodes if not routes.keeps_lookups(episode.verdict))
         self._stretches = [stretch for episode in movable for stretch in episode.stretches]
         self._long = [stretch for stretch in self._stretches if stretch.size >= SHORTEST_STRETCH]
-        self._stretch_trials: dict[tuple[str, str, int, int], list[Trial]] = {}
+        self._projects = {episode.project for episode in episodes}
+        self._stretch_tallies: dict[tuple[str, str, int, int], list[tuple[str, Tally]]] = defaultdict(list)
 
     def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
         """Those worth proposing and those that are not, best first."""
@@ -72,7 +74,7 @@ class Finder:
 
     def retest(self, rule: Route, explore_runs: Sequence[ledger.Entry]) -> Net | None:
         """What a rule would have saved in its scope. None if it would not have applied."""
-        projects = {rule.project} if rule.project else {episode.project for episode in self._episodes}
+        projects = {rule.project} if rule.project else self._projects
         if rule.kind == routes.EXPLORE:
             return economics.total_known(self._moved(run, rule.tier) for run in explore_runs if run.project in projects)
         tested = (self._test_request if rule.kind == routes.REQUEST else self._test_count)(rule, projects)
@@ -128,7 +130,7 @@ class Finder:
         self, draft: Route, similar: Sequence[Episode], is_settled: IsSettled, test: _Test
     ) -> Iterator[Candidate]:
         """Global if the work recurs in two projects and pays over all; else for the project where it pays most."""
-        unsettled = {episode.project for episode in self._episodes if not is_settled(draft, episode.project)}
+        unsettled = {project for project in self._projects if not is_settled(draft, project)}
         seen = Counter(episode.project for episode in similar if episode.project in unsettled)
         options = [project for project, count in seen.most_common() if count >= FEWEST_SIMILAR and project]
         if len(seen) > 1 and sum(seen.values()) >= FEWEST_SIMILAR:
@@ -156,7 +158,7 @@ class Finder:
     def _test_request(self, rule: Route, projects: set[str]) -> Candidate:
         replay = backtest.Replay(self._market)
         episodes = (episode for episode in self._episodes if episode.project in projects)
-        return _judged(rule, [replay.request(rule, episode, self.limits) for episode in episodes], self._followed)
+        return _judged(rule, Tally.of(replay.request(rule, each, self.limits) for each in episodes), self._followed)
 
     def _test_stretch(self, rule: Route, projects: set[str]) -> Candidate:
         """With the count that pays most, among those after which more calls usually followed."""
@@ -167,12 +169,22 @@ class Finder:
 
     def _test_count(self, rule: Route, projects: set[str]) -> Candidate:
         """No trial depends on another project's, so one replay serves every scope."""
-        terms = (rule.tier, rule.category, rule.after_calls, rule.cap_calls)
-        if terms not in self._stretch_trials:
-            replay = backtest.Replay(self._market)
-            self._stretch_trials[terms] = [trial for each in self._stretches if (trial := replay.stretch(rule, each))]
-        trials = self._stretch_trials[terms]
-        return _judged(rule, [trial for trial in trials if trial.episode.project in projects], self._followed)
+        if _terms(rule) not in self._stretch_tallies:
+            self._replay_stretches(rule)
+        tallies = (tally for project, tally in self._stretch_tallies[_terms(rule)] if project in projects)
+        return _judged(rule, Tally.total(tallies), self._followed)
+
+    def _replay_stretches(self, rule: Route) -> None:
+        """With every count at once, so that each stretch is unpacked once. No trial depends on another session's."""
+        rules = [rule._replace(after_calls=count) for count in {*backtest.AFTER_CALLS, rule.after_calls}]
+        rules = [each for each in rules if _terms(each) not in self._stretch_tallies]
+        tallies = [self._stretch_tallies[_terms(each)] for each in rules]
+        own = (stretch for stretch in self._stretches if stretch.category == rule.category)
+        for (_, project), stretches in groupby(own, lambda each: (each.episode.session, each.episode.project)):
+            replays = [(backtest.Replay(self._market), each) for each in rules]
+            tried = [[replay.stretch(each, stretch) for replay, each in replays] for stretch in stretches]
+            for found, trials in zip(tallies, zip(*tried)):
+                found.append((project, Tally.of(trials)))
 
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
         draft = Route(routes.EXPLORE, "haiku", routes.EXPLORE, routes.EVERYWHERE, routes.BUILT_IN_EXPLORE, 0, 0, 0)
@@ -229,21 +241,22 @@ def _needed(amounts: list[float], unit: int) -> int:
     return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
 
 
-def _judged(rule: Route, tried: list[Trial | None], followed: float) -> Candidate:
-    trials = [trial for trial in tried if trial]
-    fitting = [trial for trial in trials if trial.fits]
-    if_followed = economics.total(trial.net for trial in trials)
-    low = followed * if_followed.low - (1 - followed) * sum(trial.hint_usd for trial in trials)
-    net = Net(min(low, if_followed.low), if_followed.high)
-    if not trials:
+def _terms(rule: Route) -> tuple[str, str, int, int]:
+    return rule.tier, rule.category, rule.after_calls, rule.cap_calls
+
+
+def _judged(rule: Route, tally: Tally, followed: float) -> Candidate:
+    """The tally is of hints that are followed."""
+    net = Net(min(followed * tally.low - (1 - followed) * tally.hint_usd, tally.low), tally.high)
+    if not tally.matched:
         objection = NOT_CHEAPER
-    elif if_followed.low > 0:
+    elif tally.low > 0:
         objection = "" if net.low > 0 else IGNORED
-    elif rule.kind == routes.REQUEST and economics.total(trial.net for trial in fitting).low > 0:
+    elif rule.kind == routes.REQUEST and tally.fitting_low > 0:
         objection = TOO_HARD
     else:
         objection = UNCERTAIN if net.high > 0 else TOO_SMALL
-    return Candidate(rule, "", [], 0, len(trials), len(fitting), net, None, objection)
+    return Candidate(rule, "", [], 0, tally.matched, tally.fitted, net, None, objection)
 
 
 def _example(rule: Route, episodes: list[Episode], stretches: list[Stretch]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.store import queries
@@ -12,14 +12,13 @@ from sprag.store.queries import Window
 BILL_COLUMNS = ("time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # all that a price depends on
 
 
-def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
-    """Responses summed for each request and each subagent run, apart wherever their prices could differ."""
-    condition, parameters = queries.within(window)
-    return db.execute(
-        f"""SELECT session, agent, episode, min(time) AS time, {queries.SUMMED_BILL} FROM response WHERE {condition}
-            GROUP BY 1, 2, 3, {queries.same_price(thresholds)}, CAST(time / 86400 AS INTEGER)""",
-        parameters,
-    ).fetchall()
+def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> Iterator[list[sqlite3.Row]]:
+    """Each session's responses, summed for each request and subagent run, apart wherever their prices could differ."""
+    query = f"""SELECT session, agent, episode, min(time) AS time, {queries.SUMMED_BILL} FROM response
+        WHERE session = ? AND time >= ? AND time < ?
+        GROUP BY 2, 3, {queries.same_price(thresholds)}, {queries.UTC_DAY}"""
+    for session in queries.active_sessions(db, window):
+        yield db.execute(query, (session, window.since, window.until)).fetchall()
 
 
 def warmups(db: sqlite3.Connection) -> set[tuple[str, str]]:

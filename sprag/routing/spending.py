@@ -5,10 +5,15 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
-from sprag.pricing.prices import Prices
+from sprag.pricing.prices import TOKEN_FIELDS, Prices
 from sprag.routing import queries, ranks
 from sprag.store.queries import Window
+
+Part = dict[str, Any]  # summed responses, with the tier that their requests `needed` and their cost in `usd`
+Outputs = tuple[tuple[str, int], ...]  # of one task: a model, and tokens that it wrote
+_SUMMED = (*TOKEN_FIELDS, "searches")
 
 
 class Line:
@@ -24,22 +29,22 @@ class Spending:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, needed: Mapping[str, str]) -> None:
         self._prices = prices
-        rows = [(row, prices.cost(row)) for row in queries.spend_by_task(db, window, prices.thresholds)]
-        self.top_model = self._top_model(rows)
-        self.unpriced_models = sorted({row["model"] for row, cost in rows if cost is None})
+        parts, tasks = _gathered(db, prices, window, needed)
+        self.top_model = self._top_model(list(parts.values()))
+        self.unpriced_models = sorted({part["model"] for part in parts.values() if part["usd"] is None})
         self.ran = {tier: Line() for tier in ranks.TIERS}
         self.movable = {tier: Line() for tier in ranks.TIERS}
-        outputs: dict[tuple[str, str], Counter[str]] = {}
-        for row, cost in rows:
-            tier = self._tier(row["model"])
-            at_top = cost if tier == "main" else prices.cost_on(row, self.top_model, row["time"])
+        for part in parts.values():
+            tier, cost = self._tier(part["model"]), part["usd"]
+            at_top = cost if tier == "main" else prices.cost_on(part, self.top_model, part["time"])
             _add(self.ran[tier], cost, at_top)
-            if row["episode"] in needed:
-                _add(self.movable[needed[row["episode"]]], cost, at_top)
-            if row["agent"] or row["episode"]:
-                outputs.setdefault((row["session"], row["agent"] or row["episode"]), Counter())[tier] += row["output"]
-        for task in outputs.keys() - queries.warmups(db):
-            self.ran[outputs[task].most_common(1)[0][0]].tasks += 1
+            if part["needed"]:
+                _add(self.movable[part["needed"]], cost, at_top)
+        for outputs, count in tasks.items():
+            by_tier: Counter[str] = Counter()
+            for model, output in outputs:
+                by_tier[self._tier(model)] += output
+            self.ran[by_tier.most_common(1)[0][0]].tasks += count
         for tier in needed.values():
             self.movable[tier].tasks += 1
 
@@ -51,12 +56,41 @@ class Spending:
         """For someone who works on Sonnet, Sonnet is the main tier."""
         return "main" if self._rank(model) >= self._rank(self.top_model) else ranks.TIERS[self._rank(model)]
 
-    def _top_model(self, rows: list[tuple[sqlite3.Row, float | None]]) -> str:
+    def _top_model(self, parts: list[Part]) -> str:
         """Of the highest-ranking priced models in the main thread, the one with most spending."""
         spent: dict[str, float] = {}
-        for row, cost in [each for each in rows if not each[0]["agent"]] or rows:
-            spent[row["model"]] = spent.get(row["model"], 0) + (cost or 0)
+        for part in [each for each in parts if not each["agent"]] or parts:
+            spent[part["model"]] = spent.get(part["model"], 0) + (part["usd"] or 0)
         return max(spent, key=lambda model: (spent[model] > 0, self._rank(model), spent[model]), default="")
+
+
+def _gathered(
+    db: sqlite3.Connection, prices: Prices, window: Window, needed: Mapping[str, str]
+) -> tuple[dict[object, Part], Counter[Outputs]]:
+    """The spending in as few parts as can be priced on another model, and how many tasks had which outputs."""
+    parts: dict[object, Part] = {}
+    tasks: Counter[Outputs] = Counter()
+    warmups = queries.warmups(db)
+    for rows in queries.spend_by_task(db, window, prices.thresholds):
+        outputs: dict[tuple[str, str], list[tuple[str, int]]] = {}
+        for row in rows:
+            session, agent, episode = row[:3]
+            tier = needed.get(episode, "")
+            alike = (prices.terms(row["model"], row["time"], row["context"], row["modifiers"]), bool(agent), tier)
+            if part := parts.get(alike):
+                for field in _SUMMED:
+                    part[field] += row[field]
+            else:
+                parts[alike] = {**dict(row), "needed": tier}
+            if agent or episode:
+                outputs.setdefault((session, agent or episode), []).append((row["model"], row["output"]))
+        # The amount matters only between models.
+        tasks.update(
+            tuple(own) if own[1:] else ((own[0][0], 1),) for task, own in outputs.items() if task not in warmups
+        )
+    for part in parts.values():
+        part["usd"] = prices.cost(part)
+    return parts, tasks
 
 
 def _add(line: Line, cost: float | None, at_top: float | None) -> None:

@@ -31,7 +31,7 @@ SUMMED_BILL = """model, modifiers, max(context) AS context, sum(input) AS input,
 _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' THEN '(main)' ELSE coalesce(
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
-_UTC_DAY = "CAST(time / 86400 AS INTEGER)"  # prices change at its start
+UTC_DAY = "CAST(time / 86400 AS INTEGER)"  # prices change at its start
 _GROUPS = {
     "day": "min(time)",
     "agent": _AGENT_TYPE,
@@ -61,7 +61,7 @@ def same_price(thresholds: Sequence[int]) -> str:
 
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed by one of `_GROUPS` (`name`, NULL for those in none), apart wherever prices could differ."""
-    keys = _between_midnights() if by == "day" else f"1, {_UTC_DAY}"
+    keys = _between_midnights() if by == "day" else f"1, {UTC_DAY}"
     return _summed(db, window, f"{_GROUPS[by]} AS name", keys, thresholds)
 
 
@@ -71,7 +71,7 @@ def usage_by_work(db: sqlite3.Connection, window: Window, thresholds: Sequence[i
 
     pull_requests.define(db)
     columns = f"session, branch, {pull_requests.OF_RESPONSE} AS pr"
-    return _summed(db, window, columns, f"1, 2, 3, {_UTC_DAY}", thresholds)
+    return _summed(db, window, columns, f"1, 2, 3, {UTC_DAY}", thresholds)
 
 
 def _summed(
