@@ -3,8 +3,6 @@
 import ast
 import json
 import re
-import subprocess
-import sys
 from graphlib import TopologicalSorter
 
 import pytest
@@ -16,7 +14,7 @@ FEATURES = "ratchet routing harness handoff usage tune statusline documents kore
 LAYERS = [
     [
         *"__init__ backups clock config datafile encoding errors faults files".split(),
-        *"host messages packages rates secrets text typed".split(),
+        *"host messages packages quickjson rates secrets text typed".split(),
     ],
     ["transcript"],
     ["store"],
@@ -110,11 +108,7 @@ def test_each_package_is_imported_only_where_it_belongs():
 @pytest.mark.parametrize("script", ON_EVERY_CALL)
 def test_a_hook_on_every_call_imports_nothing_slow(box, script):
     box.run("ratchet", "promote", "Export the token first", "--on", "Bash(npm publish*)", "--project")
-    payload = {**json.loads((FIXTURES / "payloads" / f"{HOOKS[script]}.json").read_bytes()), "cwd": str(box.project)}
-    command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "sprag" / "__main__.py", "hook", script]
-    for _ in range(2):  # the first call may build a cache
-        done = subprocess.run(command, input=json.dumps(payload), env=box.environment(), capture_output=True, text=True)
-    loaded = set(re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE))
+    loaded = box.imported(script, json.loads((FIXTURES / "payloads" / f"{HOOKS[script]}.json").read_bytes()))
     assert "sprag.host.hook" in loaded
     assert loaded & SLOW_TO_IMPORT == set()
 

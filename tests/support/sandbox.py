@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import time
 from pathlib import Path
 
-from tests.support import FIXTURES, LAUNCHER
+from tests.support import FIXTURES, LAUNCHER, ROOT
 
 NOW = 1798200000  # 2026-12-25 12:00 UTC
 
@@ -62,6 +63,14 @@ class Sandbox:
         done = self.run("hook", script, stdin=json.dumps({**payload, **changes}), env=env)
         assert done.stderr == ""
         return json.loads(done.stdout) if done.stdout else {}
+
+    def imported(self, script, payload):
+        """The modules that a hook loads."""
+        command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "sprag" / "__main__.py", "hook", script]
+        stdin = json.dumps({**payload, "cwd": str(self.project)})
+        for _ in range(2):  # the first call may build a cache
+            done = subprocess.run(command, input=stdin, env=self.environment(), capture_output=True, text=True)
+        return set(re.findall(r"\| +([\w.]+)$", done.stderr, re.MULTILINE))
 
     def load_history(self, config_dir):
         shutil.copytree(
