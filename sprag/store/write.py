@@ -59,6 +59,7 @@ _STATEMENTS = {
     "file": f"INSERT OR REPLACE INTO file {_values(5)}",
 }
 
+_SIDE_QUESTIONS = f"SELECT session, agent FROM run WHERE session = ? AND agent GLOB '{discovery.SIDE_QUESTION}*'"
 # A side question's file replays its parent's responses, at times with other counts and so under other keys. An id that
 # the main thread has more than once is a relay's, and says nothing.
 _REPLAYS = """DELETE FROM response WHERE session = ?1 AND agent = ?2
@@ -73,6 +74,7 @@ def write(db: sqlite3.Connection, rows: Rows) -> None:
         derived.drop_for_owners(db, (response[0] for response in rows["response"]), calls)
         for name, statement in _STATEMENTS.items():
             db.executemany(statement, rows[name])
-        db.executemany(_REPLAYS, [run[:2] for run in rows["run"] if run[1].startswith(discovery.SIDE_QUESTION)])
+        for session in {row[0] for row in rows["session"]}:  # the parent's file may come in a later batch
+            db.executemany(_REPLAYS, db.execute(_SIDE_QUESTIONS, (session,)).fetchall())
         touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
         forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

@@ -106,6 +106,19 @@ def test_a_replay_with_other_counts_is_dropped_and_the_side_questions_own_answer
     assert column(indexed(), "SELECT output FROM response ORDER BY 1") == [7, 100]
 
 
+def test_a_replay_is_dropped_when_its_side_question_was_indexed_first(box):
+    session = Session(box).prompt("hello").say()
+    aside = Session(box, "aside")
+    aside.id, aside.agent_id = session.id, "aside_question-1"
+    aside.path = session.folder / session.id / "subagents" / "agent-aside_question-1.jsonl"
+    aside.say(message_id=session.records[1]["message"]["id"], usage={"input_tokens": 50_000, "output_tokens": 100})
+    aside.prompt("by the way").say(output=7).save()
+    db = indexed()
+    session.save()
+    index.update(db)
+    assert column(db, "SELECT output FROM response ORDER BY 1") == [7, 100]
+
+
 def test_the_main_thread_owns_a_response_that_a_side_question_replays(box):
     session = Session(box).prompt("hello").say().save()
     replay = {**session.records[1], "isSidechain": True, "requestId": "req_other", "uuid": "other"}
