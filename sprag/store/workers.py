@@ -6,12 +6,10 @@ themselves when their parent is killed.
 
 from __future__ import annotations
 
-import gc
 import marshal
 import os
 import pickle
 import queue
-import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -22,10 +20,11 @@ from subprocess import DEVNULL, PIPE, Popen
 from typing import TypeVar
 
 from sprag.host import background, paths
+from sprag.store.worker import pickled
 
 MAX_WORKERS = 4  # more would only wait for the one writer
 _BATCHES_AHEAD = 12
-_PROGRAM = "import sys; sys.path.append(sys.argv[1]); from sprag.store import workers; workers.serve()"
+_PROGRAM = "import sys; sys.path.append(sys.argv[1]); from sprag.store import worker; worker.serve()"
 
 Result = TypeVar("Result")
 
@@ -50,22 +49,8 @@ def in_order(batches: Sequence[Callable[[], Result]]) -> Generator[Result, None,
 def meanwhile(work: Callable[[], Result]) -> Iterator[Callable[[], Result]]:
     """Starts it in another process, and gives a function that waits for its result. Both must suit `pickle`."""
     with closing(_Pool(1)) as pool:
-        asked = pool.ask(pickle.dumps(partial(_pickled, work)))
+        asked = pool.ask(pickle.dumps(partial(pickled, work)))
         yield lambda: pickle.loads(marshal.loads(reply)) if (reply := asked.result()) else work()
-
-
-def _pickled(work: Callable[[], object]) -> bytes:
-    return pickle.dumps(work())
-
-
-def serve() -> None:
-    gc.disable()  # little outlives its batch, and collecting meanwhile costs a tenth of the time
-    while True:  # until the pipe is closed, which ends the process with an error that nobody sees
-        batch = pickle.load(sys.stdin.buffer)
-        # Wrapped as one piece of bytes, because `marshal.load` would make a call to the pipe for every value.
-        marshal.dump(marshal.dumps(batch()), sys.stdout.buffer)
-        sys.stdout.buffer.flush()
-        gc.collect(0)
 
 
 class _Pool:

@@ -3,7 +3,7 @@
 import sqlite3
 from itertools import chain
 
-from sprag.store import database, derived, forgetting
+from sprag.store import derived, forgetting
 from sprag.store.extract import Rows
 from sprag.transcript import discovery
 from sprag.transcript.events import Bill
@@ -68,13 +68,12 @@ _REPLAYS = """DELETE FROM response WHERE session = ?1 AND agent = ?2
 
 
 def write(db: sqlite3.Connection, rows: Rows) -> None:
-    """The rows and the cursors that say they were read commit together, so a crash loses and repeats nothing."""
-    with database.transaction(db):
-        calls = chain((call[0] for call in rows["call"]), (result[-1] for result in rows["result"]))
-        derived.drop_for_owners(db, (response[0] for response in rows["response"]), calls)
-        for name, statement in _STATEMENTS.items():
-            db.executemany(statement, rows[name])
-        for session in {row[0] for row in rows["session"]}:  # the parent's file may come in a later batch
-            db.executemany(_REPLAYS, db.execute(_SIDE_QUESTIONS, (session,)).fetchall())
-        touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
-        forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])
+    """Inside a transaction, so that the rows and the cursors that say they were read are saved together."""
+    calls = chain((call[0] for call in rows["call"]), (result[-1] for result in rows["result"]))
+    derived.drop_for_owners(db, (response[0] for response in rows["response"]), calls)
+    for name, statement in _STATEMENTS.items():
+        db.executemany(statement, rows[name])
+    for session in {row[0] for row in rows["session"]}:  # the parent's file may come in a later batch
+        db.executemany(_REPLAYS, db.execute(_SIDE_QUESTIONS, (session,)).fetchall())
+    touched = [row[0] for name in ("session", "title", "run", "offer") for row in rows[name]]
+    forgetting.enforce(db, touched + [mark[1] for mark in rows["mark"]])

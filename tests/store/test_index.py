@@ -185,3 +185,20 @@ def test_a_secret_named_once_is_masked_where_it_recurs_bare_in_a_later_append(bo
 def test_the_store_is_owner_only(box):
     box.run("scan")
     assert [path.stat().st_mode & 0o077 for path in (box.state, box.state / "history.db")] == [0, 0]
+
+
+def test_a_scan_that_is_cut_short_keeps_whole_commits_and_goes_on_from_them(box, monkeypatch):
+    sessions = [Session(box, name).prompt("hello").bash("ls").say().save() for name in "abcde"]
+    monkeypatch.setattr(index, "_SMALLEST_BATCH", 1)
+    monkeypatch.setattr(index, "BATCH_BYTES", 2 * max(len(session.data()) for session in sessions))
+    whole, db = indexed(), database.in_memory()
+
+    def interrupt(done, total):
+        if column(db, "SELECT count(*) FROM file") == [3]:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        index.update(db, interrupt)
+    assert column(db, "SELECT count(*) FROM file UNION ALL SELECT count(*) FROM call") == [2, 2]
+    assert index.update(db).files == 3
+    assert dump(db) == dump(whole)
