@@ -8,6 +8,7 @@ import os
 import sqlite3
 import time
 from contextlib import closing, suppress
+from itertools import product
 
 from sprag import clock, files
 from sprag.host import paths
@@ -41,6 +42,7 @@ def connect(store: sqlite3.Connection) -> sqlite3.Connection:
         os.close(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600))
         with closing(sqlite3.connect(draft)) as copy:
             store.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")  # it has one writer, and a log would write each page twice
         os.utime(database.path())  # its day starts now
         os.replace(draft, path())
     db = database.connect(location=path())
@@ -68,8 +70,8 @@ def retire(store: sqlite3.Connection, wait: float) -> int:
 
 def remove() -> None:
     with suppress(PermissionError):  # Windows, while a report reads it: the next scan tries again
-        for suffix in ("", "-wal", "-shm", "-draft", "-draft-journal", "-draft-wal", "-draft-shm"):
-            files.remove(path() + suffix)
+        for name, suffix in product(("", "-draft"), ("", "-journal", "-wal", "-shm")):
+            files.remove(path() + name + suffix)
 
 
 def _take_spending(store: sqlite3.Connection) -> None:
