@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 BATCH_BYTES = 48_000_000  # about 80 ms of writing, so that no hook waits long for the lock
 _SMALLEST_BATCH = 4_000_000
-_OUTLINE_COMMIT_BYTES = 1_000_000_000  # no hook waits for an outline
+_OUTLINE_COMMIT_BYTES = 300_000_000  # no hook waits for an outline
 FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
 WORKERS_FROM = 32_000_000
 _SCAN_CACHE_KB = 16_000
