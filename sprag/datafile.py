@@ -21,23 +21,26 @@ class Patterns(dict[str, "re.Pattern[str]"]):
     """The regular expressions of `patterns/NAME.txt` beside a module, by section. Each is compiled on first use.
 
     `find` is the expression. Its lines are joined as they stand, `␣` is a space, and `{name}` is that section's `find`.
-    `clues` are phrases in lower case, of which every match holds one. Without one, `found` need not compile it.
+    `clues` are phrases in lower case, of which every match holds one. Without one, `found` need not compile or run it.
     `matches` and `ignores` are examples, separated by commas, which the tests search.
     """
 
     def __init__(self, module_file: str, name: str) -> None:
         self._path = os.path.join(os.path.dirname(module_file), "patterns", f"{name}.txt")
         self._sections: dict[str, Section] = {}
+        self._clues: dict[str, list[str]] = {}
 
     def __missing__(self, name: str) -> re.Pattern[str]:
         return self.setdefault(name, re.compile(self.source(name)))
 
     def found(self, name: str, text: str) -> bool:
-        if name not in self and (clues := self.sections[name].phrases("clues")):
-            lowered = text.lower()
-            if not any(clue in lowered for clue in clues):
-                return False
-        return self[name].search(text) is not None
+        return self.may_be_in(name, text) and self[name].search(text) is not None
+
+    def may_be_in(self, name: str, text: str) -> bool:
+        """By its clues alone, so also for any part of the text."""
+        if name not in self._clues:
+            self._clues[name] = self.sections[name].phrases("clues")
+        return not self._clues[name] or any(map(text.lower().__contains__, self._clues[name]))
 
     @property
     def sections(self) -> dict[str, Section]:

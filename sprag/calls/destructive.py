@@ -61,9 +61,7 @@ def find(commands: Sequence[Command], cwd: str = "", own: Sequence[str] = (), ro
 def of_tool(tool: str) -> list[Danger]:
     """The danger of an MCP tool that posts or merges."""
     match = tool.startswith("mcp__") and _PATTERNS["tool-posts"].search(tool)
-    command = Command()
-    command.words = [tool]
-    return [Danger(MERGE if match[1] else MESSAGE, [], command)] if match else []
+    return [Danger(MERGE if match[1] else MESSAGE, [], Command(tool))] if match else []
 
 
 def amends_pushed(commands: Sequence[Command], pushed: bool) -> tuple[list[Danger], bool]:

@@ -38,8 +38,8 @@ def known_cause(lines: list[str]) -> tuple[causes.Cause, str, str] | None:
     lowered = "\n".join(lines).lower()
     for cause in causes.CAUSES:
         for phrase in cause.phrases:
-            if (at := lowered.find(phrase)) >= 0:
-                return cause, phrase, lines[lowered.count("\n", 0, at)]
+            if phrase in lowered:
+                return cause, phrase, lines[lowered.count("\n", 0, lowered.index(phrase))]
         if cause.told_by == causes.PROGRAM:
             for line in lines:
                 if line.endswith(": not found") and line.split(":")[0].endswith("sh"):  # dash's wording
@@ -52,15 +52,14 @@ def likeliest(lines: list[str], signers: tuple[str, ...] = ()) -> str:
     sounding, signed = [], []
     for line in lines:
         lowered = line.lower()
-        if not _says_something(line):
-            continue
         if holds(lowered, ("error:", "fatal:", "exception:", "error[", "[error]", "error ", "panic:", "error)")):
-            return line
-        if holds(lowered, vocabulary.TROUBLE):
+            if _says_something(line):
+                return line
+        elif holds(lowered, vocabulary.TROUBLE):
             sounding.append(line)
-        elif len(words := unlabelled(line).split()) > 4 and words[0].rpartition("/")[2] in signers:
+        elif holds(line, signers) and _is_signed(line, signers):
             signed.append(line)
-    return [*sounding, *signed[-1:], ""][0]
+    return next(filter(_says_something, (*sounding, *reversed(signed))), "")
 
 
 def last_word(lines: list[str]) -> str:
@@ -143,6 +142,11 @@ def _message_of(line: str) -> str:
         return " ".join(json.loads(line, object_hook=said).split()) or line
     except (ValueError, RecursionError):
         return line
+
+
+def _is_signed(line: str, signers: tuple[str, ...]) -> bool:
+    words = unlabelled(line).split()
+    return len(words) > 4 and words[0].rpartition("/")[2] in signers
 
 
 def _says_something(line: str) -> bool:

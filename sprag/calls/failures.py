@@ -27,7 +27,7 @@ _PROJECT_BOUND = ("no such file", "cannot find", "does not exist", "enoent", "co
 _PRINTERS = ("cat", "grep", "rg", "sed", "head", "tail", "awk", "diff", "git diff", "git log", "git show", "git grep")
 _FILTERS = ("head", "tail", "grep", "sort", "tee", "wc", "cut", "echo", "true")
 _ALSO_UNDER_TEST = ("no-credentials", "no-access", "bad-usage", "directory", "no-terminal", "no-setting", "encoding")
-_SEPARATORS = {ord(char): " " for char in "\"'`:/\\(),[]"}
+_SEPARATORS = "\"'`:/\\(),[]"
 _SELF_EVIDENT_WORDS = 5  # such a diagnosis is the same whichever script, task or program relays it
 _MANIFESTS = (".toml", ".json", ".mod", ".sum", ".lock", ".yml", ".yaml")  # Cargo.toml speaks of cargo
 # Wrappers that release 0.1.0 took for the program, and so named in the signatures of users' rules.
@@ -236,7 +236,11 @@ def _signature(command: Command, line: str) -> str:
 
 def _failed_command(commands: list[Command], line: str, output: str) -> Command | None:
     """The command that the diagnosis speaks of, else the last one that does something."""
-    in_line, in_output = (set(text.translate(_SEPARATORS).split()) for text in (line, output))
+    if len(commands) < 2:
+        return commands[0] if commands else None
+    if not line and kinds.of_program(commands[-1]) == kinds.LOOKUP and commands[-2].joiner in ("|", ";"):
+        return commands[-1]  # the exit code is the last command's: `make | grep error` found none
+    in_line, in_output = (_words(text) for text in (line, output))
     in_line.update([word.partition(".")[0] for word in in_line if word.endswith(_MANIFESTS)])
 
     def weight(command: Command) -> int:
@@ -249,11 +253,13 @@ def _failed_command(commands: list[Command], line: str, output: str) -> Command 
         named += 9 * any(line.endswith((f"found: {word.lower()}", f" {word[1:]} not found")) for word in command.words)
         return named + mentioned + (0 if kind == kinds.NEUTRAL else 1 if kind == kinds.LOOKUP else 4) - command.nested
 
-    if len(commands) < 2:
-        return commands[0] if commands else None
-    if not line and kinds.of_program(commands[-1]) == kinds.LOOKUP and commands[-2].joiner in ("|", ";"):
-        return commands[-1]  # the exit code is the last command's: `make | grep error` found none
     return max(reversed(commands[-30:]), key=weight)
+
+
+def _words(text: str) -> set[str]:
+    for separator in _SEPARATORS:  # `translate` is many times slower once a text has a character beyond ASCII
+        text = text.replace(separator, " ")
+    return set(text.split())
 
 
 def _only_asks(command: Command) -> bool:

@@ -26,12 +26,11 @@ def error_in(command_line: str, output: str) -> str:
     sources = [each for each in sources if kinds.of_program(each) != kinds.NEUTRAL]
     own = [at for at, line in enumerate(lines) if _is_own(line, at, commands, sources)]
     runs = any(kinds.of_program(each) != kinds.LOOKUP for each in sources)
-    if runs and not any(map(_shows_text, sources)):
+    if runs and not any(map(_shows_text, sources)) and (own or _tells_of_failure(lines, output)):
         checks = any(kinds.of_program(each) == kinds.CHECK for each in sources)
-        if checks and results.summary_in(output) and not results.reports_failed_tests(output):
-            own = [at for at in own if not _PATTERNS["labelled"].match(lines[at])]  # passing tests log errors too
-        elif own or _tells_of_failure(lines, output):
+        if not (checks and results.summary_in(output)) or results.reports_failed_tests(output):
             return failures.HIDDEN + output
+        own = [at for at in own if not _PATTERNS["labelled"].match(lines[at])]  # passing tests log errors too
     return failures.HIDDEN + "\n".join(lines[own[0] : own[0] + 1 + _EXPLAINING_LINES]) if own else ""
 
 
@@ -48,7 +47,7 @@ def _shows_text(command: Command) -> bool:
 
 def _is_own(line: str, at: int, commands: list[Command], sources: list[Command]) -> bool:
     """Whether the shell or one of the programs says this about the command line, so that it is not a file's text."""
-    signed = _PATTERNS["signed"].match(line)
+    signed = ":" in line and _PATTERNS["signed"].match(line)
     if not (signed or _PATTERNS["labelled"].match(line)) or not vocabulary.holds(line.lower(), _TROUBLE):
         return False
     if signed and signed[1] in {command.program for command in commands}:

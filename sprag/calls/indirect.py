@@ -46,7 +46,7 @@ def everything(tool: str, line: str) -> list[Command]:
         inner: list[Command] = []
         for script in _scripts(command, found[-1] if found else None, variables) if command.words else ():
             room -= len(script)
-            inner += parse.parse(script) if room > 0 else []
+            inner += parse.unshared(script) if room > 0 else []
         found.append(command)
         for each in inner:
             each.shell = (*command.shell, -len(found), *each.shell)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from sprag.calls import programs, vocabulary
 from sprag.transcript import tools
@@ -73,6 +74,7 @@ def of_powershell(command: Command) -> str:
     return EDIT if cmdlets.changes_a_file(command) and kind not in (CHECK, BUILD) else kind
 
 
+@lru_cache(maxsize=512)
 def of_program(command: Command) -> str:
     """The kind of the program itself, whatever its redirects."""
     program, arguments = programs.tool_of(command)

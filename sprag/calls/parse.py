@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from sprag.calls import wrappers
 
@@ -24,7 +25,10 @@ _SUBCOMMAND_DEPTH = {
 
 
 class Command:
-    """One simple command, with variables, keywords and wrappers such as `sudo` or `npx` taken off its front."""
+    """One simple command, with variables, keywords and wrappers such as `sudo` or `npx` taken off its front.
+
+    Whoever parses the same line gets the same commands, so nobody may change one.
+    """
 
     __slots__ = (
         "env",
@@ -32,6 +36,7 @@ class Command:
         "joiner",
         "nested",
         "outer",
+        "program",
         "quoted",
         "redirects",
         "shell",
@@ -40,8 +45,9 @@ class Command:
         "wrappers",
     )
 
-    def __init__(self) -> None:
-        self.words: list[str] = []  # quotes removed; words[0] is the program as written
+    def __init__(self, *words: str) -> None:
+        self.words = [*words]  # quotes removed; words[0] is the program as written
+        self.program = wrappers.program_name(words[0]) if words else ""
         self.quoted: list[bool] = []  # for each word, whether any of it was in quotes
         self.env: list[str] = []  # NAME=value
         self.wrappers: list[str] = []
@@ -52,10 +58,6 @@ class Command:
         self.nested = False  # inside $(…) or backticks
         self.shell: tuple[int, ...] = ()  # the subshells that it is in, outermost first
         self.outer: Command | None = None  # the `sh -c` or `eval` whose script it is part of
-
-    @property
-    def program(self) -> str:
-        return wrappers.program_name(self.words[0]) if self.words else ""
 
     @property
     def arguments(self) -> list[str]:
@@ -82,9 +84,17 @@ class Command:
         return f"Command({self.words!r}{' ' + self.joiner if self.joiner else ''})"
 
 
-def parse(line: str, depth: int = 0) -> list[Command]:
+def parse(line: str) -> list[Command]:
     """Every command in order, those of `$(…)` and `sh -c '…'` included. Bad syntax gives a best guess."""
-    return _parse(line, depth, [_REREADS * len(line)])
+    return [*_shared(line)]
+
+
+def unshared(line: str) -> list[Command]:
+    """Like `parse`, for a caller that changes the commands."""
+    return _parse(line, 0, [_REREADS * len(line)])
+
+
+_shared = lru_cache(maxsize=256)(unshared)
 
 
 def of_tool(tool: str, line: str) -> list[Command]:
@@ -132,10 +142,15 @@ class _Scanner:
         text, command, open_groups = self.text, Command(), 0
         while self.at < len(text):
             char = text[self.at]
-            if char == closer and (closer == "`" or not open_groups):
+            if char == " ":
+                self.at += 1
+            elif char != "#" and (end := self._bare_word_end()):  # as most are, which spares them the tests below
+                self._add_word(command, text[self.at : end], False)
+                self.at = end + 1
+            elif char == closer and (closer == "`" or not open_groups):
                 self.at += 1
                 break
-            if char == "\n":
+            elif char == "\n":
                 self.at += 1
                 command = self._finish(command, ";", closer)
                 self._read_heredocs(depth)
@@ -169,6 +184,11 @@ class _Scanner:
                     self._add_word(command, word, quoted)
         self._finish(command, "", closer)
 
+    def _bare_word_end(self) -> int:
+        """Where the word that starts here ends, if it is all plain and a space or nothing follows it; else 0."""
+        end = plain.end() if (plain := _PLAIN.match(self.text, self.at)) else 0
+        return end if self.text[end : end + 1] in ("", " ") else 0
+
     def _finish(self, command: Command, joiner: str, closer: str) -> Command:
         if command.words or command.redirects:
             command.joiner, command.nested, command.shell = joiner, bool(closer), self._shell
@@ -183,7 +203,9 @@ class _Scanner:
         command.quoted.append(quoted)
 
     def _take(self, operators: tuple[str, ...]) -> str:
-        operator = next(each for each in operators if self.text.startswith(each, self.at))
+        """The longest that stands here."""
+        ahead = self.text[self.at : self.at + 3]
+        operator = ahead if ahead in operators else ahead[:2] if ahead[:2] in operators else ahead[0]
         self.at += len(operator)
         return operator
 

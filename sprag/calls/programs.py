@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from sprag.calls import vocabulary
 
 TYPE_CHECKING = False
@@ -47,6 +49,7 @@ def operands(arguments: list[str]) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=512)
 def shape(command: Command) -> str:
     """A command without its particulars: `git push`, `npm run build`, `pytest`."""
     words = [word for word in operands(command.arguments) if word.replace("-", "_").replace(":", "_").isidentifier()]

@@ -94,14 +94,16 @@ def failure_in(output: str, purpose: str) -> str:
 
 def summary_in(output: str) -> str:
     """The line that tells how the tests passed, if there is one."""
+    if not _PATTERNS.may_be_in("tests-passed", output):
+        return ""
     lines = (_line_at(output, match.start()) for match in reversed(list(_PATTERNS["tests-passed"].finditer(output))))
     return next((line for line in lines if not _PATTERNS.found("no-test-ran", line)), "")
 
 
 def _last_line(pattern: str, output: str) -> str:
     """Where a runner has summed up, what the tests themselves printed about failures is passed over."""
-    lines = (_line_at(output, match.end() - 1) for match in reversed(list(_PATTERNS[pattern].finditer(output))))
-    summed_up = pattern.startswith("tests-") and _shows_tests_passing(output)
+    lines = [_line_at(output, match.end() - 1) for match in reversed(list(_PATTERNS[pattern].finditer(output)))]
+    summed_up = lines and pattern.startswith("tests-") and _shows_tests_passing(output)
     for line in lines:
         is_noise = summed_up or _PATTERNS.found("log-line", line)
         if not _PATTERNS["name-of-a-test"].match(line) and (_PATTERNS.found("summary-line", line) or not is_noise):

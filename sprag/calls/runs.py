@@ -96,8 +96,8 @@ def _of_other(command: Command, places: Sequence[str]) -> str:
         return RUN
     if program in ("docker", "docker-compose", "podman") and {"up", "run"}.intersection(arguments[:4]):
         return RUN
-    bare = Command()  # the project's own program starts even to print its help
-    bare.words = [word for word in command.words if word not in ("--help", "--version")]
+    # The project's own program starts even to print its help.
+    bare = Command(*(word for word in command.words if word not in ("--help", "--version")))
     kind = kinds.of_program(bare)
     if kind == kinds.RUN and (bare.arguments or "/" in bare.words[0]):
         return RUN
@@ -112,11 +112,9 @@ def _of_other(command: Command, places: Sequence[str]) -> str:
 
 def _wrapped(command: Command) -> str:
     """The purpose of a known tool behind an unknown one, as in `wsl -e go test` or `doppler run -- npm test`."""
-    inner = Command()
     for at, word in enumerate(command.words[1:6], 1):
         if word in ("install", "add", "remove", "uninstall", "update", "upgrade"):
             break
         if programs.is_tool(word) and command.words[at + 1 :]:
-            inner.words = command.words[at : at + 20]
-            return purpose(inner)
+            return purpose(Command(*command.words[at : at + 20]))
     return ""

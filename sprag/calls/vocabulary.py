@@ -17,7 +17,10 @@ def phrases(text: str, example: str) -> tuple[str, ...]:
 
 
 def holds(text: str, any_of: tuple[str, ...]) -> bool:
-    return any(phrase in text for phrase in any_of)
+    for phrase in any_of:  # noqa: SIM110 - `any` takes twice as long, and every line of every error comes here
+        if phrase in text:
+            return True
+    return False
 
 
 COMMAND_EXAMPLES: list[str] = []

@@ -118,6 +118,7 @@ def unwrap(command: Command) -> str:
             break
     command.front = words[:at]
     del words[:at], command.quoted[:at]
+    command.program = program_name(words[0]) if words else ""
     if command.program == "eval":
         return " ".join(words[1:])
     if command.program not in SHELLS:

@@ -51,7 +51,7 @@ def recognise(case: Case) -> Lesson | None:
 
 def missing(case: Case) -> tuple[str, str]:
     """The path, as the call wrote it, that the error says is not there; and the line that says so."""
-    if case.tool not in (*tools.SHELL, *tools.LOOKING):
+    if case.tool not in (*tools.SHELL, *tools.LOOKING) or not PATTERNS.may_be_in("no-path", case.error):
         return "", ""
     for line in case.lines:
         if not PATTERNS.found("no-path", line):
