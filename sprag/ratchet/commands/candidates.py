@@ -26,16 +26,21 @@ def list_candidates(args: Namespace, context: Context) -> int:
     db = history.open_store(context)
     failures = candidates.find(db)
     failures = [each for each in failures if each.dismissed] if args.dismissed else candidates.still_open(db, failures)
-    found: list[Candidate | Proposal] = [
-        *(proposals.dismissed(db) if args.dismissed else proposals.waiting(db)),
-        *candidates.as_shown(db, failures, project.key(context.project)),
-    ]
     window = periods.window(Namespace(**{**vars(args), "all": False}), context, db)  # here `--all` lifts the cap
-    if window.projects is not None:
-        found = [each for each in found if set(window.projects).intersection(each.projects)]
-    if args.days or args.since or args.until:
-        found = [each for each in found if any(window.since <= time < window.until for time in _times(each))]
-    notices.renew_chips(db)
+
+    def is_asked_for(each: Candidate | Proposal) -> bool:
+        if window.projects is not None and not set(window.projects).intersection(each.projects):
+            return False
+        is_dated = args.days or args.since or args.until
+        return not is_dated or any(window.since <= time < window.until for time in _times(each))
+
+    worded = proposals.dismissed(db) if args.dismissed else proposals.waiting(db)
+    most = None if args.all or args.json else SHOWN
+    found: list[Candidate | Proposal] = [
+        *filter(is_asked_for, worded),
+        *candidates.as_shown(db, list(filter(is_asked_for, failures)), project.key(context.project), most),
+    ]
+    notices.renew_chips(db, None if args.dismissed else failures)
     if args.json:
         context.json({"candidates": [as_json(db, each) for each in found]})
     elif not found and queries.latest_activity(db) is None:
@@ -43,7 +48,7 @@ def list_candidates(args: Namespace, context: Context) -> int:
     elif not found:
         context.say(t("ratchet.none_dismissed" if args.dismissed else "ratchet.no_candidates"))
     else:
-        shown = found if args.all else found[:SHOWN]
+        shown = found[:most]
         context.say("\n\n".join(describe(db, each, 2) for each in shown) + "\n")
         if len(found) > len(shown):
             context.say(t("ratchet.more_candidates", n=len(found) - len(shown)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import sqlite3
 from functools import cached_property, partial
+from itertools import islice
 
 from sprag import clock, files
 from sprag.host import project
@@ -81,11 +82,14 @@ def open_candidates(db: sqlite3.Connection, here: str = "") -> list[Candidate]:
     return as_shown(db, still_open(db, find(db)), here)
 
 
-def as_shown(db: sqlite3.Connection, found: list[Candidate], here: str) -> list[Candidate]:
-    """The ready ones first, and among them this project's."""
-    for candidate, draft in zip(found, drafts.of_each(db, found)):  # together, so that many are worded side by side
-        candidate.draft = candidate.as_worded(draft)
-    return sorted(found, key=lambda each: (not each.draft.ready, here not in each.projects))
+def as_shown(db: sqlite3.Connection, found: list[Candidate], here: str, first: int | None = None) -> list[Candidate]:
+    """The ready ones first, and among them this project's. With `first`, only so many are sure to be in order."""
+    found = sorted(found, key=lambda each: here not in each.projects)
+    if first is None:
+        for candidate, draft in zip(found, drafts.of_each(db, found)):  # together, so that many are worded side by side
+            candidate.draft = candidate.as_worded(draft)
+    ready = list(islice((each for each in found if each.draft.ready), first))
+    return list(dict.fromkeys([*ready, *found]))
 
 
 def still_open(db: sqlite3.Connection, found: Iterable[Candidate]) -> list[Candidate]:
@@ -114,9 +118,9 @@ def confirm(db: sqlite3.Connection, seen: FailureRow) -> Candidate | None:
 
 def classify_new_errors(db: sqlite3.Connection, latest: int = -1, most: int = -1) -> None:
     """Store a finding for each failure that is new or whose session has grown, and for each of the hooks' sightings."""
-    pending = [partial(findings.of_indexed, dict(call)) for call in queries.pending(db, findings.VERSION, latest, most)]
+    pending = [partial(findings.of_indexed, call) for call in queries.pending(db, findings.VERSION, latest, most)]
     for found in jobs.run(db, pending, [findings.COST] * len(pending)):
-        queries.save_failures(db, found)
+        queries.save_failures(db, [row for row in found if row])
     waiting = sightings.waiting()
     queries.save_sightings(db, list(waiting.values()))
     for path in waiting:

@@ -12,8 +12,6 @@ from sprag.ratchet.repeats.lessons.case import ANY_NAME, PART_OF, Case
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from sprag.ratchet.repeats.queries import FailureRow
 
 VERSION = 4  # raise it when a change to `calls/failures.py` or to `lessons/` should examine stored history again
@@ -21,10 +19,13 @@ COST = 15  # of examining one failure, as `store/jobs.py` counts
 WENT_WELL = "well"  # the kind of a suspect call that did not fail
 
 
-def of_indexed(pending: dict[str, Any], db: sqlite3.Connection) -> FailureRow:
-    case = Case(queries.as_failed_call(pending), db)
-    row = _row(case, pending["session"])
-    return {**row, "looked": queries.END_OF_TIME if case.is_settled else pending["ended"] or 0}
+def of_indexed(call_id: str, db: sqlite3.Connection) -> FailureRow | None:
+    """None if the call has been forgotten since."""
+    if not (call := queries.indexed_call(db, call_id)):
+        return None
+    case = Case(queries.as_failed_call(call), db)
+    row = _row(case, call["session"])
+    return {**row, "looked": queries.END_OF_TIME if case.is_settled else call["ended"] or 0}
 
 
 def of_live(case: Case) -> FailureRow:

@@ -10,7 +10,7 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable
 
     from sprag.ratchet.repeats.queries import NextCall
 
@@ -69,7 +69,7 @@ class Fix:
         )
 
 
-def find(tool: str, target: str, failure: failures.Failure, following: Sequence[NextCall]) -> Fix | None:
+def find(tool: str, target: str, failure: failures.Failure, following: Iterable[NextCall]) -> Fix | None:
     failed = failure.command
     if failed is None:
         again = (call for call in following if call.tool == tool and call.went_well)

@@ -68,9 +68,12 @@ def show_chip(project_key: str, candidate_id: str, time: float) -> None:
     state.CHIP.of(project_key).write({"id": candidate_id, "time": time})
 
 
-def renew_chips(db: sqlite3.Connection) -> None:
-    recent = [each for each in candidates.find(db) if clock.now() - each.time < RECURRING_WITHIN]
-    failures = [(row, each) for each in candidates.still_open(db, recent) for row in each.failures]
+def renew_chips(db: sqlite3.Connection, still_open: list[Candidate] | None = None) -> None:
+    """`still_open` are all the open candidates, from a caller that has them."""
+    since = clock.now() - RECURRING_WITHIN
+    if still_open is None:
+        still_open = candidates.still_open(db, [each for each in candidates.find(db) if each.time > since])
+    failures = [(row, each) for each in still_open if each.time > since for row in each.failures]
     current = set()
     for row, candidate in sorted(failures, key=lambda pair: -pair[0]["time"]):
         if (chip := state.CHIP.of(row["project"]).path) not in current and candidate.draft.ready:

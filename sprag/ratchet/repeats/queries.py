@@ -83,7 +83,7 @@ class Numbered(NamedTuple):
         return f"F{self.number}"
 
 
-def error_of(row: sqlite3.Row | dict[str, Any]) -> str:
+def error_of(row: sqlite3.Row) -> str:
     """Of a row of `call`: its error, whether the exit code showed it or not."""
     return row["error"] or (_hidden_error(row["target"], row["suspect"]) if row["suspect"] else "")
 
@@ -95,21 +95,33 @@ def _hidden_error(target: str, suspect: str) -> str:
     return hidden.error_in(target, suspect)
 
 
-def as_failed_call(row: sqlite3.Row | dict[str, Any]) -> FailedCall:
+def as_failed_call(row: sqlite3.Row) -> FailedCall:
     setting = {name: row[name] or "" for name in ("denial", "arguments", "cwd", "start", "project", "id", "session")}
     return FailedCall(row["tool"], row["target"], error_of(row), time=row["time"], **setting)
 
 
-def pending(db: sqlite3.Connection, version: int, latest: int = -1, most: int = -1) -> list[sqlite3.Row]:
-    """Errors and suspects, among the `latest` of each or all, whose finding is missing or could have changed."""
+def pending(db: sqlite3.Connection, version: int, latest: int = -1, most: int = -1) -> list[str]:
+    """The ids of errors and suspects, among the `latest` of each or all, whose finding is missing or could have changed.
+
+    Those of one project and session stand together, since they are examined against the same calls.
+    """
     recent = "SELECT * FROM (SELECT rowid FROM call WHERE {} IS NOT NULL ORDER BY time DESC LIMIT :latest)"
-    return db.execute(
-        f"""{_CALLS} WHERE call.rowid IN ({recent.format("error")} UNION ALL {recent.format("suspect")})
+    found = db.execute(
+        f"""SELECT id FROM (SELECT call.id, project, session, time FROM call LEFT JOIN session ON session.id = session
+            WHERE call.rowid IN ({recent.format("error")} UNION ALL {recent.format("suspect")})
             AND NOT EXISTS (SELECT 1 FROM failure WHERE failure.call = call.id AND version = :version
                 AND looked >= coalesce(session.ended, 0))
-            ORDER BY call.time DESC LIMIT :most""",
+            ORDER BY time DESC LIMIT :most) ORDER BY project, session, time DESC""",
         {"latest": latest, "version": version, "most": most},
-    ).fetchall()
+    )
+    return [row[0] for row in found]
+
+
+def indexed_call(db: sqlite3.Connection, call_id: str) -> sqlite3.Row | None:
+    """An error or a suspect, with its session's `start`, `project` and when that `ended`."""
+    query = f"{_CALLS} WHERE call.id = ? AND coalesce(error, suspect) NOT NULL"
+    row: sqlite3.Row | None = db.execute(query, (call_id,)).fetchone()
+    return row
 
 
 def save_failures(db: sqlite3.Connection, rows: Sequence[FailureRow]) -> None:
@@ -149,7 +161,7 @@ def alike(db: sqlite3.Connection, row: FailureRow, latest: int) -> list[FailureR
 
 def failed_call(db: sqlite3.Connection, call_id: str) -> FailedCall:
     """From the index, or else from the hook that saw it."""
-    if row := db.execute(f"{_CALLS} WHERE call.id = ? AND coalesce(error, suspect) NOT NULL", (call_id,)).fetchone():
+    if row := indexed_call(db, call_id):
         return as_failed_call(row)
     row = db.execute("SELECT sighting FROM failure WHERE call = ?", (call_id,)).fetchone()
     return FailedCall(*json.loads(row[0])) if row and row[0] else FailedCall("", "", "")
@@ -231,4 +243,6 @@ def _new_number(db: sqlite3.Connection, former_names: Sequence[str]) -> Numbered
 
 def _failures(db: sqlite3.Connection, condition: str, *values: object) -> list[Any]:
     query = "SELECT failure.*, session.cwd AS start FROM failure LEFT JOIN session ON session.id = failure.session"
-    return [dict(row) for row in db.execute(f"{query} WHERE {condition}", values)]
+    rows, known = db.execute(f"{query} WHERE {condition}", values), dict[object, object]()
+    # Most of their texts are the same in many rows, and a long history has tens of thousands.
+    return [sqlite3.Row(rows, tuple(known.setdefault(v, v) if isinstance(v, str) else v for v in row)) for row in rows]

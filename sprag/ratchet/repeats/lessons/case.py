@@ -34,17 +34,17 @@ class Case:
     def __init__(self, call: queries.FailedCall, db: sqlite3.Connection | None = None) -> None:
         self.call, self.db = call, db
         self.tool, self.target, self.error = call.tool, call.target, call.error
+        self.lowered = call.error.lower()
         self.failure = failures.classify(call.tool, call.target, call.error, call.denial)
         self.signature = self.failure.signature  # as the rules of release 0.1.0 know it
         if self.failure.command and not self.failure.cause:
             self._read_more_wordings()
-        self.lowered = call.error.lower()
         self.place = places.Place(call.project, call.start, call.cwd)
 
     def _read_more_wordings(self) -> None:
         failure = self.failure
         for section in WORDINGS:
-            phrase, line = found_in(section, self.error)
+            phrase, line = found_in(section, self.error, self.lowered)
             if line and re.search(section.get("call", ""), f"{self.tool} {self.target}"):
                 failure.kind, failure.cause = failures.MISTAKE, section["cause"]
                 failure.line, failure.phrase = line, phrase
@@ -77,7 +77,7 @@ class Case:
             return None
         from sprag.ratchet.repeats import fixes
 
-        following = [call._replace(error="") if self._is_past_it(call) else call for call in self.following]
+        following = (call._replace(error="") if self._is_past_it(call) else call for call in self.following)
         return fixes.find(self.tool, self.target, self.failure, following)
 
     def _is_past_it(self, call: queries.NextCall) -> bool:

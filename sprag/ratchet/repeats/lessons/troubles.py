@@ -22,7 +22,7 @@ def recognise(case: Case) -> Lesson | None:
     if _NO_MATCH in case.lowered and (lesson := _expanded_word(case)):
         return lesson
     for name, trouble in TROUBLES.items():
-        if (line := found_in(trouble, case.error)[1]) and _applies(trouble, case):
+        if (line := found_in(trouble, case.error, case.lowered)[1]) and _applies(trouble, case):
             return _lesson(name, trouble, case, line)
     return None
 

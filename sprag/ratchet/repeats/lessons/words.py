@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from sprag import datafile
 
@@ -13,10 +14,14 @@ TROUBLES = {section.name: section for section in _SECTIONS if "rule" in section}
 WORDINGS = [section for section in _SECTIONS if "cause" in section]
 
 
-def found_in(section: datafile.Section, error: str) -> tuple[str, str]:
+def found_in(section: datafile.Section, error: str, lowered: str) -> tuple[str, str]:
     """The first of the section's phrases that the error holds, and its line; both empty if there is none."""
-    lowered = error.lower()
-    for phrase in section["says"].replace("\n", "").split("|"):
-        if (at := lowered.find(phrase)) >= 0:
-            return phrase, error.split("\n")[lowered.count("\n", 0, at)].strip()
+    for phrase in _phrases(section["says"]):
+        if phrase in lowered:
+            return phrase, error.split("\n")[lowered.count("\n", 0, lowered.index(phrase))].strip()
     return "", ""
+
+
+@cache
+def _phrases(says: str) -> list[str]:
+    return says.replace("\n", "").split("|")
