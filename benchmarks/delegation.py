@@ -22,7 +22,7 @@ from sprag import text
 from sprag.pricing.prices import Prices
 from sprag.routing import candidates, economics, ledger, past, routes, tiers
 from sprag.routing.availability import USUAL_MODELS
-from sprag.routing.backtest import Market, Replay, Trial
+from sprag.routing.backtest import SHORTEST_STRETCH, Market, Replay, Trial
 from sprag.routing.economics import Net
 from sprag.routing.past import Request
 from sprag.routing.routes import Route
@@ -71,10 +71,10 @@ def replay(
         if whole and (trial := run.request(whole[0], episode, limits)):
             trials.append(trial)
             continue
-        for stretch in [] if routes.keeps_lookups(episode.verdict) else episode.stretches:
+        for stretch in episode.stretches:
             rule = next((rule for rule in held if rule.category == stretch.category), None)
             if rule and hindsight:
-                rule = rule._replace(after_calls=0) if stretch.size >= candidates.SHORTEST_STRETCH else None
+                rule = rule._replace(after_calls=0) if stretch.size >= SHORTEST_STRETCH else None
             if rule and (trial := run.stretch(rule, stretch)):
                 trials.append(trial)
                 if hinted_only:
@@ -97,7 +97,7 @@ def cost(db: sqlite3.Connection, episodes: Iterable[Request], market: Market, pa
 def history_tables(db: sqlite3.Connection) -> None:
     prices = Prices()
     when = calendar.timegm(time.strptime(prices.collected, "%Y-%m-%d"))
-    episodes = list(past.requests(db, prices, Window()))
+    episodes = list(past.Requests(db, prices, Window()))
 
     def row(name: str, share: float = 0.5, parent: str = TOP, models: dict[str, str] = USUAL_MODELS, **options) -> Row:
         market = Market(prices, when, models, parent)

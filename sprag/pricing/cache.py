@@ -38,7 +38,7 @@ def was_reset(before: Row, turn: Row, compactions: Sequence[float] = ()) -> bool
 
 def is_off(before: Row, turn: Row) -> bool:
     """Whether both prompts were sent with no caching at all."""
-    return not (_cached_tokens(before) or _cached_tokens(turn))
+    return not (turn["cache_read"] or _cached_tokens(before) or _cached_tokens(turn))
 
 
 def lost_tokens(before: Row, turn: Row) -> int:
@@ -48,7 +48,8 @@ def lost_tokens(before: Row, turn: Row) -> int:
 
 def was_lost(before: Row, turn: Row) -> bool:
     """Whether at least half of what the turn could have read from the cache was paid for again."""
-    return lost_tokens(before, turn) >= max(1, int(turn["cache_read"]))
+    least = turn["cache_read"] or 1
+    return unread_tokens(turn) >= least and lost_tokens(before, turn) >= least  # the first spares most turns the second
 
 
 def unread_tokens(turn: Row) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sprag.calls import kinds
 from sprag.routing import routes
@@ -32,7 +32,18 @@ def cause(session: Session, episode: Episode, time: float, agent: str, all_rules
     return None
 
 
-def matched(session: Session, episode: Episode, all_rules: Sequence[Route]) -> set[int]:
+def matches(session: Session, causes: Mapping[str, int], all_rules: Sequence[Route]) -> list[tuple[int, float, bool]]:
+    """Each time that a rule spoke to a request: its number, when, and whether it was followed. `causes` are by call."""
+    found = []
+    for episode in session.episodes.values():
+        # Taking a merged rule's other tier follows the hint too.
+        followed = {causes[call.id] for call in episode.calls if call.id in causes}
+        for number in sorted(followed or _hinted(session, episode, all_rules)):
+            found.append((number, episode.steps[-1].time, number in followed))
+    return found
+
+
+def _hinted(session: Session, episode: Episode, all_rules: Sequence[Route]) -> set[int]:
     """The rules that were hinted in a request. A transcript that keeps no hints is judged by its prompt."""
     if hints := _hints(session, episode, float("inf")):
         return set(hints)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 from sprag import clock
 from sprag.calls import kinds
@@ -21,14 +19,13 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     Rest = tuple[Sequence[Any], Sequence[float] | None, float]  # a `Place`, any `Work`, and tokens needed again
 
 
 AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
-_unpacked: Callable[[str], list[Rest]] = lru_cache(maxsize=1)(json.loads)
+SHORTEST_STRETCH = 3  # calls, for one to count as evidence
 
 
 class Stretch(NamedTuple):
@@ -40,9 +37,9 @@ class Stretch(NamedTuple):
     start: int  # among the episode's steps
     end: int
     work: Sequence[float]
-    mistaken: bool
+    mistaken: bool  # known only of one that counts as evidence
     usd: float  # of its steps but the first, which would have been made anyway
-    rests: str  # JSON: a `Rest` for each of `AFTER_CALLS` that it reaches. Unpacked, they would take thrice the room
+    rests: Sequence[Rest]  # for each of `AFTER_CALLS` that it reaches
 
     @property
     def steps(self) -> list[Step]:
@@ -50,7 +47,7 @@ class Stretch(NamedTuple):
 
     def rest(self, count: int) -> Rest:
         if count in AFTER_CALLS:
-            return _unpacked(self.rests)[AFTER_CALLS.index(count)]
+            return self.rests[AFTER_CALLS.index(count)]
         return _rest(self.episode, self.steps, count)
 
 
@@ -121,9 +118,9 @@ def stretches(episode: Episode, prices: Prices) -> list[Stretch]:
     """Single calls are left out: no rule speaks that early."""
     found: dict[int, tuple[str, int, int]] = {}  # by its first step
     category, count, start = "", 0, 0
-    for at, done in enumerate(episode.kinds_by_step):
+    for at, step in enumerate(episode.steps):
         before = category
-        category, count = extend_stretch(category, count, done) if done else ("", 0)
+        category, count = extend_stretch(category, count, step.kinds) if step.calls else ("", 0)
         start = start if category == before else at
         if count >= AFTER_CALLS[0]:
             found[start] = (category, count, at + 1)
@@ -132,9 +129,9 @@ def stretches(episode: Episode, prices: Prices) -> list[Stretch]:
 
 def _stretch(episode: Episode, prices: Prices, category: str, size: int, start: int, end: int) -> Stretch:
     steps = episode.steps[start:end]
-    mistaken = any(call.id in episode.mistakes for step in steps for call in step.calls)
+    mistaken = size >= SHORTEST_STRETCH and any(call.is_mistake for step in steps for call in step.calls)
     usd = sum(prices.cost(step.row) or 0 for step in steps[1:])
-    rests = json.dumps([_rest(episode, steps, count) for count in AFTER_CALLS if count <= size], separators=(",", ":"))
+    rests = [_rest(episode, steps, count) for count in AFTER_CALLS if count <= size]
     return Stretch(episode, category, size, start, end, Work.of(steps), mistaken, usd, rests)
 
 
@@ -200,7 +197,7 @@ class Replay:
 
 
 def _size(step: Step) -> int:
-    return sum(call.kind != kinds.NEUTRAL for call in step.calls)
+    return len(step.kinds) - step.kinds.count(kinds.NEUTRAL)
 
 
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:

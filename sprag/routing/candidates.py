@@ -3,26 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from sprag import text
 from sprag.calls import kinds, parse
 from sprag.routing import backtest, economics, ledger, outcomes, routes, tiers
-from sprag.routing.backtest import Market, Stretch, Tally
+from sprag.routing.backtest import Market, Tally
+from sprag.routing.census import EXAMPLE_CELLS, Census, Pile, Similar
 from sprag.routing.economics import Net
 from sprag.routing.past import Request
 from sprag.routing.routes import Route
 from sprag.routing.stretches import CHECKS, LOOKUPS
-from sprag.routing.threads import Call, Episode, Work
+from sprag.routing.threads import Call
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
 FEWEST_SIMILAR = 3
-SHORTEST_STRETCH = 3
 MOST_PROPOSED = 8
-EXAMPLE_CELLS = 80
 _STRETCH_CAPS = (12, 3000)  # the least calls and output tokens
 _MOST_OUTPUT = 8000
 _HEADROOM = 1.5  # over nine in ten past pieces of work, since a cheaper model takes more steps
@@ -46,145 +45,116 @@ class Candidate(NamedTuple):
 
 
 IsSettled = Callable[[Route, str], bool]  # whether a rule or a dismissal already covers this work in this project
-_Test = Callable[[Route, set[str]], Candidate]  # a draft, tried in these projects
+_Trials = list[tuple[Route, dict[str, Tally]]]  # forms of one rule, each with its tally in each project
+
+
+class _Draft:
+    """A rule for recurring work, and the projects in which that work is still open."""
+
+    def __init__(self, rule: Route, piles: Iterable[Pile], unsettled: set[str]) -> None:
+        self.rule, self.unsettled = rule, unsettled
+        self.piles = [pile for pile in piles if pile.project in unsettled]
+        self.seen: Counter[str] = Counter()
+        for pile in self.piles:
+            self.seen[pile.project] += pile.count
+        self.scopes = [project for project, count in self.seen.most_common() if count >= FEWEST_SIMILAR and project]
+        if len(self.seen) > 1 and sum(self.seen.values()) >= FEWEST_SIMILAR:
+            self.scopes.insert(0, routes.EVERYWHERE)
+        counts = backtest.AFTER_CALLS if rule.kind == routes.STRETCH else [rule.after_calls]
+        self.forms = [rule._replace(after_calls=count) for count in counts]
 
 
 class Finder:
-    def __init__(self, episodes: Sequence[Request], market: Market, followed: float = 1.0) -> None:
-        """`followed` is the share of hints that the low end counts on."""
-        self._episodes, self._market, self._followed = episodes, market, followed
-        self.limits = tiers.calibrate([episode.output for episode in episodes])
-        self.needed = {episode.id: tiers.of_episode(episode, self.limits) for episode in episodes}
-        movable = (episode for episode in episodes if not routes.keeps_lookups(episode.verdict))
-        self._stretches = [stretch for episode in movable for stretch in episode.stretches]
-        self._long = [stretch for stretch in self._stretches if stretch.size >= SHORTEST_STRETCH]
-        self._projects = {episode.project for episode in episodes}
-        self._stretch_tallies: dict[tuple[str, str, int, int], list[tuple[str, Tally]]] = defaultdict(list)
+    def __init__(self, requests: Iterable[Request], market: Market, followed: float = 1.0) -> None:
+        """It goes through `requests` several times. `followed` is the share of hints that the low end counts on."""
+        self._requests, self._market, self._followed = requests, market, followed
+        self.limits = tiers.calibrate([request.output for request in requests])
+        self.census = Census(requests, self.limits)
 
     def find(self, explore_runs: Sequence[ledger.Entry], is_settled: IsSettled) -> list[Candidate]:
         """Those worth proposing and those that are not, best first."""
-        found = [
-            *self._requests(is_settled),
-            *self._stretch_rules(is_settled),
-            *self._explore(explore_runs, is_settled),
+        drafts = [
+            _Draft(rule, piles, {project for project in self.census.projects if not is_settled(rule, project)})
+            for rule, piles in (*self._request_rules(), *self._stretch_rules())
         ]
+        drafts = [draft for draft in drafts if draft.scopes]
+        tallies = iter(self._replayed([form for draft in drafts for form in draft.forms]))
+        found = [self._scoped(draft, list(zip(draft.forms, tallies))) for draft in drafts]
+        found += self._explore(explore_runs, is_settled)
         barred = self._market.barred
         found = [each._replace(objection=UNAVAILABLE) if each.rule.tier in barred else each for each in found]
         return sorted(found, key=lambda candidate: (bool(candidate.objection), -candidate.net.low))
 
     def retest(self, rule: Route, explore_runs: Sequence[ledger.Entry]) -> Net | None:
         """What a rule would have saved in its scope. None if it would not have applied."""
-        projects = {rule.project} if rule.project else self._projects
+        projects = {rule.project} if rule.project else self.census.projects
         if rule.kind == routes.EXPLORE:
             return economics.total_known(self._moved(run, rule.tier) for run in explore_runs if run.project in projects)
-        tested = (self._test_request if rule.kind == routes.REQUEST else self._test_count)(rule, projects)
+        tested = self._best_form([(rule, self._replayed([rule])[0])], projects)
         return tested.net if tested.matched else None
 
-    def long_stretches(self) -> list[Stretch]:
-        """Those inside requests that stay with the main model."""
-        return [stretch for stretch in self._long if self.needed[stretch.episode.id] == "main"]
+    def _request_rules(self) -> Iterator[tuple[Route, list[Pile]]]:
+        for (tier, category), similar in self.census.requests.items():
+            rule = request_rule(tier, category, self.limits)
+            if tier == "haiku" and not similar.all_small:
+                rule = _with_room(rule, similar)
+            yield rule, list(similar.piles.values())
 
-    def proxy(self, rule: Route) -> tuple[int, int]:
-        """Work of a rule's kind and size that the main model did, and how much of it met an error."""
-        if rule.kind == routes.STRETCH:
-            pieces = [(each.episode, each.mistaken) for each in self._long if each.category == rule.category]
-        else:
-            pieces = [
-                (episode, bool(episode.conduct.mistakes))
-                for episode in self._episodes
-                if routes.matches(rule, episode.verdict)
-                and tiers.by_conduct(episode, self.limits, count_errors=False) in ("haiku", rule.tier)
-            ]
-        done = [mistaken for episode, mistaken in pieces if rule.project in (episode.project, routes.EVERYWHERE)]
-        return len(done), sum(done)
-
-    def _similar_requests(self) -> dict[tuple[str, str], list[Request]]:
-        """By tier and category."""
-        groups: dict[tuple[str, str], list[Request]] = {}
-        for episode in self._episodes:
-            if self.needed[episode.id] != "main" and episode.verdict.category:
-                groups.setdefault((self.needed[episode.id], episode.verdict.category), []).append(episode)
-        return groups
-
-    def _requests(self, is_settled: IsSettled) -> Iterator[Candidate]:
-        for (tier, category), similar in self._similar_requests().items():
-            draft = request_rule(tier, category, self.limits)
-            if tier == "haiku" and not all(tiers.is_small(episode, self.limits) for episode in similar):
-                draft = _with_room(draft, [episode.work for episode in similar])
-            yield from self._scoped(draft, similar, is_settled, self._test_request)
-
-    def _stretch_rules(self, is_settled: IsSettled) -> Iterator[Candidate]:
+    def _stretch_rules(self) -> Iterator[tuple[Route, list[Pile]]]:
         # Requests that Haiku could take whole are evidence for a rule of their own, if there are enough for one.
-        whole = {
-            episode.id
-            for (tier, _), similar in self._similar_requests().items()
-            if tier == "haiku" and len(similar) >= FEWEST_SIMILAR
-            for episode in similar
-        }
+        whole = [work for work, similar in self.census.requests.items() if len(similar) >= FEWEST_SIMILAR]
         for category in (LOOKUPS, CHECKS):
-            long = [stretch for stretch in self._long if stretch.category == category]
-            if similar := [stretch.episode for stretch in long if stretch.episode.id not in whole]:
-                yield from self._scoped(_stretch_rule(category, long), similar, is_settled, self._test_stretch)
+            if similar := self.census.stretches.get(category):
+                agent = routes.default_agent(routes.STRETCH, "haiku", category)
+                rule = Route(routes.STRETCH, "haiku", category, routes.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
+                piles = [pile for (_, within), pile in similar.piles.items() if ("haiku", within) not in whole]
+                yield _with_room(rule, similar), piles
 
-    def _scoped(
-        self, draft: Route, similar: Sequence[Episode], is_settled: IsSettled, test: _Test
-    ) -> Iterator[Candidate]:
+    def _replayed(self, rules: list[Route]) -> list[dict[str, Tally]]:
+        """Each rule's tally in each project. No trial depends on another session's, so this serves every scope."""
+        tallies: list[dict[str, Tally]] = [{} for _ in rules]
+        for (_, project), group in groupby(self._requests if rules else (), lambda each: (each.session, each.project)):
+            requests = list(group)
+            stretches = [stretch for request in requests for stretch in request.stretches]
+            for rule, by_project in zip(rules, tallies):
+                replay = backtest.Replay(self._market)
+                if rule.kind == routes.REQUEST:
+                    trials = [replay.request(rule, request, self.limits) for request in requests]
+                else:
+                    trials = [replay.stretch(rule, stretch) for stretch in stretches]
+                if any(trials):
+                    by_project[project] = Tally.total([by_project.get(project, Tally()), Tally.of(trials)])
+        return tallies
+
+    def _scoped(self, draft: _Draft, trials: _Trials) -> Candidate:
         """Global if the work recurs in two projects and pays over all; else for the project where it pays most."""
-        unsettled = {project for project in self._projects if not is_settled(draft, project)}
-        seen = Counter(episode.project for episode in similar if episode.project in unsettled)
-        options = [project for project, count in seen.most_common() if count >= FEWEST_SIMILAR and project]
-        if len(seen) > 1 and sum(seen.values()) >= FEWEST_SIMILAR:
-            options.insert(0, routes.EVERYWHERE)
         tested = []
-        for project in options:
-            evidence = [episode for episode in similar if episode.project in ({project} if project else seen)]
-            found = test(draft._replace(project=project), {project} if project else unsettled)
-            count, errors = (0, 0) if found.objection else self.proxy(found.rule)
-            tested.append(
-                found._replace(
-                    rule=found.rule._replace(seen=count, seen_errors=errors),
-                    example=_example(draft, evidence, self._stretches),
-                    projects=[project] if project else [name for name, _ in seen.most_common()],
-                    similar=len(evidence),
-                )
+        for scope in draft.scopes:
+            found = self._best_form(trials, {scope} if scope else draft.unsettled)
+            rule = found.rule._replace(project=scope)
+            count, errors = (0, 0) if found.objection else self.census.proxy(rule)
+            evidence = [pile for pile in draft.piles if scope in (pile.project, routes.EVERYWHERE)]
+            found = found._replace(
+                rule=rule._replace(seen=count, seen_errors=errors),
+                projects=[scope] if scope else [name for name, _ in draft.seen.most_common()],
+                similar=sum(pile.count for pile in evidence),
             )
-            if not project and not found.objection:
+            tested.append((found, max(evidence, key=lambda pile: pile.rank).example))
+            if not scope and not found.objection:
                 break
-        if worthy := [candidate for candidate in tested if not candidate.objection]:
-            yield max(worthy, key=lambda candidate: candidate.net.low)
-        elif tested:
-            yield tested[0]
+        worthy = [each for each in tested if not each[0].objection]
+        found, example = max(worthy, key=lambda each: each[0].net.low, default=tested[0])
+        return found._replace(example=_example(found.rule, example))
 
-    def _test_request(self, rule: Route, projects: set[str]) -> Candidate:
-        replay = backtest.Replay(self._market)
-        episodes = (episode for episode in self._episodes if episode.project in projects)
-        return _judged(rule, Tally.of(replay.request(rule, each, self.limits) for each in episodes), self._followed)
-
-    def _test_stretch(self, rule: Route, projects: set[str]) -> Candidate:
-        """With the count that pays most, among those after which more calls usually followed."""
-        tested = [self._test_count(rule._replace(after_calls=count), projects) for count in backtest.AFTER_CALLS]
+    def _best_form(self, trials: _Trials, projects: set[str]) -> Candidate:
+        """For a stretch rule, the count that pays most, among those after which more calls usually followed."""
+        tested = [
+            _judged(rule, Tally.total(tallies[each] for each in tallies if each in projects), self._followed)
+            for rule, tallies in trials
+        ]
         recurring = [each for each in tested if each.fitted >= FEWEST_SIMILAR] or tested[:1]
         likely = [each for each in recurring if not each.objection and each.fitted * 2 >= each.matched]
         return max(likely or recurring, key=lambda candidate: candidate.net.low)
-
-    def _test_count(self, rule: Route, projects: set[str]) -> Candidate:
-        """No trial depends on another project's, so one replay serves every scope."""
-        if _terms(rule) not in self._stretch_tallies:
-            self._replay_stretches(rule)
-        tallies = (tally for project, tally in self._stretch_tallies[_terms(rule)] if project in projects)
-        return _judged(rule, Tally.total(tallies), self._followed)
-
-    def _replay_stretches(self, rule: Route) -> None:
-        """With every count at once, so that each stretch is unpacked once. No trial depends on another session's."""
-        rules = [rule._replace(after_calls=count) for count in {*backtest.AFTER_CALLS, rule.after_calls}]
-        rules = [each for each in rules if _terms(each) not in self._stretch_tallies]
-        tallies = [self._stretch_tallies[_terms(each)] for each in rules]
-        own = (stretch for stretch in self._stretches if stretch.category == rule.category)
-        for (_, project), stretches in groupby(own, lambda each: (each.episode.session, each.episode.project)):
-            replays = [(backtest.Replay(self._market), each) for each in rules]
-            tried = [[replay.stretch(each, stretch) for replay, each in replays] for stretch in stretches]
-            for found, trials in zip(tallies, zip(*tried)):
-                found.append((project, Tally.of(trials)))
 
     def _explore(self, runs: Sequence[ledger.Entry], is_settled: IsSettled) -> Iterator[Candidate]:
         draft = Route(routes.EXPLORE, "haiku", routes.EXPLORE, routes.EVERYWHERE, routes.BUILT_IN_EXPLORE, 0, 0, 0)
@@ -224,25 +194,15 @@ def on_sonnet(rule: Route) -> Route:
     return rule._replace(tier="sonnet", agent=routes.default_agent(rule.kind, "sonnet", rule.category))
 
 
-def _stretch_rule(category: str, stretches: list[Stretch]) -> Route:
-    agent = routes.default_agent(routes.STRETCH, "haiku", category)
-    draft = Route(routes.STRETCH, "haiku", category, routes.EVERYWHERE, agent, 0, *_STRETCH_CAPS)
-    return _with_room(draft, [Work._make(stretch.work) for stretch in stretches])
-
-
-def _with_room(rule: Route, works: list[Work]) -> Route:
+def _with_room(rule: Route, similar: Similar) -> Route:
     """With its caps raised to what such work has needed."""
-    calls = min(_needed([work.calls for work in works], 1), tiers.ROUTINE_CALLS)
-    output = min(_needed([work.output for work in works], 500), _MOST_OUTPUT)
+    calls = min(_needed(similar.calls, 1), tiers.ROUTINE_CALLS)
+    output = min(_needed(similar.outputs, 500), _MOST_OUTPUT)
     return rule._replace(cap_calls=max(rule.cap_calls, calls), cap_output=max(rule.cap_output, output))
 
 
-def _needed(amounts: list[float], unit: int) -> int:
+def _needed(amounts: Sequence[float], unit: int) -> int:
     return math.ceil(sorted(amounts)[len(amounts) * 9 // 10] * _HEADROOM / unit) * unit
-
-
-def _terms(rule: Route) -> tuple[str, str, int, int]:
-    return rule.tier, rule.category, rule.after_calls, rule.cap_calls
 
 
 def _judged(rule: Route, tally: Tally, followed: float) -> Candidate:
@@ -259,15 +219,13 @@ def _judged(rule: Route, tally: Tally, followed: float) -> Candidate:
     return Candidate(rule, "", [], 0, tally.matched, tally.fitted, net, None, objection)
 
 
-def _example(rule: Route, episodes: list[Episode], stretches: list[Stretch]) -> str:
-    """The latest prompt that fits on the line; for a stretch, the start of the latest one."""
-    if rule.kind == routes.STRETCH:
-        own = [each for each in stretches if each.episode is episodes[-1] and each.category == rule.category]
-        longest = max(own, key=lambda stretch: stretch.size)
-        calls = [call for step in longest.steps for call in step.calls if call.kind != kinds.NEUTRAL]
-        return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)
-    prompts = [text.plain(episode.prompt) for episode in reversed(episodes)]
-    return text.clip(next((prompt for prompt in prompts if len(prompt) <= EXAMPLE_CELLS), prompts[0]), EXAMPLE_CELLS)
+def _example(rule: Route, request: Request) -> str:
+    """Its prompt, or the start of its longest stretch."""
+    if rule.kind != routes.STRETCH:
+        return text.clip(text.plain(request.prompt), EXAMPLE_CELLS)
+    longest = max((each for each in request.stretches if each.category == rule.category), key=lambda each: each.size)
+    calls = [call for step in longest.steps for call in step.calls if call.kind != kinds.NEUTRAL]
+    return text.clip(" → ".join(text.clip(text.plain(_name(call)), 24) for call in calls[:8]), EXAMPLE_CELLS)
 
 
 def _name(call: Call) -> str:

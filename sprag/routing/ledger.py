@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
+from sys import intern
 
 from sprag.pricing import CACHE_SECONDS, CHARS_PER_TOKEN
-from sprag.pricing.prices import Prices
+from sprag.pricing.prices import TOKEN_FIELDS, Prices
 from sprag.routing import attribution, economics, outcomes, queries, ranks, routes
 from sprag.routing.economics import Net
 from sprag.routing.routes import Route
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _REPORT_FRAME_TOKENS = 50
+_BILL = ("context", *TOKEN_FIELDS, "searches")
 _TIME_TO_START = 30  # seconds from a launch to the run's first response, where no id joins them
 
 
@@ -44,7 +47,14 @@ class Entry(NamedTuple):
     rule: int | None  # the number of the rule that caused the run
     # Only a run of Explore has these, to be priced on another model.
     place: Place | None
-    bills: list[dict[str, Any]]
+    bills: Sequence[Sequence[int]]  # sums of like responses, as `_BILL` names their parts
+
+
+class Record(NamedTuple):
+    """Of one session."""
+
+    entries: list[Entry]
+    matches: Sequence[tuple[int, float, bool]]  # rule, time, whether it was followed
 
 
 class Launch(NamedTuple):
@@ -76,27 +86,40 @@ def credited_or_movable(
     return _of_sessions(db, wanted, prices, window, all_rules)
 
 
+def records(
+    db: sqlite3.Connection, sessions: Iterable[sqlite3.Row], prices: Prices, all_rules: Sequence[Route]
+) -> Iterator[Record]:
+    wanted, priced_by = [], prices.digest()
+    for id, project, ended in sessions:
+        # What became of a rule after a session ended changes nothing in it.
+        held = [
+            (rule.number, rule.agent, rule.cap_calls, rule.cap_output, start, min(end or ended, ended))
+            for rule in all_rules
+            for start, end in rule.periods
+            if start <= ended and rule.project in ("", project)
+        ]
+        wanted.append(derived.Wanted(id, "ledger", partial(_record, id, project, prices, all_rules), (priced_by, held)))
+    return (Record(list(map(_unpacked, found)), matches) for found, matches in derived.kept(db, wanted))
+
+
 def _of_sessions(
     db: sqlite3.Connection, rows: list[sqlite3.Row], prices: Prices, window: Window, all_rules: Sequence[Route]
 ) -> list[Entry]:
-    wanted, priced_by = [], prices.digest()
-    for row in rows:
-        begun = [rule._replace(seen=0, seen_errors=0) for rule in all_rules if rule.periods[0][0] <= row["ended"]]
-        make = partial(_of_stored_session, row["id"], row["project"], prices, all_rules)
-        wanted.append(derived.Wanted(row["id"], "runs", make, (priced_by, begun)))
-    found = [
-        entry._replace(net=entry.net and Net(*entry.net), place=entry.place and Place(*entry.place))
-        for own in derived.kept(db, wanted)
-        for entry in map(Entry._make, own)
-        if window.since <= entry.time < window.until
-    ]
-    return sorted(found, key=lambda entry: (entry.time, entry.run))
+    found = (entry for record in records(db, rows, prices, all_rules) for entry in record.entries)
+    return sorted((each for each in found if window.since <= each.time < window.until), key=attrgetter("time", "run"))
 
 
-def _of_stored_session(
-    id: str, project: str, prices: Prices, all_rules: Sequence[Route], db: sqlite3.Connection
-) -> list[Entry]:
-    return of_session(db, Session(db, id, project), prices, all_rules)
+def _record(id: str, project: str, prices: Prices, all_rules: Sequence[Route], db: sqlite3.Connection) -> Record:
+    session = Session(db, id, project)
+    found = of_session(db, session, prices, all_rules)
+    causes = {entry.call: entry.rule for entry in found if entry.call and entry.rule}
+    return Record(found, attribution.matches(session, causes, all_rules) if all_rules else [])
+
+
+def _unpacked(fields: list[Any]) -> Entry:
+    """A long history has tens of thousands, most of whose texts are the same."""
+    entry = Entry._make(intern(field) if isinstance(field, str) else field for field in fields)
+    return entry._replace(net=entry.net and Net(*entry.net), place=entry.place and Place(*entry.place))
 
 
 def of_session(
@@ -131,8 +154,16 @@ def credited(found: Iterable[Entry]) -> Net | None:
     return economics.total_known(entry.net for entry in found if entry.rule)
 
 
-def repriced(prices: Prices, bills: Iterable[Any], model: str, when: float) -> float | None:
-    return _sum(prices.cost_on(bill, model, when) for bill in bills)
+def repriced(prices: Prices, bills: Iterable[Sequence[int]], model: str, when: float) -> float | None:
+    return _sum(prices.cost_on(dict(zip(_BILL, bill)), model, when) for bill in bills)
+
+
+def _bills(prices: Prices, steps: list[Step]) -> list[list[int]]:
+    """As few as can be priced on any model."""
+    alike: dict[object, list[sqlite3.Row]] = {}
+    for step in steps:
+        alike.setdefault(prices.terms("", 0, step.context, ""), []).append(step.row)
+    return [[rows[0]["context"], *(sum(row[part] for row in rows) for part in _BILL[1:])] for rows in alike.values()]
 
 
 def _sum(costs: Iterable[float | None]) -> float | None:
@@ -163,6 +194,9 @@ class _Run:
         self._ended: float = max(row["reported"] or 0, self._began, self._steps[-1].time if self._steps else 0)
         self._parent_steps = session.threads[launch.step.row["agent"]] if launch else []
         self._later = [step for step in self._parent_steps if step.time > self._ended]
+        # The parent's calls from the report to the end of that request.
+        request = launch.step.row["episode"] if launch else None
+        self._afterwards = [call for step in self._later if step.row["episode"] == request for call in step.calls]
         outputs: Counter[str] = Counter()
         for step in self._steps:
             outputs[step.row["model"]] += step.output
@@ -197,7 +231,7 @@ class _Run:
             net=self._net(launch, rule, outcome, spent) if launch and spent is not None else None,
             rule=rule.number if rule else None,
             place=Place.of(movable[0], movable[-1]) if movable else None,
-            bills=[{column: step.row[column] for column in queries.BILL_COLUMNS} for step in movable],
+            bills=_bills(self._prices, movable),
         )
 
     def _was_moved(self, parent_model: str, tier: str) -> bool:
@@ -226,7 +260,7 @@ class _Run:
             return outcomes.UNFINISHED
         if outcomes.is_hand_back(self._report):
             return outcomes.HANDED_BACK
-        if outcomes.was_redone(self._calls, self._afterwards()):
+        if outcomes.was_redone(self._calls, self._afterwards):
             return outcomes.REDONE
         return outcomes.TOOL_ERRORS if any(map(outcomes.is_own_error, self._calls)) else outcomes.OK
 
@@ -248,11 +282,6 @@ class _Run:
             for leg in legs
         )
 
-    def _afterwards(self) -> list[Call]:
-        """The parent's calls from the report to the end of that request."""
-        request = self._launch.step.row["episode"] if self._launch else None
-        return [call for step in self._later if step.row["episode"] == request for call in step.calls]
-
     def _net(self, launch: Launch, rule: Route | None, outcome: str, spent: float) -> Net | None:
         dispatch = launch.step
         model = dispatch.row["model"]
@@ -266,7 +295,7 @@ class _Run:
         ratio = economics.token_ratio(gap)
         earned = outcome == outcomes.OK
         if rule and rule.kind == routes.EXPLORE:  # the run would have been made anyway, on the parent's model
-            unmoved = (repriced(self._prices, (step.row for step in self._steps), model, dispatch.time) or 0) * earned
+            unmoved = (repriced(self._prices, _bills(self._prices, self._steps), model, dispatch.time) or 0) * earned
             return Net(unmoved / ratio - spent, unmoved - spent)
         brief = max(dispatch.output / len(dispatch.calls), (self._row["brief_chars"] or 0) / CHARS_PER_TOKEN)
         report = (
@@ -279,7 +308,7 @@ class _Run:
         lapse = parent.context * (parent.write - parent.read) if self._lapsed(last) else 0
         if not earned:
             return Net(-paid - lapse, -paid + parent.context * parent.read)
-        again = outcomes.repeated(self._calls, self._afterwards())
+        again = outcomes.repeated(self._calls, self._afterwards)
         paid += sum(economics.second_look(parent, call.result_chars / CHARS_PER_TOKEN + 1) for call in again)
         work = Work.of(self._steps)
         least = economics.inline(parent, economics.scaled(work, 1 / ratio))

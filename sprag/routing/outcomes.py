@@ -1,6 +1,7 @@
 """How a delegated run ended."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from sprag import datafile
 from sprag.calls import failures, kinds, parse
@@ -29,7 +30,7 @@ def is_own_error(call: Call) -> bool:
         return False
     if call.error and _PATTERNS.found("missing-file", call.error):  # the same slip as a Read of a missing file
         return call.kind == kinds.LOOKUP
-    return call.failure in (failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
+    return call.failed_as(failures.MISTAKE, failures.MECHANICS, failures.UNCLEAR)
 
 
 def of_api_error(text: str) -> str:
@@ -50,18 +51,15 @@ def is_hand_back(report: str) -> bool:
 
 def repeated(theirs: Sequence[Call], afterwards: Sequence[Call]) -> list[Call]:
     """The parent's calls that fetched again what the run had fetched, before anything changed."""
-    fetched = {subject for call in theirs if call.kind != kinds.EDIT for subject in _subjects(call)}
-    again = []
-    for call in afterwards:
-        if call.kind == kinds.EDIT:
-            break
-        if not fetched.isdisjoint(_subjects(call)):
-            again.append(call)
-    return again
+    asked = [(call, _subjects(call)) for call in takewhile(lambda call: call.kind != kinds.EDIT, afterwards)]
+    fetched = {subject for call in (theirs if asked else ()) if call.kind != kinds.EDIT for subject in _subjects(call)}
+    return [call for call, subjects in asked if not fetched.isdisjoint(subjects)]
 
 
 def was_redone(theirs: Sequence[Call], afterwards: Sequence[Call]) -> bool:
     """Whether the parent did most of the run's main work again. Reading a file to edit it, or a spot check, is not."""
+    if not afterwards:
+        return False
     edited = {call.target for call in afterwards if call.kind == kinds.EDIT}
     if changed := {call.target for call in theirs if call.kind == kinds.EDIT}:
         return len(changed & edited) * 2 > len(changed)

@@ -5,11 +5,8 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from sprag.pricing.prices import TOKEN_FIELDS
 from sprag.store import queries
 from sprag.store.queries import Window
-
-BILL_COLUMNS = ("time", "model", "modifiers", "context", *TOKEN_FIELDS, "searches")  # all that a price depends on
 
 
 def spend_by_task(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> Iterator[list[sqlite3.Row]]:
@@ -37,7 +34,7 @@ def sessions_with_requests(db: sqlite3.Connection, window: Window) -> list[sqlit
 
 def sessions_with_runs(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
     active = db.execute(
-        """SELECT * FROM session WHERE ended >= ? AND started < ?
+        """SELECT id, project, ended FROM session WHERE ended >= ? AND started < ?
            AND id IN (SELECT session FROM run WHERE brief IS NOT 'Warmup') ORDER BY started, id""",
         (window.since, window.until),
     )
@@ -55,13 +52,16 @@ def sessions_above_haiku(db: sqlite3.Connection, agent_type: str) -> set[str]:
 
 
 def sessions_since(db: sqlite3.Connection, time: float) -> list[sqlite3.Row]:
-    return db.execute("SELECT * FROM session WHERE ended >= ? ORDER BY started, id", (time,)).fetchall()
+    return db.execute(
+        "SELECT id, project, ended FROM session WHERE ended >= ? ORDER BY started, id", (time,)
+    ).fetchall()
 
 
 def responses(db: sqlite3.Connection, session: str, subagents: bool) -> list[sqlite3.Row]:
     return db.execute(
-        f"""SELECT {", ".join(BILL_COLUMNS)}, agent, key, kind, episode, final, chars, miss_reason FROM response
-            WHERE session = ? AND (? OR agent = '') ORDER BY time, rowid""",
+        """SELECT time, context, cache_read, cache_write_5m, cache_write_1h, input, output, model, modifiers, searches,
+               agent, key, kind, episode, final, chars FROM response
+           WHERE session = ? AND (? OR agent = '') ORDER BY time, rowid""",
         (session, subagents),
     ).fetchall()
 
@@ -78,6 +78,11 @@ def calls(db: sqlite3.Connection, session: str, subagents: bool) -> list[sqlite3
 def of_session(db: sqlite3.Connection, table: str, session: str) -> list[sqlite3.Row]:
     """A session's rows in `episode` or `mark`, in order."""
     return db.execute(f"SELECT * FROM {table} WHERE session = ? ORDER BY time, rowid", (session,)).fetchall()
+
+
+def prompt(db: sqlite3.Connection, episode: str) -> str:
+    row = db.execute("SELECT prompt FROM episode WHERE id = ?", (episode,)).fetchone()
+    return row[0] if row else ""
 
 
 def runs(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:

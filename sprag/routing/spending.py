@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
@@ -29,12 +29,17 @@ class Spending:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, needed: Mapping[str, str]) -> None:
         self._prices = prices
-        parts, tasks = _gathered(db, prices, window, needed)
-        self.top_model = self._top_model(list(parts.values()))
-        self.unpriced_models = sorted({part["model"] for part in parts.values() if part["usd"] is None})
+        parts, tasks = _Parts(prices, needed), Counter[Outputs]()
+        warmups = queries.warmups(db)
+        for rows in queries.spend_by_task(db, window, prices.thresholds):
+            parts.add(rows)
+            tasks.update(_outputs(row for row in rows if (row["session"], row["agent"]) not in warmups))
+        priced = parts.priced()
+        self.top_model = self._top_model(priced)
+        self.unpriced_models = sorted({part["model"] for part in priced if part["usd"] is None})
         self.ran = {tier: Line() for tier in ranks.TIERS}
         self.movable = {tier: Line() for tier in ranks.TIERS}
-        for part in parts.values():
+        for part in priced:
             tier, cost = self._tier(part["model"]), part["usd"]
             at_top = cost if tier == "main" else prices.cost_on(part, self.top_model, part["time"])
             _add(self.ran[tier], cost, at_top)
@@ -64,33 +69,34 @@ class Spending:
         return max(spent, key=lambda model: (spent[model] > 0, self._rank(model), spent[model]), default="")
 
 
-def _gathered(
-    db: sqlite3.Connection, prices: Prices, window: Window, needed: Mapping[str, str]
-) -> tuple[dict[object, Part], Counter[Outputs]]:
-    """The spending in as few parts as can be priced on another model, and how many tasks had which outputs."""
-    parts: dict[object, Part] = {}
-    tasks: Counter[Outputs] = Counter()
-    warmups = queries.warmups(db)
-    for rows in queries.spend_by_task(db, window, prices.thresholds):
-        outputs: dict[tuple[str, str], list[tuple[str, int]]] = {}
+class _Parts:
+    """The spending in as few parts as can be priced on another model."""
+
+    def __init__(self, prices: Prices, needed: Mapping[str, str]) -> None:
+        self._prices, self._needed = prices, needed
+        self._parts: dict[object, Part] = {}
+
+    def add(self, rows: Iterable[sqlite3.Row]) -> None:
         for row in rows:
-            session, agent, episode = row[:3]
-            tier = needed.get(episode, "")
-            alike = (prices.terms(row["model"], row["time"], row["context"], row["modifiers"]), bool(agent), tier)
-            if part := parts.get(alike):
+            terms = self._prices.terms(row["model"], row["time"], row["context"], row["modifiers"])
+            tier = self._needed.get(row["episode"], "")
+            if part := self._parts.get(alike := (terms, bool(row["agent"]), tier)):
                 for field in _SUMMED:
                     part[field] += row[field]
             else:
-                parts[alike] = {**dict(row), "needed": tier}
-            if agent or episode:
-                outputs.setdefault((session, agent or episode), []).append((row["model"], row["output"]))
-        # The amount matters only between models.
-        tasks.update(
-            tuple(own) if own[1:] else ((own[0][0], 1),) for task, own in outputs.items() if task not in warmups
-        )
-    for part in parts.values():
-        part["usd"] = prices.cost(part)
-    return parts, tasks
+                self._parts[alike] = {**dict(row), "needed": tier}
+
+    def priced(self) -> list[Part]:
+        return [{**part, "usd": self._prices.cost(part)} for part in self._parts.values()]
+
+
+def _outputs(rows: Iterable[sqlite3.Row]) -> list[Outputs]:
+    """Of each of a session's tasks. The amount matters only between models, and without it most tasks are alike."""
+    by_task: dict[str, list[tuple[str, int]]] = {}
+    for row in rows:
+        if task := row["agent"] or row["episode"]:
+            by_task.setdefault(task, []).append((row["model"], row["output"]))
+    return [tuple(own) if own[1:] else ((own[0][0], 1),) for own in by_task.values()]
 
 
 def _add(line: Line, cost: float | None, at_top: float | None) -> None:

@@ -35,8 +35,6 @@ class Uptake(NamedTuple):
 
 class Survey(NamedTuple):
     spending: Spending
-    stretches: int  # the long ones, inside requests that stay with the main model
-    stretches_usd: float
     proposed: list[Candidate]
     declined: list[Candidate]
     explore: list[ledger.Entry]  # runs of the built-in Explore agent above Haiku
@@ -51,7 +49,7 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
     market = backtest.todays_market(db, prices, now)
     known = registry.all_rules(db)
     uptake = _uptake(db, prices, known)
-    finder = candidates.Finder(list(past.requests(db, prices, window)), market, uptake.rate)
+    finder = candidates.Finder(past.Requests(db, prices, window), market, uptake.rate)
     runs = ledger.credited_or_movable(db, prices, window, known)
     explore = [
         run
@@ -63,14 +61,12 @@ def take(db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, 
     proposed = registry.number_candidates(db, worthy, current=usual)
     if usual:
         for rule in known:
-            if rule.state == routes.ON and rule.kind != routes.EXPLORE and (proxy := finder.proxy(rule))[0]:
+            if rule.state == routes.ON and rule.kind != routes.EXPLORE and (proxy := finder.census.proxy(rule))[0]:
                 registry.set_proxy(db, rule.number, *proxy)
         state.LAST_SCAN.write({"time": now, "bytes": queries.indexed_bytes(db)})
     declined = [candidate for candidate in found if candidate.objection]
-    long = finder.long_stretches()
-    long_usd = sum(stretch.usd for stretch in long)
-    spending = Spending(db, prices, window, finder.needed)
-    return Survey(spending, len(long), long_usd, proposed, declined, explore, runs, market, uptake, finder)
+    spending = Spending(db, prices, window, finder.census.needed)
+    return Survey(spending, proposed, declined, explore, runs, market, uptake, finder)
 
 
 def _uptake(db: sqlite3.Connection, prices: Prices, known: list[Route]) -> Uptake:

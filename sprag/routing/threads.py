@@ -9,7 +9,6 @@ from sprag.calls import failures, kinds, results
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.routing import judge, queries
 from sprag.routing.stretches import is_denial
-from sprag.store.queries import compactions
 from sprag.transcript import tools
 from sprag.typed import NamedTuple
 
@@ -20,26 +19,33 @@ _kind = lru_cache(maxsize=4096)(kinds.of_call)
 _judge = lru_cache(maxsize=1024)(judge.judge)
 
 
-class Call(NamedTuple):
-    id: str
-    time: float
-    tool: str
-    target: str
-    result_chars: int
-    denial: str | None
-    error: str | None
+class Call:
+    __slots__ = ("_kind", "denial", "error", "id", "result_chars", "target", "time", "tool")
+
+    def __init__(
+        self, id: str, time: float, tool: str, target: str, result_chars: int, denial: str | None, error: str | None
+    ) -> None:
+        self.id, self.time, self.tool, self.target = id, time, tool, target
+        self.result_chars, self.denial, self.error = result_chars, denial, error
+        self._kind = ""
 
     @property
     def kind(self) -> str:
-        denied = self.denial or (self.error and is_denial(self.error))
-        return kinds.NEUTRAL if denied and self.tool not in tools.DELEGATING else _kind(self.tool, self.target)
+        if not self._kind:
+            denied = (self.denial or (self.error and is_denial(self.error))) and self.tool not in tools.DELEGATING
+            self._kind = kinds.NEUTRAL if denied else _kind(self.tool, self.target)
+        return self._kind
 
     @property
-    def failure(self) -> str:
-        """Its kind; empty if the call went well or only found failing tests."""
-        if self.error is None or (self.error.startswith("Exit code") and results.reports_failed_tests(self.error)):
-            return ""
-        return failures.classify(self.tool, self.target, self.error, self.denial).kind
+    def is_mistake(self) -> bool:
+        """Not a red test, a probe, a refusal or a slip in a tool's protocol."""
+        return self.failed_as(failures.MISTAKE)
+
+    def failed_as(self, *any_of: str) -> bool:
+        """Whether its failure is of one of these kinds. To find failing tests is of none."""
+        if self.error is None or failures.classify(self.tool, self.target, self.error, self.denial).kind not in any_of:
+            return False
+        return not (self.error.startswith("Exit code") and results.reports_failed_tests(self.error))
 
 
 class Step:
@@ -58,6 +64,10 @@ class Step:
         self.rewrote = False  # the conversation was not in the cache
         # The next response first takes that material in. These count the later ones that paid for it again.
         self.reads = self.rewrites = 0
+
+    @property
+    def kinds(self) -> list[str]:
+        return [call.kind for call in self.calls]
 
 
 class Place(NamedTuple):
@@ -98,16 +108,15 @@ class Conduct(NamedTuple):
     changes: int  # the edits among them
     beyond_reach: bool  # it delegated, or needed the user, the web or an MCP server
     is_chain: bool  # it edited a file, or acted after seeing what an earlier call returned
-    mistakes: int
 
     @classmethod
-    def of(cls, kinds_by_step: list[list[str]], mistakes: int) -> Conduct:
+    def of(cls, kinds_by_step: list[list[str]]) -> Conduct:
         done = [kind for batch in kinds_by_step for kind in batch]
         edits, beyond_reach = done.count(kinds.EDIT), kinds.DELEGATE in done or kinds.OUT_OF_REACH in done
         working = [batch for batch in kinds_by_step if set(batch) - {kinds.NEUTRAL}]
         is_chain = edits > 0 or any(kinds.CHANGE in batch for batch in working[1:])
         changes = edits + done.count(kinds.CHANGE)
-        return cls(len(kinds_by_step), len(done), edits, changes, beyond_reach, is_chain, mistakes)
+        return cls(len(kinds_by_step), len(done), edits, changes, beyond_reach, is_chain)
 
 
 class Episode:
@@ -141,12 +150,8 @@ class Episode:
         return Place.of(self.steps[0], last)
 
     @cached_property
-    def kinds_by_step(self) -> list[list[str]]:
-        return [[call.kind for call in step.calls] for step in self.steps]
-
-    @cached_property
     def conduct(self) -> Conduct:
-        return Conduct.of(self.kinds_by_step, len(self.mistakes))
+        return Conduct.of([step.kinds for step in self.steps])
 
     @cached_property
     def verdict(self) -> judge.Verdict:
@@ -158,9 +163,8 @@ class Episode:
         return dict(sorted((call.target, call.time) for call in self.calls if call.kind == kinds.EDIT))
 
     @cached_property
-    def mistakes(self) -> list[str]:
-        """Calls, by id. Not a red test, a probe, a refusal or a slip in a tool's protocol."""
-        return [call.id for call in self.calls if call.failure == failures.MISTAKE]
+    def mistakes(self) -> int:
+        return sum(call.is_mistake for call in self.calls)
 
 
 class Session:
@@ -169,16 +173,16 @@ class Session:
         self.marks = queries.of_session(db, "mark", id)
         calls: dict[str, list[Call]] = {}
         for found in queries.calls(db, id, subagents):
-            calls.setdefault(found[0], []).append(Call._make(found[1:]))
+            calls.setdefault(found[0], []).append(Call(*found[1:]))
         self.threads: dict[str, list[Step]] = {"": []}  # by agent
         self.bills: dict[str, list[sqlite3.Row]] = {}  # by agent, side calls included
         for response in queries.responses(db, id, subagents):
             self.bills.setdefault(agent := response["agent"], []).append(response)
             if response["kind"] == "turn":
                 self.threads.setdefault(agent, []).append(Step(response, calls.get(response["key"], [])))
-        compacted = compactions(db, id)
+        compactions = [mark for mark in self.marks if mark["kind"] == "compaction"]
         for agent, steps in self.threads.items():
-            _link(steps, compacted.get(agent, []))
+            _link(steps, [mark["time"] for mark in compactions if mark["agent"] == agent])
         by_episode: dict[str, list[Step]] = {}
         for step in self.threads[""]:
             by_episode.setdefault(step.row["episode"], []).append(step)

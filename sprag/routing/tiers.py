@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sprag.routing import ranks
-from sprag.routing.threads import Episode
+from sprag.routing.threads import Conduct, Episode
 from sprag.typed import NamedTuple
 
 FEWEST_TO_CALIBRATE = 100
@@ -48,11 +48,9 @@ def of_episode(episode: Episode, limits: Limits) -> str:
 
 def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -> str:
     done = episode.conduct
-    if done.beyond_reach:
+    if is_beyond_any(done) or episode.output > limits.sonnet:
         return "main"
-    if done.changes > SONNET_CHANGES or episode.output > limits.sonnet or done.calls > SONNET_CALLS:
-        return "main"
-    errors = count_errors and done.mistakes
+    errors = count_errors and episode.mistakes
     if errors > SONNET_ERRORS:
         return "main"
     if errors:
@@ -63,6 +61,11 @@ def by_conduct(episode: Episode, limits: Limits, *, count_errors: bool = True) -
     terse = episode.output <= limits.haiku * max(done.steps / HAIKU_STEPS, 1)
     routine = terse and not done.changes and done.calls <= ROUTINE_CALLS
     return "haiku" if routine and episode.verdict.tier == "haiku" else "sonnet"
+
+
+def is_beyond_any(done: Conduct) -> bool:
+    """Whether no cheaper model could have taken it, whatever the limits."""
+    return done.beyond_reach or done.changes > SONNET_CHANGES or done.calls > SONNET_CALLS
 
 
 def is_small(episode: Episode, limits: Limits) -> bool:

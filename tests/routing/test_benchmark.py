@@ -40,6 +40,6 @@ def test_no_call_that_informs_a_rule_is_later_than_one_that_tests_it(box, indexe
     histories.check_requests(box, 6)
     across = histories.session(box, NOW - 86500).prompt("Run the tests").say()
     across.wait(7200).prompt("Run them again").say().save()
-    earlier, later = delegation.split(list(past.requests(indexed(), Prices(), Window())), 0.5)
+    earlier, later = delegation.split(list(past.Requests(indexed(), Prices(), Window())), 0.5)
     assert (len(earlier), len(later)) == (3, 3)
     assert max(episode.steps[-1].time for episode in earlier) < min(episode.time for episode in later)

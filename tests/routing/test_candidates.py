@@ -119,7 +119,7 @@ def test_a_stretch_rule_waits_until_more_calls_usually_follow(box):
 def replayed(db):
     rule = Route("stretch", "haiku", "lookups", "", "", 2, 30, 8000)
     market = backtest.Market(Prices(), NOW, USUAL_MODELS)
-    found = [stretch for episode in past.requests(db, Prices(), Window()) for stretch in episode.stretches]
+    found = [stretch for episode in past.Requests(db, Prices(), Window()) for stretch in episode.stretches]
     together = backtest.Replay(market)
     alone = [backtest.Replay(market).stretch(rule, stretch).net for stretch in found]
     return alone, economics.total(together.stretch(rule, stretch).net for stretch in found)
@@ -218,7 +218,7 @@ def test_what_was_pasted_is_charged_as_part_of_the_brief(box, indexed):
         backtest.Replay(market).request(
             candidates.request_rule("haiku", each.verdict.category, Limits()), each, Limits()
         )
-        for each in past.requests(indexed(), Prices(), Window())
+        for each in past.Requests(indexed(), Prices(), Window())
     )
     assert long.net.high < 0 < short.net.low
 

@@ -39,7 +39,7 @@ def test_a_request_is_tiered_by_its_words_and_its_conduct(box, indexed, prompt, 
     thread = session(box, NOW - 100).prompt(prompt)
     work(thread)
     thread.say().save()
-    (episode,) = past.requests(indexed(), Prices(), Window())
+    (episode,) = past.Requests(indexed(), Prices(), Window())
     assert tiers.of_episode(episode, tiers.Limits()) == tier
 
 
@@ -60,7 +60,7 @@ def test_stretches_end_at_any_change_and_the_first_check_begins_one(box, indexed
     thread = histories.read_files(session(box, NOW - 100).prompt("go"), 3).call("TodoWrite", {}).bash("git log -3")
     thread.bash("cd app && npm test | tail").bash("cat out.log").edit("a.py")
     thread.bash("ls").bash("ls src").bash("rm x").bash("ls").say().save()
-    (episode,) = past.requests(indexed(), Prices(), Window())
+    (episode,) = past.Requests(indexed(), Prices(), Window())
     found = [(stretch.category, stretch.size) for stretch in episode.stretches]
     assert found == [(LOOKUPS, 4), (CHECKS, 2), (LOOKUPS, 2)]
 
@@ -68,7 +68,7 @@ def test_stretches_end_at_any_change_and_the_first_check_begins_one(box, indexed
 def test_material_is_carried_only_until_a_compaction(box, indexed):
     thread = histories.read_files(session(box, NOW - 100).prompt("go"), 4).compact()
     histories.read_files(thread, 2).say().save()
-    (episode,) = past.requests(indexed(), Prices(), Window())
+    (episode,) = past.Requests(indexed(), Prices(), Window())
     assert [step.reads for step in episode.steps] == [2, 1, 0, 0, 1, 0, 0]
 
 

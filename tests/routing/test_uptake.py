@@ -14,7 +14,7 @@ def test_the_low_end_counts_on_one_hint_in_five_and_pays_for_the_rest(box, index
     histories.check_requests(box)
     (shown,) = box.json("route-scan")["candidates"]
     finder = candidates.Finder(
-        list(past.requests(indexed(), Prices(), Window())), backtest.Market(Prices(), NOW, USUAL_MODELS)
+        list(past.Requests(indexed(), Prices(), Window())), backtest.Market(Prices(), NOW, USUAL_MODELS)
     )
     (if_followed,) = finder.find([], lambda rule, project: False)
     hints = 3 * 100 * 8 / 1e6  # three hints of 100 tokens, written to the one-hour cache

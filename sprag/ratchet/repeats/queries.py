@@ -101,7 +101,7 @@ def as_failed_call(row: sqlite3.Row) -> FailedCall:
 
 
 def pending(db: sqlite3.Connection, version: int, latest: int = -1, most: int = -1) -> list[str]:
-    """The ids of errors and suspects, among the `latest` of each or all, whose finding is missing or could have changed.
+    """Errors and suspects by id, among the `latest` of each or all, whose finding is missing or could have changed.
 
     Those of one project and session stand together, since they are examined against the same calls.
     """

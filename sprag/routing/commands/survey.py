@@ -65,8 +65,8 @@ def _show_tiers(context: Context, found: Survey, stands: Standing) -> None:
     say(context, line)
     context.say()
     _show_table(context, t("route_scan.could_move"), found.spending.movable, top)
-    if found.stretches:
-        say(context, t("route_scan.stretches", n=found.stretches, usd=text.money(found.stretches_usd)))
+    if (census := found.finder.census).staying:
+        say(context, t("route_scan.stretches", n=census.staying, usd=text.money(census.staying_usd)))
     limits = {"haiku": found.finder.limits.haiku, "sonnet": found.finder.limits.sonnet}
     say(context, t("route_scan.calibrated" if found.finder.limits.calibrated else "route_scan.uncalibrated", **limits))
     say(context, t("route_scan.repricing", model=top))
@@ -155,7 +155,7 @@ def _as_json(found: Survey, stands: Standing, window: Window) -> dict[str, Any]:
         "target_models": {tier: target.model for tier, target in found.market.targets.items()},
         "tiers": _tiers_json(found.spending.ran),
         "movable": _tiers_json(found.spending.movable),
-        "stretches": {"count": found.stretches, "spent_usd": usd(found.stretches_usd)},
+        "stretches": {"count": found.finder.census.staying, "spent_usd": usd(found.finder.census.staying_usd)},
         "thresholds": {
             "haiku_output": found.finder.limits.haiku,
             "sonnet_output": found.finder.limits.sonnet,
