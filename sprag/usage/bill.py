@@ -7,15 +7,14 @@ cache costs a premium too, which goes to a rebuild or to what had just arrived.
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter, defaultdict
-from functools import partial
+from collections import defaultdict
 
 from sprag.pricing import cache
 from sprag.pricing.prices import Prices
-from sprag.store import derived
-from sprag.store.queries import Window, active_sessions, compactions
+from sprag.store.queries import Window
 from sprag.transcript import tools
-from sprag.usage import queries, waste_context
+from sprag.usage import queries
+from sprag.usage.waste_context import PAUSE, Rebuild
 
 START, PAUSES, REBUILDS = "startup", "rebuilds_after_pause", "other_rebuilds"
 OWN, FILES, SHELL, TOOLS, PROMPTS = "own_output", "files", "shell", "other_tools", "prompts"
@@ -33,78 +32,76 @@ _FRAME_CHARS = 60  # around a prompt or a result
 _CHARS_PER_TOKEN = 3  # for text that is known only by its tokens, such as thinking
 
 Parts = dict[str, float]
+# Characters by part: a response's key gives its results, and a request's id its prompt.
+_Arrivals = dict[str, dict[str, int]]
 
 
-def split(db: sqlite3.Connection, prices: Prices, window: Window, spent: float) -> Parts:
+def whole(of_turns: Parts, spent: float) -> Parts:
     """Largest first. What `spent` holds beyond the conversations' turns is side calls, such as compactions."""
-    parts: Parts = defaultdict(float)
-    priced_by = prices.digest()
-    wanted = [
-        derived.Wanted(session, "bill", partial(_of_session, session, prices, window), priced_by)
-        for session in active_sessions(db, window)
-    ]
-    for own in derived.kept(db, wanted, window):
-        for part, usd in own.items():
-            parts[part] += usd
-    parts[SIDE] = spent - sum(parts.values())
+    parts = {**of_turns, SIDE: spent - sum(of_turns.values())}
     return {part: usd for part, usd in sorted(parts.items(), key=lambda each: -each[1]) if usd > spent * 1e-9}
 
 
-def _of_session(session: str, prices: Prices, window: Window, db: sqlite3.Connection) -> Parts:
-    parts: Parts = defaultdict(float)
-    arrivals, compacted = _arrivals(db, session), compactions(db, session)
-    for agent, turns in queries.threads(db, session):
-        _add_thread(parts, prices, window, turns, compacted.get(agent, []), arrivals)
-    return parts
+class Split:
+    """Of one session's turns."""
 
+    def __init__(self, db: sqlite3.Connection, session: str, prices: Prices, window: Window) -> None:
+        self._db, self._session, self._prices, self._window = db, session, prices, window
+        self.parts: Parts = defaultdict(float)
 
-def _arrivals(db: sqlite3.Connection, session: str) -> dict[str, Counter[str]]:
-    """Characters by part: a response's key gives its results, and a request's id its prompt."""
-    arrivals: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, tool, chars in queries.arrivals(db, session):
-        arrivals[key][_ARRIVES_AS.get(tool, TOOLS) if tool else PROMPTS] += chars + _FRAME_CHARS
-    return arrivals
+    def add_thread(self, turns: list[sqlite3.Row], compacted: list[float], rebuilds: dict[str, Rebuild]) -> None:
+        if turns[0]["agent"]:
+            for turn in turns:
+                self.parts[SUBAGENTS] += self._without_rebuild(turn, rebuilds.get(turn["key"]))
+            return
+        arrivals = _arrivals(self._db, self._session)
+        held: Parts = {}
+        for before, turn in zip([None, *turns], turns):
+            if not before or _begins_again(before, turn, compacted):
+                held, new = {START: turn["context"] or 1}, {START: 1.0}
+            else:
+                new, growth = _shares(before, turn, arrivals), max(0, turn["context"] - before["context"])
+                for part, share in new.items():
+                    held[part] = held.get(part, 0) + share * growth
+            self._add_turn(turn, rebuilds.get(turn["key"]), held, new)
 
-
-def _add_thread(
-    parts: Parts,
-    prices: Prices,
-    window: Window,
-    turns: list[sqlite3.Row],
-    compacted: list[float],
-    arrivals: dict[str, Counter[str]],
-) -> None:
-    rebuilds = {each.turn["key"]: each for each in waste_context.rebuilds(turns, compacted)}
-    held: Parts = {}
-    for before, turn in zip([None, *turns], turns):
-        if not before or _begins_again(before, turn, compacted):
-            held, new = {START: turn["context"] or 1}, {START: 1.0}
-        else:
-            new = _shares(before, turn, arrivals)
-            for part, share in new.items():
-                held[part] = held.get(part, 0) + share * max(0, turn["context"] - before["context"])
-        rates, usd = prices.rates_of(turn), prices.cost(turn)
-        if not rates or not usd or not window.since <= turn["time"] < window.until:
-            continue
-        premium, unread = cache.premium(turn, rates), cache.unread_tokens(turn)
-        if rebuild := rebuilds.get(turn["key"]):
-            parts[PAUSES if rebuild.cause == waste_context.PAUSE else REBUILDS] += rebuild.lost * premium
-            usd, unread = usd - rebuild.lost * premium, unread - rebuild.lost
-        if turn["agent"]:
-            parts[SUBAGENTS] += usd
-            continue
-        reading = (turn["cache_read"] + cache.unread_tokens(turn)) * rates.cache_read
-        parts[OUTPUT] += usd - reading - unread * premium
+    def _add_turn(self, turn: sqlite3.Row, rebuild: Rebuild | None, held: Parts, new: Parts) -> None:
+        """`held` are the context's tokens by part, and `new` the shares of what had just arrived."""
+        if not (usd := self._without_rebuild(turn, rebuild)) or not (rates := self._prices.rates_of(turn)):
+            return
+        parts, unread = self.parts, cache.unread_tokens(turn)
+        reading = (turn["cache_read"] + unread) * rates.cache_read
+        writing = (unread - (rebuild.lost if rebuild else 0)) * cache.premium(turn, rates)
+        parts[OUTPUT] += usd - reading - writing
         per_token = reading / sum(held.values())
         for part, tokens in held.items():
-            parts[part] += tokens * per_token + new.get(part, 0) * unread * premium
+            parts[part] += tokens * per_token
+        for part, share in new.items():
+            parts[part] += share * writing
+
+    def _without_rebuild(self, turn: sqlite3.Row, rebuild: Rebuild | None) -> float:
+        """What is left of its bill once a rebuild has its part; nothing if it is unpriced or outside the window."""
+        usd = self._window.since <= turn["time"] < self._window.until and self._prices.cost(turn)
+        if usd and rebuild and (rates := self._prices.rates_of(turn)):
+            lost = rebuild.lost * cache.premium(turn, rates)
+            self.parts[PAUSES if rebuild.cause == PAUSE else REBUILDS] += lost
+            return usd - lost
+        return usd or 0.0
+
+
+def _arrivals(db: sqlite3.Connection, session: str) -> _Arrivals:
+    arrivals: _Arrivals = defaultdict(dict)
+    for key, tool, chars in queries.arrivals(db, session):
+        part, own = _ARRIVES_AS.get(tool, TOOLS) if tool else PROMPTS, arrivals[key]
+        own[part] = own.get(part, 0) + chars + _FRAME_CHARS
+    return arrivals
 
 
 def _begins_again(before: sqlite3.Row, turn: sqlite3.Row, compacted: list[float]) -> bool:
     return turn["context"] < _NEW_CONTEXT * before["context"] or cache.was_compacted(before, turn, compacted)
 
 
-def _shares(before: sqlite3.Row, turn: sqlite3.Row, arrivals: dict[str, Counter[str]]) -> Parts:
+def _shares(before: sqlite3.Row, turn: sqlite3.Row, arrivals: _Arrivals) -> Parts:
     """Of the context's growth between two turns, by the characters that came in between."""
     chars = {OWN: max(before["chars"], _CHARS_PER_TOKEN * before["output"], 1), **arrivals[before["key"]]}
     if turn["episode"] != before["episode"]:

@@ -34,17 +34,17 @@ def run(args: Namespace, context: Context) -> int:
     db = history.open_store(context)
     window = periods.window(args, context, db)
     usage = Usage(db, prices, window)
-    found = waste.find(db, prices, window, context.now)
+    found = waste.find(db, prices, window, context.now, examples=args.top, with_bill=True)
     projects = queries.session_projects(db)
-    parts = bill.split(db, prices, window, usage.total.priced_usd)
+    parts = bill.whole(found.parts, usage.total.priced_usd)
     if args.json:
-        context.json({**_as_json(found, usage, window, projects, args.top), "parts": _parts_json(parts)})
+        context.json({**_as_json(found, usage, window, projects), "parts": _parts_json(parts)})
     elif not usage.total.responses:
         context.say(periods.nothing_found(db, window, context.now, "waste"))
     else:
         lines = [t("waste.title", period=periods.describe(window, context.now)), _headline(found, usage)]
         for rank, item in enumerate(found.items, 1):
-            lines += ["", *_item_lines(rank, item, projects, args.top, context.columns)]
+            lines += ["", *_item_lines(rank, item, projects, context.columns)]
         if found.spikes:
             lines += ["", *_spike_lines(found, args.top, context.columns)]
         if parts:
@@ -64,17 +64,17 @@ def _headline(found: waste.Waste, usage: Usage) -> str:
     return t("waste.headline", usd=text.money(found.usd), spent=costs.cost_cell(usage.total), share=share)
 
 
-def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int, columns: int) -> list[str]:
+def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], columns: int) -> list[str]:
     parts = [f"{rank}. {_amount(item.usd)}  {label(item.cause)}"]
     if item.cause in spikes.CODES:
         parts[0] += f" ({item.cause})"
     else:
-        parts.append(t("waste.cases", n=len(item.findings)))
+        parts.append(t("waste.cases", n=item.count))
     parts.append(t("report.sessions", n=item.sessions))
     if item.unpriced and item.usd is not None:
         parts.append(t("waste.partly_unpriced", n=item.unpriced))
     lines = text.wrap(" · ".join(parts), columns, hanging=_INDENT)
-    shown = item.findings[:top]
+    shown = item.examples
     amounts = [_amount(finding.usd if finding.priced else None) for finding in shown]
     for finding, amount in zip(shown, amounts):
         place = _place(finding.session, projects.get(finding.session, ""), finding.time)
@@ -86,7 +86,7 @@ def _item_lines(rank: int, item: waste.Item, projects: dict[str, str], top: int,
 
 
 def _advice(reason: str, part: waste.Item) -> str:
-    cases = t("waste.cases", n=len(part.findings))
+    cases = t("waste.cases", n=part.count)
     return t("waste.by_reason", what=reason_text(reason), usd=_amount(part.usd), cases=cases) + f" {remedy(reason)}"
 
 
@@ -133,7 +133,7 @@ def _amount(usd: float | None) -> str:
     return t("report.unpriced") if usd is None else f"~{text.money(usd)}"
 
 
-def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[str, str], top: int) -> dict[str, object]:
+def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[str, str]) -> dict[str, object]:
     return {
         "version": __version__,
         "since": window.since or None,
@@ -149,13 +149,13 @@ def _as_json(found: waste.Waste, usage: Usage, window: Window, projects: dict[st
                 "amount_usd": None if item.usd is None else round(item.usd, 9),
                 "estimated": True,
                 "remedy": remedy(item.cause),
-                "count": len(item.findings),
+                "count": item.count,
                 "unpriced_count": item.unpriced,
                 "session_count": item.sessions,
-                "reasons": {reason: len(part.findings) for reason, part in item.by_reason().items()},
+                "reasons": {reason: part.count for reason, part in item.by_reason().items()},
                 "examples": [
                     {"session": each.session, "project": projects.get(each.session), **each.as_json()}
-                    for each in item.findings[:top]
+                    for each in item.examples
                 ],
             }
             for item in found.items

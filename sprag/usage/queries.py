@@ -77,14 +77,20 @@ def large_results(db: sqlite3.Connection, session: str, chars: int) -> dict[str,
     return calls
 
 
-def failed_calls(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
+def failures_by_session(db: sqlite3.Connection, window: Window) -> list[sqlite3.Row]:
+    condition, parameters = within(window)
+    query = f"SELECT session, count(*) FROM call WHERE error IS NOT NULL AND {condition} GROUP BY +session"
+    return db.execute(query, parameters).fetchall()  # the plus keeps SQLite to the index of errors
+
+
+def failed_calls(db: sqlite3.Connection, window: Window) -> Iterator[sqlite3.Row]:
     condition, parameters = within(window, "call")
     return db.execute(
         f"""SELECT call.id, call.session, agent, episode, response, tool, project
             FROM call JOIN session ON session.id = call.session
             WHERE error IS NOT NULL AND {condition} ORDER BY call.time, call.rowid""",
         parameters,
-    ).fetchall()
+    )
 
 
 def errors(db: sqlite3.Connection, session: str) -> list[sqlite3.Row]:

@@ -6,17 +6,24 @@ Causes claim a turn's bill in a fixed order: cache rebuilds, oversized results, 
 from __future__ import annotations
 
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 from itertools import takewhile
+from sys import intern
 
+from sprag import clock
 from sprag.pricing import CHARS_PER_TOKEN, cache
 from sprag.pricing.prices import Prices
 from sprag.store import derived
-from sprag.store.queries import Window, active_sessions, compactions
+from sprag.store.queries import SLOT_SECONDS, Window, active_sessions, compactions
 from sprag.typed import NamedTuple
-from sprag.usage import queries, spikes, waste_context
+from sprag.usage import bill, queries, spikes, waste_context
 from sprag.usage.waste_ledger import Finding, Ledger
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
 
 REPEATED = "repeated_failure"
 CAUSES = (
@@ -41,51 +48,84 @@ class Repeat(NamedTuple):
 
 
 class Item:
-    """A cause with its findings, dearest first. `usd` is None if none of them has a price."""
+    """A cause, added up as its findings come, a session's together. `usd` is None if none of them has a price."""
 
-    def __init__(self, cause: str, findings: list[Finding]) -> None:
-        self.cause = cause
-        self.findings = sorted(findings, key=lambda finding: (-finding.usd, finding.time))
-        priced = [finding.usd for finding in findings if finding.priced]
-        self.usd = sum(priced) if priced else None
-        self.unpriced = sum(finding.unpriced for finding in findings)
-        self.sessions = len({finding.session for finding in findings})
+    def __init__(self, cause: str, examples: int = 0) -> None:
+        self.cause, self._most = cause, examples
+        self.usd: float | None = None
+        self.count = self.unpriced = self.sessions = 0
+        self._dearest: list[Finding] = []
+        self._session = ""
+        self._reasons: dict[str, Item] = {}
+
+    @property
+    def examples(self) -> list[Finding]:
+        """Dearest first."""
+        return sorted(self._dearest, key=lambda finding: (-finding.usd, finding.time))[: self._most]
 
     def by_reason(self) -> dict[str, Item]:
         """For rebuilds with no pause or switch: by what the API said had changed, dearest first."""
-        groups: dict[str, list[Finding]] = {}
-        for finding in self.findings if self.cause == waste_context.CHANGED else ():
-            groups.setdefault(str(finding.facts["reason"]), []).append(finding)
-        items = ((reason, Item(self.cause, findings)) for reason, findings in groups.items())
-        return dict(sorted(items, key=lambda each: -(each[1].usd or 0)))
+        return dict(sorted(self._reasons.items(), key=lambda each: -(each[1].usd or 0)))
+
+    def add(self, finding: Finding) -> None:
+        self.count += 1
+        self.unpriced += finding.unpriced
+        self.sessions += finding.session != self._session
+        self._session = finding.session
+        if finding.priced:
+            self.usd = (self.usd or 0.0) + finding.usd
+        self._dearest.append(finding)
+        if len(self._dearest) > 2 * self._most:
+            self._dearest = self.examples
+        if self.cause == waste_context.CHANGED:
+            reason = str(finding.facts["reason"])
+            self._reasons.setdefault(reason, Item(reason)).add(finding)
 
 
 class Waste:
     """`items` are largest first; `by_day` is local day -> cause -> dollars, and has the same total."""
 
-    def __init__(self, ledger: Ledger, spiking: list[spikes.Spike]) -> None:
-        groups = {cause: [finding for finding in ledger.findings if finding.cause == cause] for cause in CAUSES}
-        items = [Item(cause, findings) for cause, findings in groups.items() if findings]
-        self.items = sorted(items, key=lambda item: -(item.usd or 0))
+    def __init__(self, sessions: Iterable[tuple[str, list[Any]]], spiking: list[spikes.Spike], examples: int) -> None:
+        """Each session comes with what `_of_session` found."""
+        items = {cause: Item(cause, examples) for cause in CAUSES}
+        slots: dict[tuple[int, str], float] = defaultdict(float)
+        self.parts: bill.Parts = defaultdict(float)  # of the turns' whole bill, if that was asked for
+        for session, (findings, own_slots, parts) in sessions:
+            for finding in (Finding.unpacked(session, each) for each in findings):
+                items[finding.cause].add(finding)
+            for (slot, cause), usd in own_slots:
+                slots[slot, cause] += usd
+            for part, usd in parts.items():
+                self.parts[part] += usd
+        self.items = sorted((item for item in items.values() if item.count), key=lambda item: -(item.usd or 0))
         self.by_cause = {item.cause: item.usd for item in self.items}
-        self.by_day = ledger.by_day()
-        self.usd = sum(item.usd or 0.0 for item in items)
+        self.by_day = _by_day(slots)
+        self.usd = sum(item.usd or 0.0 for item in self.items)
         self.spikes = spiking
 
 
-def find(db: sqlite3.Connection, prices: Prices, window: Window, now: float) -> Waste:
+def find(
+    db: sqlite3.Connection, prices: Prices, window: Window, now: float, *, examples: int = 0, with_bill: bool = False
+) -> Waste:
+    """With so many `examples` of each cause. To split the bill as well reads no turn a second time."""
     sessions = active_sessions(db, window)
     active = set(sessions)
     spiking = {spike.session.id: spike for spike in spikes.in_window(db, window, now) if spike.session.id in active}
     repeats = _repeated_failures(db, window)
-    whole, priced_by, wanted = Ledger(prices, window), prices.digest(), []
+    name, priced_by, wanted = "waste and bill" if with_bill else "waste", prices.digest(), []
     for session in sessions:
         found = (repeats.get(session), spiking.get(session))
-        make = partial(_of_session, session, prices, window, *found)
-        wanted.append(derived.Wanted(session, "waste", make, (priced_by, found)))
-    for session, packed in zip(sessions, derived.kept(db, wanted, window)):
-        whole.add_packed(session, packed)
-    return Waste(whole, list(spiking.values()))
+        make = partial(_of_session, session, prices, window, *found, with_bill)
+        wanted.append(derived.Wanted(session, name, make, (priced_by, found)))
+    return Waste(zip(sessions, derived.kept(db, wanted, window)), list(spiking.values()), examples)
+
+
+def _by_day(slots: dict[tuple[int, str], float]) -> dict[str, dict[str, float]]:
+    days: dict[str, dict[str, float]] = {}
+    for (slot, cause), usd in sorted(slots.items()):
+        causes = days.setdefault(clock.local_day(slot * SLOT_SECONDS), {})
+        causes[cause] = causes.get(cause, 0.0) + usd
+    return days
 
 
 def _of_session(
@@ -94,45 +134,53 @@ def _of_session(
     window: Window,
     repeats: dict[str, list[Repeat]] | None,
     spike: spikes.Spike | None,
+    with_bill: bool,
     db: sqlite3.Connection,
 ) -> list[object]:
     ledger, compacted = Ledger(prices, window), compactions(db, session)
+    split = bill.Split(db, session, prices, window)
     large = queries.large_results(db, session, waste_context.OVERSIZED_TOKENS * CHARS_PER_TOKEN)
     turns: list[sqlite3.Row] = []
     carried: dict[str, int] = {}
     for agent, thread in queries.threads(db, session):
         turns += thread
         times = compacted.get(agent, [])
-        rebuilt = waste_context.charge_rebuilds(ledger, session, thread, times)
-        for unbroken in waste_context.split_at_resets(thread, times):
-            carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilt))
+        rebuilds = waste_context.charge_rebuilds(ledger, session, thread, times)
+        for unbroken in waste_context.split_at_resets(thread, times) if large else ():
+            carried.update(waste_context.charge_results(ledger, session, unbroken, large, rebuilds))
+        if with_bill:
+            split.add_thread(thread, times, rebuilds)
     if repeats:
         _charge_failures(ledger, session, turns, repeats, queries.calls_per_response(db, session))
     if spike:
         _charge_spike(ledger, spike, sorted(turns, key=lambda turn: turn["time"]), carried)
-    return ledger.packed()
+    return [[finding.packed() for finding in ledger.findings], list(ledger.slots.items()), split.parts]
 
 
 def _repeated_failures(db: sqlite3.Connection, window: Window) -> dict[str, dict[str, list[Repeat]]]:
     """Session -> response -> its calls that failed in a way seen before."""
-    calls = queries.failed_calls(db, window)
     wanted = [
         derived.Wanted(session, "diagnoses", partial(_diagnoses, session), cost=count * _COST_OF_A_FAILURE)
-        for session, count in Counter(call["session"] for call in calls).items()
+        for session, count in queries.failures_by_session(db, window)
     ]
-    diagnoses = {call: found for own in derived.kept(db, wanted) for call, found in own.items()}
-    seen: dict[tuple[str, ...], set[str]] = {}
+    diagnoses = {
+        call: (intern(signature), intern(line), *traits)
+        for own in derived.kept(db, wanted)
+        for call, (signature, line, *traits) in own.items()
+    }
+    seen: dict[tuple[str, ...], list[str]] = {}
     repeats: dict[str, dict[str, list[Repeat]]] = {}
-    for call in calls:
+    for call in queries.failed_calls(db, window):
         if call["id"] not in diagnoses:
             continue
         signature, line, red, local = diagnoses[call["id"]]
         project = call["project"] if local else ""
         scope = (call["session"], call["agent"], call["episode"] or "") if red else (project,)
         # Calls of one response fail together, before the model could learn from any of them.
-        responses = seen.setdefault((signature, *scope), set())
-        responses.add(call["response"])
-        if len(responses) > (_FAIR_RED_RUNS if red else 1):
+        responses, fair = seen.setdefault((signature, *scope), []), _FAIR_RED_RUNS if red else 1
+        if len(responses) <= fair and call["response"] not in responses:
+            responses.append(call["response"])
+        if len(responses) > fair:
             repeat = Repeat(signature, call["tool"], line)
             repeats.setdefault(call["session"], {}).setdefault(call["response"], []).append(repeat)
     return repeats

@@ -46,7 +46,7 @@ def split_at_resets(turns: list[sqlite3.Row], compactions: list[float]) -> Itera
     yield turns[start:]
 
 
-def rebuilds(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[Rebuild]:
+def _rebuilds(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[Rebuild]:
     ttl = "1h"  # until a write shows otherwise, the longer one, so that no pause is blamed unfairly
     for before, turn in zip(turns, turns[1:]):
         ttl = cache.ttl_of(before) or ttl
@@ -62,11 +62,12 @@ def rebuilds(turns: list[sqlite3.Row], compactions: list[float]) -> Iterator[Reb
             yield found
 
 
-def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row], compactions: list[float]) -> dict[str, int]:
-    """Returns the tokens that were paid for again, by turn. A thread's uncached turns are one finding."""
-    rebuilt, uncached = {}, None
-    for turn, lost, cause, facts in rebuilds(turns, compactions):
-        rebuilt[turn["key"]] = lost
+def charge_rebuilds(
+    ledger: Ledger, session: str, turns: list[sqlite3.Row], compactions: list[float]
+) -> dict[str, Rebuild]:
+    """Returns them by turn. A thread's uncached turns are one finding."""
+    rebuilt, uncached = {each.turn["key"]: each for each in _rebuilds(turns, compactions)}, None
+    for turn, lost, cause, facts in rebuilt.values():
         finding = Finding(cause, session, turn["time"], **facts)
         if cause == UNCACHED:
             finding = uncached = uncached or finding
@@ -75,7 +76,11 @@ def charge_rebuilds(ledger: Ledger, session: str, turns: list[sqlite3.Row], comp
 
 
 def charge_results(
-    ledger: Ledger, session: str, turns: list[sqlite3.Row], large: dict[str, list[sqlite3.Row]], rebuilt: dict[str, int]
+    ledger: Ledger,
+    session: str,
+    turns: list[sqlite3.Row],
+    large: dict[str, list[sqlite3.Row]],
+    rebuilt: dict[str, Rebuild],
 ) -> dict[str, int]:
     """Returns the tokens whose reading was charged, by turn."""
     carried: dict[str, int] = {}
@@ -86,7 +91,7 @@ def charge_results(
         arrival, later = turns[at + 1], turns[at + 1 :]
         # The transcript may hold more of a result than the model was sent; the context's growth cannot.
         room = arrival["context"] - turns[at]["context"]
-        unclaimed = cache.unread_tokens(arrival) - rebuilt.get(arrival["key"], 0)
+        unclaimed = cache.unread_tokens(arrival) - (rebuild.lost if (rebuild := rebuilt.get(arrival["key"])) else 0)
         for call in calls:
             tokens = min(call["result_chars"] // CHARS_PER_TOKEN, room)
             if tokens <= OVERSIZED_TOKENS:

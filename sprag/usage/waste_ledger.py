@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sqlite3
 
-from sprag import clock
 from sprag.pricing.prices import Prices, Rates
 from sprag.store.queries import SLOT_SECONDS, Window
 
@@ -23,6 +22,16 @@ class Finding:
         self.usd = 0.0
         self.priced = self.unpriced = False  # whether any of its turns had a price, and any had none
 
+    def packed(self) -> list[object]:
+        return [self.cause, self.time, self.facts, self.usd, self.priced, self.unpriced]
+
+    @classmethod
+    def unpacked(cls, session: str, packed: list[Any]) -> Finding:
+        cause, time, facts, *charged = packed
+        finding = cls(cause, session, time, **facts)
+        finding.usd, finding.priced, finding.unpriced = charged
+        return finding
+
     def as_json(self) -> dict[str, object]:
         return {"time": self.time, "amount_usd": round(self.usd, 9) if self.priced else None, **self.facts}
 
@@ -32,7 +41,7 @@ class Ledger:
         self.findings: list[Finding] = []
         self._prices, self._window = prices, window
         self._left: dict[str, float] = {}
-        self._slots: dict[tuple[int, str], float] = {}
+        self.slots: dict[tuple[int, str], float] = {}  # dollars, by time slot and cause
 
     def rates(self, turn: sqlite3.Row) -> Rates:
         """All zero for an unpriced model, which `charge` records as such."""
@@ -61,25 +70,4 @@ class Ledger:
         finding.usd += taken
         self._left[key] = left - taken
         slot = (int(time // SLOT_SECONDS), finding.cause)
-        self._slots[slot] = self._slots.get(slot, 0.0) + taken
-
-    def packed(self) -> list[object]:
-        findings = [(each.cause, each.time, each.facts, each.usd, each.priced, each.unpriced) for each in self.findings]
-        return [findings, list(self._slots.items())]
-
-    def add_packed(self, session: str, packed: list[Any]) -> None:
-        """Takes in the ledger of one session."""
-        findings, slots = packed
-        for cause, time, facts, *charged in findings:
-            finding = Finding(cause, session, time, **facts)
-            finding.usd, finding.priced, finding.unpriced = charged
-            self.findings.append(finding)
-        for (slot, cause), usd in slots:
-            self._slots[slot, cause] = self._slots.get((slot, cause), 0.0) + usd
-
-    def by_day(self) -> dict[str, dict[str, float]]:
-        days: dict[str, dict[str, float]] = {}
-        for (slot, cause), usd in sorted(self._slots.items()):
-            causes = days.setdefault(clock.local_day(slot * SLOT_SECONDS), {})
-            causes[cause] = causes.get(cause, 0.0) + usd
-        return days
+        self.slots[slot] = self.slots.get(slot, 0.0) + taken

@@ -116,7 +116,7 @@ def _waste_over_time(figures: Figures) -> tuple[Html, Html]:
 
 
 def _remedy(item: Item) -> Html:
-    extent = [t("waste.cases", n=len(item.findings)), t("report.sessions", n=item.sessions)]
+    extent = [t("waste.cases", n=item.count), t("report.sessions", n=item.sessions)]
     if item.unpriced:
         extent.append(t("waste.partly_unpriced", n=item.unpriced))
     advice = tag("p", prose(causes.remedy(item.cause)))
