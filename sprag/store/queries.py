@@ -111,10 +111,14 @@ def count_sessions(db: sqlite3.Connection, window: Window) -> int:
 
 
 def active_sessions(db: sqlite3.Connection, window: Window) -> list[str]:
+    return [row[0] for row in active_session_rows(db, window, "id")]
+
+
+def active_session_rows(db: sqlite3.Connection, window: Window, columns: str) -> list[sqlite3.Row]:
     """Those with a response in the window."""
     condition, parameters = within(window)
     active = f"SELECT 1 FROM response WHERE session = session.id AND {condition}"
-    return [row[0] for row in db.execute(f"SELECT id FROM session WHERE EXISTS ({active}) ORDER BY id", parameters)]
+    return db.execute(f"SELECT {columns} FROM session WHERE EXISTS ({active}) ORDER BY id", parameters).fetchall()
 
 
 def session_projects(db: sqlite3.Connection) -> dict[str, str]:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from sprag import clock
 from sprag.host import settings
 from sprag.messages import t
-from sprag.pricing import CACHE_SECONDS
+from sprag.pricing import CACHE_SECONDS, cache
 from sprag.tune.levers import Facts, History, Lever, Measured, Words
-from sprag.tune.replay import Plan
+from sprag.tune.replay import OTHER_TTL, Plan
 from sprag.tune.threads import Thread, Turn
 
 if TYPE_CHECKING:
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
 LEAST_SHARE = 0.01
 _SETTINGS = {"main": "promptCacheTtl", "subagent": "subagentPromptCacheTtl"}
 _VARIABLES = {"main": "CLAUDE_CODE_PROMPT_CACHE_TTL", "subagent": "CLAUDE_CODE_SUBAGENT_PROMPT_CACHE_TTL"}
-_OTHER = {"5m": "1h", "1h": "5m"}
 _LATELY = 7 * clock.DAY
 
 
@@ -31,14 +29,14 @@ def present(history: History, side: str) -> str:
             return str(asked)
     threads = _of_side(history, side)
     latest = max((thread.ended for thread in threads), default=0)
-    written = sum((thread.written for thread in threads if thread.ended > latest - _LATELY), Counter[str]())
-    return max(written, key=written.__getitem__, default="")
+    lately = [thread.writes for thread in threads if thread.ended > latest - _LATELY]
+    return cache.ttl_written(sum(each.tokens_5m for each in lately), sum(each.tokens_1h for each in lately))
 
 
 def find(history: History) -> list[Lever]:
     levers = []
     for side, setting in _SETTINGS.items():
-        if ttl := _OTHER.get(present(history, side)):
+        if ttl := OTHER_TTL.get(present(history, side)):
             threads = _of_side(history, side)
             calls = sum(thread.calls for thread in threads)
             facts = {"thread": side, "ttl": ttl, "calls": calls, "pauses": len(_after_pauses(threads))}
@@ -60,17 +58,17 @@ def describe(facts: Facts) -> Words:
 
 def overrides(facts: Facts, layers: Layers) -> list[str]:
     own = _VARIABLES[facts["thread"]]
-    names = [own] if settings.variable(layers, own)[1] == _OTHER[facts["ttl"]] else []
+    names = [own] if settings.variable(layers, own)[1] == OTHER_TTL[facts["ttl"]] else []
     switches = ["DISABLE_PROMPT_CACHING", *(["FORCE_PROMPT_CACHING_5M"] if facts["ttl"] == "1h" else [])]
     return names + [name for name in switches if settings.is_switched_on(layers, name)]
 
 
 def measure(lever: Applied, history: History) -> Measured:
     side, ttl = lever["facts"]["thread"], lever["facts"]["ttl"]
-    threads = [thread for thread in _of_side(history, side) if thread.written[ttl]]
+    threads = [thread for thread in _of_side(history, side) if thread.writes.tokens(ttl)]
     paused = _after_pauses(threads)
     facts = {"pauses": len(paused), "rebuilds": sum(turn.missed for turn in paused)}
-    return Measured(_plan(side, _OTHER[ttl]), len(threads), facts)
+    return Measured(_plan(side, OTHER_TTL[ttl]), len(threads), facts)
 
 
 def describe_measured(facts: Facts) -> str:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from sprag import clock
@@ -16,6 +17,7 @@ from sprag.tune.guesses import CAUTIOUS, TYPICAL, Guess
 from sprag.tune.threads import Thread, Turn
 
 NEVER = 10**12
+OTHER_TTL = {"5m": "1h", "1h": "5m"}
 REFILL_TURNS = 3  # the host gives up on a context that is full again this soon after a compaction
 _IDLE_TOKENS = 200_000
 _IDLE_SECONDS = 54 * clock.MINUTE
@@ -80,7 +82,7 @@ def run(threads: Iterable[Thread], plan: Plan, guess: Guess) -> Outcome:
     for thread in threads:
         ttl = plan.subagent_ttl if thread.agent else plan.main_ttl
         trim = trims.get((thread.session, thread.agent), 0) if trims else 0
-        other_ttl = ttl and len(thread.written) > (ttl in thread.written)
+        other_ttl = ttl and thread.writes.tokens(OTHER_TTL[ttl])
         if trim or other_ttl or plan.continued or thread.peak >= smallest:
             trim = trim and round(min(trim, thread.start) * guess.trimmed)
             outcome.add(_replay_once(thread, plan, guess, ttl, trim))
@@ -91,10 +93,16 @@ def _replay_once(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) 
     if trim < 0 or plan.continued or plan.spared[0] < NEVER:  # the context may outgrow its recorded peak
         return _replay(thread, plan, guess, ttl, trim)
     restarts = (plan.hold_from, plan.idle_compaction) if thread.was_paused else None
-    key = (guess, ttl, trim, min(plan.compact_at, thread.peak), restarts)
+    key = _case(guess, ttl, trim, plan.compact_at if plan.compact_at < thread.peak else NEVER, restarts)
     if not (outcome := thread.replayed.get(key)):
         outcome = thread.replayed[key] = _replay(thread, plan, guess, ttl, trim)
     return outcome
+
+
+@cache
+def _case(*terms: object) -> object:
+    """One key for all the threads that are replayed on these terms."""
+    return object()
 
 
 def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Outcome:
@@ -103,7 +111,7 @@ def _replay(thread: Thread, plan: Plan, guess: Guess, ttl: str, trim: int) -> Ou
     floor = start + guess.kept + guess.reread
     compact_at, compacted = plan.compact_at, -NEVER
     gone = trim  # tokens of the recorded context that the replayed one lacks
-    saved = {"5m": thread.hour_premium["1h"], "1h": -thread.hour_premium["5m"]}.get(ttl, 0.0)
+    saved = {"5m": thread.writes.premium_1h, "1h": -thread.writes.premium_5m}.get(ttl, 0.0)
     if plan.continued and not thread.agent and thread.session in plan.continued:
         first = thread.turns[0]
         gone -= plan.continued[thread.session] - first.context - guess.reread

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 import sqlite3
 from array import array
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from statistics import median_high
+from sys import intern
 from typing import Any, NamedTuple
 
 from sprag import clock
@@ -23,7 +24,7 @@ _IDLE_COMPACTION_FROM = (2, 1, 299)
 _FULL_READ = 0.9  # a turn that reads this share of the last prompt has not lost its cache
 _LATE_START = 10 * clock.MINUTE  # a first call this long after its session began continues an earlier conversation
 
-Moment = tuple[float, int]  # a response's time and rowid
+_shared_rates = lru_cache(maxsize=1024)(Rates)
 
 
 class Turn(NamedTuple):
@@ -47,64 +48,69 @@ class Turn(NamedTuple):
     typed: bool = False  # it answers a prompt that could have been held
 
 
-class Thread:
-    """A session's main conversation (`agent` is empty), or one subagent's."""
+class Writes(NamedTuple):
+    """What a thread wrote to the cache with each lifetime."""
 
-    def __init__(self, session: sqlite3.Row | dict[str, Any], agent: str) -> None:
+    tokens_5m: int
+    tokens_1h: int
+    premium_5m: float  # those tokens at 1h, less at 5m, in USD
+    premium_1h: float
+
+    def tokens(self, ttl: str) -> int:
+        return self.tokens_1h if ttl == "1h" else self.tokens_5m
+
+
+class Thread:
+    """A session's main conversation (`agent` is empty), or one subagent's. A replay holds all of a period's."""
+
+    __slots__ = (
+        "agent calls continues ended had_idle_compaction peak project replayed session start started turns was_paused "
+        "writes"
+    ).split()
+
+    def __init__(self, session: sqlite3.Row, agent: str, packed: list[Any]) -> None:
+        """`packed` is what `_packed_turns` gave."""
         self.session: str = session["id"]
-        self.project: str = session["project"]
+        self.project = intern(session["project"])
         self.started: float = session["started"]  # when its session did
         self.agent = agent
-        version = tuple(map(int, re.findall(r"\d+", session["host_version"] or "")))
-        self.had_idle_compaction = version >= _IDLE_COMPACTION_FROM
-        self.turns: list[Turn] = []
-        self.start = 0  # the part of the context that no compaction or fresh start drops
-        self.calls = self.peak = 0
-        self.was_paused = False  # it is a main conversation in which a cache could expire
-        self.ended = 0.0
-        self.continues = False  # its earlier turns are another session's, or lie before the period
-        self.written: Counter[str] = Counter()  # tokens, by TTL
-        self.hour_premium: dict[str, float] = defaultdict(float)  # by TTL: those tokens at 1h, less at 5m, in USD
-        self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
-
-    def packed(self) -> list[object]:
-        """What `_add_turns` found. Most turns share their rates."""
-        rates = list({turn.rates for turn in self.turns})
-        turns = [turn._replace(rates=rates.index(turn.rates)) for turn in self.turns]  # type: ignore[arg-type]
-        return [rates, turns, self.written, self.hour_premium, self.ended]
-
-    def unpack(self, packed: list[Any]) -> None:
-        listed, turns, written, hour_premium, self.ended = packed
-        rates = list(map(Rates._make, listed))
+        self.had_idle_compaction = _has_idle_compaction(session["host_version"] or "")
+        listed, turns, writes, self.ended = packed
+        rates = [_shared_rates(*each) for each in listed]
         self.turns = [
-            Turn(at, peak, array("q", later), context, rates[rate], *rest)
-            for at, peak, later, context, rate, *rest in turns
+            Turn(at, peak, array("q", later) if later else (), context, rates[rate], plain, intern(ttl), *rest)
+            for at, peak, later, context, rate, plain, ttl, *rest in turns
         ]
+        self.writes = Writes._make(writes)
+        self.start = self.turns[0].context  # the part of the context that no compaction or fresh start drops
         self.calls = self.turns[-1].at + 1 + len(self.turns[-1].later)
         self.peak = max(turn.peak for turn in self.turns)
-        self.was_paused = not self.agent and any(turn.pause > _SHORT_PAUSE for turn in self.turns)
-        self.written.update(written)
-        self.hour_premium.update(hour_premium)
+        # It is a main conversation in which a cache could expire.
+        self.was_paused = not agent and any(turn.pause > _SHORT_PAUSE for turn in self.turns)
+        self.continues = False  # its earlier turns are another session's, or lie before the period
+        self.replayed: dict[object, Any] = {}  # outcomes, since most plans treat most threads alike
+
+
+@lru_cache(maxsize=1024)
+def _has_idle_compaction(host_version: str) -> bool:
+    return tuple(map(int, re.findall(r"\d+", host_version))) >= _IDLE_COMPACTION_FROM
 
 
 def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]:
     """In the order of their first turns."""
-    sessions = list(filter(None, (queries.session(db, id) for id in queries.active_sessions(db, window))))
-    priced_by = prices.digest()
+    sessions, priced_by = queries.active_session_rows(db, window, "id, project, started, host_version"), prices.digest()
     wanted = [
-        derived.Wanted(row["id"], "threads", partial(_packed_threads, dict(row), prices, window), priced_by)
-        for row in sessions
+        derived.Wanted(id, "threads", partial(_packed_threads, id, prices, window), priced_by) for id, *_ in sessions
     ]
-    busy: list[tuple[Moment, float, Thread]] = []
+    busy: list[tuple[float, int, float, Thread]] = []
     for session, own in zip(sessions, derived.kept(db, wanted, window)):
         for agent, spells, packed in own:
-            thread = Thread(session, agent)
-            thread.unpack(packed)
+            thread = Thread(session, agent, packed)
             thread.continues = not agent and spells[0][0] - thread.started > _LATE_START
-            busy += [((time, rowid), end, thread) for time, rowid, end in spells]
+            busy += [(time, rowid, end, thread) for time, rowid, end in spells]
     threads: dict[Thread, None] = {}
     last_use: dict[tuple[str, bool], float] = {}  # threads of a kind share their cached start
-    for (time, _), end, thread in sorted(busy, key=lambda spell: spell[0]):
+    for time, _, end, thread in sorted(busy, key=lambda spell: spell[:2]):
         used = last_use.get(kind := (thread.project, not thread.agent), -FOREVER)
         if thread not in threads:
             threads[thread] = None
@@ -114,12 +120,13 @@ def load(db: sqlite3.Connection, prices: Prices, window: Window) -> list[Thread]
     return list(threads)
 
 
-def _packed_threads(session: dict[str, Any], prices: Prices, window: Window, db: sqlite3.Connection) -> list[object]:
-    within, parameters = "session = ? AND time >= ? AND time < ?", (session["id"], window.since, window.until)
+def _packed_threads(session: str, prices: Prices, window: Window, db: sqlite3.Connection) -> list[object]:
+    within, parameters = "session = ? AND time >= ? AND time < ?", (session, window.since, window.until)
     typed = {row[0] for row in db.execute(f"SELECT id FROM episode WHERE kind = 'typed' AND {within}", parameters)}
     marks = "SELECT episode FROM mark WHERE session = ? AND kind IN ('interrupt', 'api-error') AND episode IS NOT NULL"
-    cut_short = {row[0] for row in db.execute(marks, (session["id"],))}
-    compactions = queries.compactions(db, session["id"])
+    cut_short = {row[0] for row in db.execute(marks, (session,))}
+    compactions = queries.compactions(db, session)
+    is_elsewhere = db.execute("SELECT 1 FROM session WHERE id = ? AND entrypoint != 'cli'", (session,)).fetchone()
     rows_of = defaultdict(list)
     for row in db.execute(
         f"""SELECT rowid, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
@@ -130,16 +137,14 @@ def _packed_threads(session: dict[str, Any], prices: Prices, window: Window, db:
         rows_of[row[1]].append(row)
     packed: list[object] = []
     for agent, rows in rows_of.items():
-        thread = Thread(session, agent)
-        episodes = dict.fromkeys(row[3] for row in rows) if session["entrypoint"] in (None, "cli") else {}
+        episodes = {} if is_elsewhere else dict.fromkeys(row[3] for row in rows)
         holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
-        _add_turns(thread, rows, prices, compactions.get(agent, []), holdable)
-        packed.append((agent, _busy_spells(rows), thread.packed()))
+        packed.append((agent, _busy_spells(rows), _packed_turns(rows, prices, compactions.get(agent, []), holdable)))
     return packed
 
 
 def _busy_spells(rows: list[sqlite3.Row]) -> list[list[float]]:
-    """The moment at which each run of turns with only short pauses began, and the time at which it ended."""
+    """The time and rowid with which each run of turns with only short pauses began, and the time at which it ended."""
     spells: list[list[float]] = []
     for rowid, _, time, *_ in rows:
         if not spells or time - spells[-1][2] > _SHORT_PAUSE:
@@ -148,11 +153,10 @@ def _busy_spells(rows: list[sqlite3.Row]) -> list[list[float]]:
     return spells
 
 
-def _add_turns(
-    thread: Thread, rows: list[sqlite3.Row], prices: Prices, compactions: list[float], typed: set[str]
-) -> None:
+def _packed_turns(rows: list[sqlite3.Row], prices: Prices, compactions: list[float], typed: set[str]) -> list[object]:
     ttl, before, last_time, size = "", None, 0.0, 0
     found: list[tuple[Turn, list[int]]] = []
+    tokens, premium = {"5m": 0, "1h": 0}, {"5m": 0.0, "1h": 0.0}
     for at, row in enumerate(rows):
         _, _, time, episode, model, modifiers, context, _, read, write_5m, write_1h, _ = row
         rates = prices.rates(model, time, context, modifiers) or _UNPRICED
@@ -168,11 +172,15 @@ def _add_turns(
         else:
             found.append((turn, []))
         if written:
-            thread.written[written] += write_5m + write_1h
-            thread.hour_premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
+            tokens[written] += write_5m + write_1h
+            premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
         ttl, before, last_time, size = written or ttl, row, time, context
-    thread.turns = [turn._replace(later=later, peak=max([turn.context, *later])) for turn, later in found]
-    thread.ended = last_time
+    listed = list({turn.rates for turn, _ in found})  # most turns share theirs
+    turns = [
+        turn._replace(later=later, peak=max([turn.context, *later]), rates=listed.index(turn.rates))  # type: ignore[arg-type]
+        for turn, later in found
+    ]
+    return [listed, turns, [*tokens.values(), *premium.values()], last_time]
 
 
 def _after(before: sqlite3.Row, row: sqlite3.Row, turn: Turn, compactions: list[float], typed: bool) -> Turn:
@@ -196,7 +204,6 @@ def _find_starts(threads: list[Thread]) -> None:
     """A thread's first call shows its start-up prompt. For one that continues, take the usual size in its project."""
     firsts = defaultdict(list)
     for thread in threads:
-        thread.start = thread.turns[0].context
         if not thread.agent and not thread.continues:
             firsts[thread.project].append(thread.start)
             firsts[""].append(thread.start)

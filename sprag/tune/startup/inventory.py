@@ -9,6 +9,8 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from sprag.host import paths
@@ -70,6 +72,7 @@ class Inventory:
         roots = [paths.config_dir(), *{os.path.join(thread.project, ".claude") for thread in history.threads}]
         self._is_folder_of_commands = cache(lambda name: any(os.path.isdir(f"{top}/commands/{name}") for top in roots))
         self._grouped, self._item = cache(self._group), cache(self._find_item)
+        self._part = cache(Part)  # most threads are offered the same
         self._short_names: dict[str, set[Item]] = defaultdict(set)  # `/ship` may run a plugin's `shop:ship`
         self.parts: dict[Key, dict[tuple[str, Item], Part]] = defaultdict(dict)  # by the list's kind and the item
         self._load()
@@ -153,29 +156,27 @@ class Inventory:
 
     def _load(self) -> None:
         db, known = self._history.db, {key_of(thread) for thread in self._history.threads}
-        times: dict[Key, list[float]] = defaultdict(list)
-        turns = """SELECT session, agent, time FROM response
-            WHERE kind = 'turn' AND session IN (SELECT session FROM offer) ORDER BY time"""
-        for session, agent, time in db.execute(turns):
-            times[session, agent].append(time)
-        for session, agent, time, kind, sizes in db.execute(
-            "SELECT session, agent, time, kind, sizes FROM offer ORDER BY time"
-        ):
-            if (key := (session, agent)) in known:
-                share = 1 - bisect_left(times[key], time) / len(times[key])
-                for item, (chars, entries) in self._grouped(kind, sizes).items():
-                    self.parts[key].setdefault((kind, item), Part(chars, entries, share))
+        turns = "SELECT agent, time FROM response WHERE session = ? AND kind = 'turn' ORDER BY time"
+        offered = db.execute("SELECT session, agent, time, kind, sizes FROM offer ORDER BY session, time, rowid")
+        for session, rows in groupby((row for row in offered if row[:2] in known), itemgetter(0)):
+            times: dict[str, list[float]] = defaultdict(list)
+            for agent, time in db.execute(turns, (session,)):
+                times[agent].append(time)
+            for _, agent, time, kind, sizes in rows:
+                share = 1 - bisect_left(times[agent], time) / len(times[agent])
+                for listed, (chars, entries) in self._grouped(kind, sizes).items():
+                    self.parts[session, agent].setdefault(listed, self._part(chars, entries, share))
 
-    def _group(self, kind: str, sizes: str) -> dict[Item, tuple[int, int]]:
+    def _group(self, kind: str, sizes: str) -> dict[tuple[str, Item], tuple[int, int]]:
         """A list's characters and entries, by item. A built-in tool that is only named is not worth removing."""
-        grouped: dict[Item, tuple[int, int]] = {}
+        grouped: dict[tuple[str, Item], tuple[int, int]] = {}
         for name, size in json.loads(sizes).items():
             item = self._item({DEFERRED: TOOL, CUT_SKILL: SKILL}.get(kind, kind), name)
             if kind in (SKILL, CUT_SKILL):
                 self._short_names[name.rpartition(":")[2]].add(item)
             if (kind, item.kind) != (DEFERRED, TOOL):
-                chars, entries = grouped.get(item, (0, 0))
-                grouped[item] = chars + size, entries + 1
+                chars, entries = grouped.get((kind, item), (0, 0))
+                grouped[kind, item] = chars + size, entries + 1
         return grouped
 
     def _find_item(self, kind: str, name: str) -> Item:
