@@ -42,6 +42,7 @@ class Figures:
         self.requests = queries.count_requests(db, window)
         self.sessions = queries.count_sessions(db, window)
         self.models = _by_name(usage.by("model").items())
+        self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}  # on one core, so beside the tuning
         self.runs = ledger.entries(db, prices, window, registry.all_rules(db))
         days = usage.by_day_and_model()
         active = sorted({*days, *(clock.local_day(run.time) for run in self.runs)})
@@ -57,7 +58,6 @@ class Figures:
             else:
                 self.spending.append(_by_name(item for day in period.keys for item in days.get(day, {}).items()))
         self.sums = [combined(by_model.values()) for by_model in self.spending]
-        self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}
         self.titles = queries.session_titles(db)
         self.applied = [each for each in results.so_far(db, prices, directory) if each.lever["until"] is None]
         self.waste = waste.find(db, prices, window, now)
