@@ -2,7 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sprag.calls.parse import parse
+from sprag.calls import indirect
+from sprag.calls.parse import Command, _Scanner, parse, unshared
+
+ANY_TEXT = st.lists(st.sampled_from([*"a1 \n'\"\\`$;&|()<>#{}=", "sh -c ", "<<E", "sudo ", "$(", "eval "])).map("".join)
+
+
+def described(commands):
+    return [[getattr(command, name) for name in Command.__slots__ if name != "outer"] for command in commands]
 
 
 @pytest.mark.parametrize(
@@ -36,9 +43,22 @@ def test_redirects_and_joiners():
     assert (first.written_files, first.joiner, second.written_files) == (["out.txt"], "|", ["b.txt"])
 
 
-@given(st.lists(st.sampled_from([*"a1 \n'\"\\`$;&|()<>#{}=", "sh -c ", "<<E", "sudo ", "$(", "eval "])).map("".join))
+@given(ANY_TEXT)
 def test_any_text_parses(line):
     assert all(len(command.words) == len(command.quoted) for command in parse(line))
+
+
+@given(ANY_TEXT)
+def test_the_short_way_with_bare_words_agrees_with_the_long_one(line):
+    short = described(unshared(line))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(_Scanner, "_bare_word_end", lambda scanner: 0)
+        assert described(unshared(line)) == short
+
+
+def test_following_a_script_leaves_the_shared_commands_as_they_were():
+    assert [each.joiner for each in indirect.everything("Bash", "echo 'make test' | sh && ls")][2] == "&&"
+    assert described(parse("make test")) == described(unshared("make test"))
 
 
 def test_a_here_document_may_end_in_a_backslash():

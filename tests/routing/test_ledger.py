@@ -1,6 +1,8 @@
 import pytest
 
-from sprag.routing import outcomes, registry
+from sprag.pricing.prices import Prices
+from sprag.routing import ledger, outcomes, registry
+from sprag.store.queries import Window
 from tests.routing import histories
 from tests.routing.histories import BIG_JOB, CHECKS, EXPLORER, RUNNER, delegated, run_checks, session
 from tests.support.sandbox import NOW
@@ -185,3 +187,17 @@ def test_window_options_hold_on_either_side_of_the_action(ruled):
     assert len(ruled.json("route-scan", "savings")["runs"]) == 1
     assert ruled.json("route-scan", "--hours", "1", "savings")["runs"] == []
     assert ruled.json("route-scan", "savings", "--hours", "1")["runs"] == []
+
+
+def test_a_run_costs_the_same_on_another_model_whether_its_responses_are_summed_or_not(box, indexed):
+    def read_past_the_long_context_price(run):
+        for number in range(6):
+            run.call("Read", {"file_path": f"{number}.py"}, "x" * 240_000)
+
+    session(box, NOW - 900).prompt("Look").delegate("Explore", "look", read_past_the_long_context_price).say().save()
+    db, prices, model = indexed(), Prices(), "claude-sonnet-4-5"
+    (run,) = ledger.entries(db, prices, Window(), [])
+    responses = db.execute("SELECT * FROM response WHERE agent != ''").fetchall()
+    assert 1 < len(run.bills) < len(responses)
+    one_by_one = sum(prices.cost_on(row, model, NOW) for row in responses)
+    assert ledger.repriced(prices, run.bills, model, NOW) == pytest.approx(one_by_one)

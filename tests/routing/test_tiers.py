@@ -1,7 +1,7 @@
 import pytest
 
 from sprag.pricing.prices import Prices
-from sprag.routing import past, tiers
+from sprag.routing import past, threads, tiers
 from sprag.routing.stretches import CHECKS, LOOKUPS
 from sprag.store.queries import Window
 from tests.routing import histories
@@ -63,6 +63,17 @@ def test_stretches_end_at_any_change_and_the_first_check_begins_one(box, indexed
     (episode,) = past.Requests(indexed(), Prices(), Window())
     found = [(stretch.category, stretch.size) for stretch in episode.stretches]
     assert found == [(LOOKUPS, 4), (CHECKS, 2), (LOOKUPS, 2)]
+
+
+@pytest.mark.parametrize("edits", [0, 2, tiers.SONNET_CHANGES + 1])
+def test_what_is_kept_of_a_request_gives_the_tier_that_its_steps_give(box, indexed, edits):
+    thread = session(box, NOW - 100).prompt(RUN_TESTS).bash("pytest", "bash: pytest: command not found", exit_code=127)
+    histories.make_edits(histories.run_checks(thread), edits).say().save()
+    db = indexed()
+    (kept,) = past.Requests(db, Prices(), Window())
+    whole = threads.Session(db, kept.session, kept.project).episodes[kept.id]
+    assert (whole.mistakes, kept.prompt) == (1, whole.prompt)
+    assert tiers.of_episode(kept, tiers.Limits()) == tiers.of_episode(whole, tiers.Limits())
 
 
 def test_material_is_carried_only_until_a_compaction(box, indexed):

@@ -187,6 +187,14 @@ def test_transcript_text_cannot_repaint_the_terminal(box):
     assert "\x1b" not in shown and "\u202e" not in shown
 
 
+def test_the_examples_are_the_dearest_of_all_the_cases(box):
+    for thousands in (30, 90, 20, 70, 40, 80, 50, 60):
+        start(box, thousands, context=thousands * 1000).say().wait(3700).lose_cache().say().save()
+    (few,), (every,) = (box.json("waste", "--top", top)["items"] for top in ("2", "100"))
+    assert few == {**every, "examples": every["examples"][:2]}
+    assert (few["count"], few["session_count"], len(every["examples"])) == (8, 8, 8)
+
+
 def test_without_history_it_says_so(box):
     assert "No Claude Code history" in box.run("waste").stdout
     assert box.json("waste")["items"] == []

@@ -1,4 +1,5 @@
 import re
+from contextlib import closing
 
 import pytest
 
@@ -231,6 +232,20 @@ def test_a_ban_can_be_blocked_although_the_banned_command_once_failed_and_then_w
     ban = ("Never push straight to master", "--on", "Bash(git push* master*)", "--level", "block", "--project")
     box.run("ratchet", "promote", *ban)
     assert decision(box, "git push origin master") == "deny"
+
+
+def test_the_first_few_are_those_of_the_whole_list_and_the_rest_are_not_worded(box):
+    for number, name in enumerate("ant bee cow dog elk fox gnu hen imp jay kid".split()):
+        for day in (2, 1):
+            session = Session(box, start=NOW - day * DAY + number * 600).prompt("go")
+            session.bash(f"{name} go", f"bash: {name}: command not found", exit_code=127).say().save()
+    for hours in (3, 2, 1):  # the costliest, but with no remedy
+        Session(box, start=NOW - hours * 3600).prompt("go").bash("./ship", "error: hold is full", exit_code=1).save()
+    first = re.findall(r"^F\d+", box.run("ratchet", "candidates").stdout, re.MULTILINE)
+    with closing(database.connect()) as db:
+        assert db.execute("SELECT count(*) FROM derived").fetchone()[0] == 9
+    whole = found(box)
+    assert first == [each["id"] for each in whole[:8]] and (whole[-1]["id"], whole[-1]["ready"]) == ("F1", False)
 
 
 def test_scope_follows_the_cause_and_not_the_number_of_projects(box):
