@@ -126,7 +126,7 @@ def _packed_threads(session: str, prices: Prices, window: Window, db: sqlite3.Co
     marks = "SELECT episode FROM mark WHERE session = ? AND kind IN ('interrupt', 'api-error') AND episode IS NOT NULL"
     cut_short = {row[0] for row in db.execute(marks, (session,))}
     compactions = queries.compactions(db, session)
-    is_elsewhere = db.execute("SELECT 1 FROM session WHERE id = ? AND entrypoint != 'cli'", (session,)).fetchone()
+    not_cli = db.execute("SELECT 1 FROM session WHERE id = ? AND entrypoint != 'cli'", (session,)).fetchone()
     rows_of = defaultdict(list)
     for row in db.execute(
         f"""SELECT rowid, agent, time, episode, model, modifiers, context, input, cache_read, cache_write_5m,
@@ -137,7 +137,7 @@ def _packed_threads(session: str, prices: Prices, window: Window, db: sqlite3.Co
         rows_of[row[1]].append(row)
     packed: list[object] = []
     for agent, rows in rows_of.items():
-        episodes = {} if is_elsewhere else dict.fromkeys(row[3] for row in rows)
+        episodes = {} if not_cli else dict.fromkeys(row[3] for row in rows)
         holdable = {this for last, this in zip(episodes, list(episodes)[1:]) if this in typed and last not in cut_short}
         packed.append((agent, _busy_spells(rows), _packed_turns(rows, prices, compactions.get(agent, []), holdable)))
     return packed
@@ -176,10 +176,8 @@ def _packed_turns(rows: list[sqlite3.Row], prices: Prices, compactions: list[flo
             premium[written] += (write_5m + write_1h) * (rates.cache_write_1h - rates.cache_write_5m)
         ttl, before, last_time, size = written or ttl, row, time, context
     listed = list({turn.rates for turn, _ in found})  # most turns share theirs
-    turns = [
-        turn._replace(later=later, peak=max([turn.context, *later]), rates=listed.index(turn.rates))  # type: ignore[arg-type]
-        for turn, later in found
-    ]
+    whole = (turn._replace(later=later, peak=max([turn.context, *later])) for turn, later in found)
+    turns = [turn._replace(rates=listed.index(turn.rates)) for turn in whole]  # type: ignore[arg-type]
     return [listed, turns, [*tokens.values(), *premium.values()], last_time]
 
 
