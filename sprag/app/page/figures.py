@@ -24,27 +24,35 @@ from sprag.terminal import costs, periods
 from sprag.tune import results, survey
 from sprag.usage import waste
 
+_Days = dict[str, dict[str, Totals]]  # by day and model
+
 
 class Figures:
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window, directory: str, now: float) -> None:
         usage = Usage(db, prices, window)
         tuning = partial(_tuning, prices, window, directory, usage.total.priced_usd)
         with jobs.meanwhile(db, tuning, usage.total.responses) as tuned:  # as long as all the rest together
-            self._gather(db, prices, window, usage, directory, now)
+            self._sum_up(db, prices, usage)  # first, since this takes only one core
+            days = usage.by_day_and_model()
+            del usage  # and with it a row for each session, branch and day
+            self._gather(db, prices, window, days, directory, now)
             self.tuning = tuned()
 
+    def _sum_up(self, db: sqlite3.Connection, prices: Prices, usage: Usage) -> None:
+        self.total = usage.total
+        self.models = _by_name(usage.by("model").items())
+        self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}
+        self.gaps = costs.gaps(db, usage)
+        self.price_basis = costs.price_basis(prices)
+
     def _gather(
-        self, db: sqlite3.Connection, prices: Prices, window: Window, usage: Usage, directory: str, now: float
+        self, db: sqlite3.Connection, prices: Prices, window: Window, days: _Days, directory: str, now: float
     ) -> None:
         self.now = now
-        self.total = usage.total
-        self.nothing_found = "" if usage.total.responses else periods.nothing_found(db, window, now, "report --html")
+        self.nothing_found = "" if self.total.responses else periods.nothing_found(db, window, now, "report --html")
         self.requests = queries.count_requests(db, window)
         self.sessions = queries.count_sessions(db, window)
-        self.models = _by_name(usage.by("model").items())
-        self.work = {by: usage.by(by) for by in ("session", "branch", "pr")}  # on one core, so beside the tuning
         self.runs = ledger.entries(db, prices, window, registry.all_rules(db))
-        days = usage.by_day_and_model()
         active = sorted({*days, *(clock.local_day(run.time) for run in self.runs)})
         self.timeline = timeline.spanning(active)
         self.period = periods.describe(window, now)
@@ -58,14 +66,12 @@ class Figures:
             else:
                 self.spending.append(_by_name(item for day in period.keys for item in days.get(day, {}).items()))
         self.sums = [combined(by_model.values()) for by_model in self.spending]
-        self.titles = queries.session_titles(db)
         self.applied = [each for each in results.so_far(db, prices, directory) if each.lever["until"] is None]
         self.waste = waste.find(db, prices, window, now)
+        self.titles = queries.session_titles(db)
         self.rules = _track_records(db, window, project.root(directory))
         self.routes = [each for each in standing.read(db, prices, now).healths if _concerns(each.rule, window)]
         self.imported = registry.imported_estimate(db)
-        self.gaps = costs.gaps(db, usage)
-        self.price_basis = costs.price_basis(prices)
 
 
 def model_name(model_id: str | None) -> str:
