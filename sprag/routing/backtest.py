@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from sprag import clock
 from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN
-from sprag.pricing.prices import Prices
+from sprag.pricing.prices import Prices, Rates
 from sprag.routing import availability, economics, queries, ranks, routes, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
@@ -86,15 +87,19 @@ class Market:
         self.barred: dict[str, str] = {}  # tier -> the setting that keeps agents off its model
         self.prices, self.when, self._parent_model = prices, when, parent_model
         self.targets = {tier: Target(prices, model, when) for tier, model in models.items()}
+        self._ratio = cache(self._token_ratio)
 
     def offer(self, tier: str, place: Place) -> tuple[Parent, float] | None:
         """The parent and the token ratio, or None unless the tier's model is known to be cheaper than the parent's."""
         model = self._parent_model or place.model
-        dear, cheap = self.prices.rates(model, self.when, place.context), self.targets[tier].rates()
-        gap = rank_gap(self.prices, model, tier)
-        if tier in self.barred or not dear or not cheap or gap < 1 or not economics.is_cheaper(cheap, dear):
+        dear = self.prices.rates(model, self.when, place.context)
+        if tier in self.barred or not dear or not (ratio := self._ratio(tier, model, dear)):
             return None
-        return economics.parent_at(place, dear), economics.token_ratio(gap)
+        return economics.parent_at(place, dear), ratio
+
+    def _token_ratio(self, tier: str, model: str, dear: Rates) -> float | None:
+        cheap, gap = self.targets[tier].rates(), rank_gap(self.prices, model, tier)
+        return economics.token_ratio(gap) if cheap and gap >= 1 and economics.is_cheaper(cheap, dear) else None
 
 
 def todays_market(db: sqlite3.Connection, prices: Prices, now: float) -> Market:
@@ -189,11 +194,12 @@ class Replay:
         gone = self._kept_out.get(place.since, 0)
         parent = offer[0]._replace(context=max(place.context - gone, 0))
         terms = (parent, job, self._market.targets[rule.tier], offer[1], rule.cap_calls)
-        good = economics.expected(*terms)
-        bad = economics.failure(*terms) if failing else good
+        net = economics.expected(*terms)
+        if failing:
+            net = Net(*(won * (1 - failing) + lost * failing for won, lost in zip(net, economics.failure(*terms))))
         removed = job.work.material - job.brief - economics.REPORT_TOKENS
         self._kept_out[place.since] = gone + max(removed, 0) * (1 - failing)
-        return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad))), economics.hint(parent)
+        return net, economics.hint(parent)
 
 
 def _size(step: Step) -> int:

@@ -68,7 +68,8 @@ def token_ratio(rank_gap: int) -> float:
 
 
 def scaled(work: Work, factor: float) -> Work:
-    return Work(max(work.steps * factor, min(work.steps, 1)), *(amount * factor for amount in work[1:]))
+    steps, calls, output, material = work
+    return Work(max(steps * factor, min(steps, 1)), calls * factor, output * factor, material * factor)
 
 
 def parent_at(place: Place, rates: Rates) -> Parent:
