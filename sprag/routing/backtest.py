@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sqlite3
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 
 from sprag import clock
 from sprag.calls import kinds
 from sprag.pricing import CHARS_PER_TOKEN
-from sprag.pricing.prices import Prices
+from sprag.pricing.prices import Prices, Rates
 from sprag.routing import availability, economics, queries, ranks, routes, tiers
 from sprag.routing.economics import Job, Net, Parent, Target
 from sprag.routing.routes import Route
@@ -21,14 +20,13 @@ from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     Rest = tuple[Sequence[Any], Sequence[float] | None, float]  # a `Place`, any `Work`, and tokens needed again
 
 
 AFTER_CALLS = (2, 3, 4, 5)  # the counts that a stretch rule is tried with
-_unpacked: Callable[[str], list[Rest]] = lru_cache(maxsize=1)(json.loads)
+SHORTEST_STRETCH = 3  # calls, for one to count as evidence
 
 
 class Stretch(NamedTuple):
@@ -40,9 +38,9 @@ class Stretch(NamedTuple):
     start: int  # among the episode's steps
     end: int
     work: Sequence[float]
-    mistaken: bool
+    mistaken: bool  # known only of one that counts as evidence
     usd: float  # of its steps but the first, which would have been made anyway
-    rests: str  # JSON: a `Rest` for each of `AFTER_CALLS` that it reaches. Unpacked, they would take thrice the room
+    rests: Sequence[Rest]  # for each of `AFTER_CALLS` that it reaches
 
     @property
     def steps(self) -> list[Step]:
@@ -50,7 +48,7 @@ class Stretch(NamedTuple):
 
     def rest(self, count: int) -> Rest:
         if count in AFTER_CALLS:
-            return _unpacked(self.rests)[AFTER_CALLS.index(count)]
+            return self.rests[AFTER_CALLS.index(count)]
         return _rest(self.episode, self.steps, count)
 
 
@@ -89,15 +87,19 @@ class Market:
         self.barred: dict[str, str] = {}  # tier -> the setting that keeps agents off its model
         self.prices, self.when, self._parent_model = prices, when, parent_model
         self.targets = {tier: Target(prices, model, when) for tier, model in models.items()}
+        self._ratio = cache(self._token_ratio)
 
     def offer(self, tier: str, place: Place) -> tuple[Parent, float] | None:
         """The parent and the token ratio, or None unless the tier's model is known to be cheaper than the parent's."""
         model = self._parent_model or place.model
-        dear, cheap = self.prices.rates(model, self.when, place.context), self.targets[tier].rates()
-        gap = rank_gap(self.prices, model, tier)
-        if tier in self.barred or not dear or not cheap or gap < 1 or not economics.is_cheaper(cheap, dear):
+        dear = self.prices.rates(model, self.when, place.context)
+        if tier in self.barred or not dear or not (ratio := self._ratio(tier, model, dear)):
             return None
-        return economics.parent_at(place, dear), economics.token_ratio(gap)
+        return economics.parent_at(place, dear), ratio
+
+    def _token_ratio(self, tier: str, model: str, dear: Rates) -> float | None:
+        cheap, gap = self.targets[tier].rates(), rank_gap(self.prices, model, tier)
+        return economics.token_ratio(gap) if cheap and gap >= 1 and economics.is_cheaper(cheap, dear) else None
 
 
 def todays_market(db: sqlite3.Connection, prices: Prices, now: float) -> Market:
@@ -121,9 +123,9 @@ def stretches(episode: Episode, prices: Prices) -> list[Stretch]:
     """Single calls are left out: no rule speaks that early."""
     found: dict[int, tuple[str, int, int]] = {}  # by its first step
     category, count, start = "", 0, 0
-    for at, done in enumerate(episode.kinds_by_step):
+    for at, step in enumerate(episode.steps):
         before = category
-        category, count = extend_stretch(category, count, done) if done else ("", 0)
+        category, count = extend_stretch(category, count, step.kinds) if step.calls else ("", 0)
         start = start if category == before else at
         if count >= AFTER_CALLS[0]:
             found[start] = (category, count, at + 1)
@@ -132,9 +134,9 @@ def stretches(episode: Episode, prices: Prices) -> list[Stretch]:
 
 def _stretch(episode: Episode, prices: Prices, category: str, size: int, start: int, end: int) -> Stretch:
     steps = episode.steps[start:end]
-    mistaken = any(call.id in episode.mistakes for step in steps for call in step.calls)
+    mistaken = size >= SHORTEST_STRETCH and any(call.is_mistake for step in steps for call in step.calls)
     usd = sum(prices.cost(step.row) or 0 for step in steps[1:])
-    rests = json.dumps([_rest(episode, steps, count) for count in AFTER_CALLS if count <= size], separators=(",", ":"))
+    rests = [_rest(episode, steps, count) for count in AFTER_CALLS if count <= size]
     return Stretch(episode, category, size, start, end, Work.of(steps), mistaken, usd, rests)
 
 
@@ -192,15 +194,16 @@ class Replay:
         gone = self._kept_out.get(place.since, 0)
         parent = offer[0]._replace(context=max(place.context - gone, 0))
         terms = (parent, job, self._market.targets[rule.tier], offer[1], rule.cap_calls)
-        good = economics.expected(*terms)
-        bad = economics.failure(*terms) if failing else good
+        net = economics.expected(*terms)
+        if failing:
+            net = Net(*(won * (1 - failing) + lost * failing for won, lost in zip(net, economics.failure(*terms))))
         removed = job.work.material - job.brief - economics.REPORT_TOKENS
         self._kept_out[place.since] = gone + max(removed, 0) * (1 - failing)
-        return Net(*(won * (1 - failing) + lost * failing for won, lost in zip(good, bad))), economics.hint(parent)
+        return net, economics.hint(parent)
 
 
 def _size(step: Step) -> int:
-    return sum(call.kind != kinds.NEUTRAL for call in step.calls)
+    return len(step.kinds) - step.kinds.count(kinds.NEUTRAL)
 
 
 def _read_to_edit(episode: Episode, steps: list[Step]) -> float:
