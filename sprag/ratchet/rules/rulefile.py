@@ -23,7 +23,7 @@ TEMPLATE = "# Ratchet\n\nEach list item is a rule that Claude gets at the start 
 MAX_BYTES, MAX_LINES, MAX_RULES = 5_000_000, 100_000, 5_000  # what lies beyond is not read
 MAX_CHARS = 10_000  # of one rule, and of its comment
 _CONFLICT_MARKS = ("<<<<<<<", "|||||||", "=======", ">>>>>>>")
-_AS_SPRAG_WRITES_IT = '{"on": ["Bash('
+_AS_SPRAG_WRITES_IT = ('{"on": ["Bash(', '{"when": {"on": ["Bash(')
 _OPENER = "<!-- sprag "
 _OPENERS = (_OPENER, "<!--sprag ")
 _BULLETS = "-*+•"
@@ -124,7 +124,7 @@ def cannot_match(comment: str, searchable: str) -> bool:
     """
     if not comment.startswith(_AS_SPRAG_WRITES_IT):
         return False
-    glob, _, rest = comment[len(_AS_SPRAG_WRITES_IT) :].partition('"')
+    glob, _, rest = comment.partition("(")[2].partition('"')
     if rest[:1] != "]" or "\\" in glob or "\\u006" in rest or '"on"' in rest or not glob.isascii():
         return False
     for word in glob.lower().replace("*", " ").split():  # noqa: SIM110 (a generator takes twice as long)

@@ -93,7 +93,8 @@ GLOBS = st.lists(st.sampled_from([*"ab *AB", "-a", "git ", "sh ", "./", '""', ">
 def test_any_line_is_judged_and_the_quick_test_never_skips_a_rule_that_fires(tool, line, glob):
     details, call = {"on": [f"Bash({glob})"], "level": "block"}, Call(tool, line, cwd="/shop")
     fired = conditions.fires(conditions.read(details), call, conditions.Known())
-    assert not (fired and rulefile.cannot_match(json.dumps(details), rulefile.searchable(line)))
+    for stored in (details, {"when": {"on": details["on"], "lacking": ["x"]}}):
+        assert not (fired and rulefile.cannot_match(json.dumps(stored), rulefile.searchable(line)))
     narrowed = conditions.Trigger(["Bash"], lacking=[glob], branch=["main"], needs=["Bash(a *)"])
     assert not conditions.fires(narrowed._replace(branch=["other"]), call, conditions.Known("main"))
     assert conditions.fires(narrowed, call, conditions.Known("main")) <= bool(call.commands)
