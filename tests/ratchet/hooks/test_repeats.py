@@ -3,6 +3,8 @@ import os
 import pytest
 
 from sprag.ratchet import state
+from sprag.ratchet.repeats import findings, queries
+from sprag.store import database
 from tests.ratchet.scenes import DAY, context, fail, hook, listed, promoted, push, start
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
@@ -45,6 +47,15 @@ def test_a_second_occurrence_is_told_at_once_with_an_id_that_promote_accepts(box
     assert fail(box, session="s3") == start(box) == {}
     box.run("ratchet", "promote", "F1", "--project")
     assert chip(box) is None
+
+
+def test_an_indexed_failure_is_examined_by_the_first_failure_after_it_only(box):
+    session = push(box, 1)
+    hook(box, "index_tail", session.id, transcript_path=str(session.path))
+    assert queries.pending(database.connect(), findings.VERSION)
+    assert fail(box, "fd x", "bash: fd: command not found") == {}
+    assert not queries.pending(database.connect(), findings.VERSION)
+    assert "F1" in fail(box)["systemMessage"]
 
 
 def test_a_sighting_and_its_indexed_copy_are_one_failure(box):
