@@ -12,10 +12,8 @@ from functools import cache, partial
 from sprag import faults, text
 from sprag.calls import diagnostics
 from sprag.ratchet.repeats import findings, lessons, queries, quotes
-from sprag.ratchet.repeats.lessons import general
 from sprag.ratchet.repeats.lessons.case import Lesson, Wording
 from sprag.ratchet.rules import triggers
-from sprag.store import derived
 from sprag.typed import NamedTuple
 
 TYPE_CHECKING = False
@@ -43,6 +41,8 @@ class Draft(NamedTuple):
 
 def of_each(db: sqlite3.Connection, found: Sequence[Candidate]) -> list[Draft]:
     """Each is worded again only after work in one of its projects, which may show a remedy or disprove one."""
+    from sprag.store import derived
+
     wanted, extent = [], cache(partial(queries.extent_of_projects, db))
     for candidate in found:
         failures = [(row["call"], row["version"], row["lesson"], row["fixed"]) for row in candidate.failures]
@@ -55,6 +55,8 @@ def of_each(db: sqlite3.Connection, found: Sequence[Candidate]) -> list[Draft]:
 
 
 def _word(calls: list[str], projects: int, db: sqlite3.Connection) -> Draft:
+    from sprag.ratchet.repeats.lessons import general
+
     cases = [findings.examine(db, call) for call in calls]
     seen = list(filter(None, map(lessons.recognise, cases))) or [Lesson(cases[0], general.word, "", None)]
     kinds = [each.word for each in seen]
