@@ -66,7 +66,9 @@ class Ledger(TypedDict):
     request: Request
     cases: dict[str, list[Case]]
     runs: list[Run]
-    errors: list[Case]  # failed calls, whose facts are `tool`, `target` and `text`
+    errors: list[
+        Case
+    ]  # failed calls, whose facts are `tool`, `target` and `text`, and which of the `rules` it `breaks`
     grants: list[tuple[int, Grant]]  # with the request that gave each
     orders: list[Grant]  # of skills and commands, which hold for the session
     pending: dict[str, Pending]

@@ -114,13 +114,17 @@ def judge(book: Ledger, session_id: str, project_root: str) -> tuple[dict[str, c
     from sprag.ratchet import rules
 
     loaded = rules.in_scope(project_root, book["root"] if os.path.isdir(book["root"]) else "")
+    in_force = rules.digest("\n".join(f"{rule.path} {rule.date} {rule.text} {rule.entry.comment}" for rule in loaded))
 
     def broken_rule(error: Case) -> str:
-        from sprag.ratchet import relapse
-
+        """The answer stays in the ledger while the rules do, since finding it loads every kind of cause."""
         call = error["facts"]
-        rule = relapse.relapsed_rule(loaded, call["tool"], call["target"], call["text"], error["time"])
-        return rule.text if rule else ""
+        if call.get("rules") != in_force:
+            from sprag.ratchet import relapse
+
+            rule = relapse.relapsed_rule(loaded, call["tool"], call["target"], call["text"], error["time"])
+            call.update(rules=in_force, breaks=rule.key if rule else "")
+        return next(rule.text for rule in loaded if rule.key == call["breaks"]) if call["breaks"] else ""
 
     counts = {scope: sum(rule.scope == scope for rule in loaded) for scope in ("project", "global")}
     wrong = state.WRONG.of(session_id).read() or ()

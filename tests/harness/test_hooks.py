@@ -5,6 +5,7 @@ import pytest
 
 from sprag.clock import DAY
 from sprag.harness import state
+from sprag.ratchet.rules import rulefile
 from tests.harness.scenarios import delegated, edit, fix, play, replace, say, sh, user
 from tests.support.sandbox import NOW
 
@@ -25,6 +26,16 @@ def test_the_score_drops_at_an_edit_and_recovers_at_a_check(box):
     assert chip(session) == {"score": 4, "failed": ["plan-verify"], "time": session.time}
     hook(box, session.bash("pytest", "1 failed", exit_code=1).save(), "index_tail")
     assert chip(session)["score"] == 5
+
+
+def test_a_failed_call_is_judged_again_only_when_the_rules_change(box):
+    session = play(box, [user("Ship it")]).bash("npm publish", "npm error code E401", exit_code=1).save()
+    place = {"session_id": session.id, "transcript_path": str(session.path)}
+    for command, failed in (("npm publish", ["ratchet"]), ("npm pack", [])):
+        rule = f"- Log in first.\n{rulefile.comment({'on': [f'Bash({command} *)']})}\n"
+        (box.config / "ratchet.md").write_text(rule, encoding="utf-8")
+        assert "sprag.ratchet.relapse" not in box.imported("index_tail", place)  # in the second of its two runs
+        assert chip(session)["failed"] == failed
 
 
 def test_the_score_waits_for_a_transcript_that_lags(box):
