@@ -6,6 +6,8 @@
 
 LARGEST_PAYLOAD=64000 # about 15,000 tokens, which may be enough for a context warning
 LONGEST_PAUSE=30      # as in app/upkeep.py
+LONGEST_DELAY=90      # seconds past its end, in which a pause goes on for want of calls
+UNSEEN_IN_BATCH=16000 # allows for the model's thinking, and so ends a delay by the fourth batch
 
 # A command up to any point in it, as JSON spells it.
 COMMAND='"command":"([^"\\]|\\.)*'
@@ -67,6 +69,7 @@ stretch_may_be_counted() {
 post_tool_use_is_needed() {
     has '"tool_name":"Bash"' || has '"tool_name":"PowerShell"' || return 0
     has '"tool_name":"Agent"' || has '"tool_name":"Task"' && return 0
+    case $payload in *'>'* | *[Tt][Ee][Ee]* | *-[Cc][Oo][Nn]* | *-[Ff][Ii][Ll]*) ;; *) return 1 ;; esac # spares grep
     matches "$COMMAND($WRITES)" && { exists "$state/config.toml" || matches "$COMMAND$PROSE"; } # a setting may widen it
 }
 
@@ -85,18 +88,31 @@ post_tool_batch_is_needed() {
     has '"command":' && matches "$COMMAND($MAY_HIDE)" && matches "$UNQUOTED($SOUNDS_WRONG)"
 }
 
+# Adds this batch to those since the last renewal. Together they must be too small to bring a context warning.
+little_has_happened() {
+    tally=$session/index-passed-$thread
+    size=
+    [ -r "$tally" ] && IFS= read -r size <"$tally"
+    case $size in '' | 0?* | *[!0-9]*) return 1 ;; esac
+    size=$((size + ${#payload} + UNSEEN_IN_BATCH))
+    echo $size >"$tally" && [ $size -le $LARGEST_PAYLOAD ]
+} 2>/dev/null
+
 index_tail_is_needed() {
-    pause=$session/index-pause-main
-    if has '"agent_id":'; then
-        pause=$session/index-pause-agents
-    elif exists "$session/context-near" || { exists "$session/limits" && ! is_older "$session/limits" "$pause"; }; then
-        return 0
+    thread=main
+    has '"agent_id":' && thread=agents
+    pause=$session/index-pause-$thread
+    if [ $thread = main ]; then
+        exists "$session/context-near" && return 0
+        exists "$session/limits" && ! is_older "$session/limits" "$pause" && return 0
     fi
     [ -r "$pause" ] || return 0
     IFS='[,' read -r _ end _ <"$pause"
     now=$(date +%s)
     case ${end:-none}${now:-none} in *[!0-9]*) return 0 ;; esac
-    [ "$now" -ge "$end" ] || [ $((end - now)) -gt $LONGEST_PAUSE ]
+    [ $((end - now)) -le $LONGEST_PAUSE ] || return 0
+    little_has_happened && end=$((end + LONGEST_DELAY))
+    [ "$now" -ge "$end" ]
 }
 
 is_needed() {

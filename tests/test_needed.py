@@ -168,6 +168,30 @@ def test_indexing_pauses_for_ever_longer_until_the_turn_ends(box, starts):
         assert starts("index_tail")
 
 
+def test_slow_calls_share_a_renewal_unless_they_are_large_or_minutes_apart(box, starts):
+    def renewed(seconds_ago):
+        box.hook("index_tail", "PostToolBatch", session_id=SESSION)
+        pause = statusline.INDEX_PAUSE.of(SESSION, "main")
+        pause.write((int(time.time()) - seconds_ago + pause.read()[1], pause.read()[1]))
+
+    for _ in range(2):
+        renewed(31)
+        assert starts("index_tail")
+    renewed(31)
+    assert [starts("index_tail") for _ in range(4)] == [False, False, False, True]
+    renewed(31)
+    assert [starts("index_tail", tool_calls=[call(response="x" * 30_000)]) for _ in range(2)] == [False, True]
+    renewed(121)
+    assert starts("index_tail")
+    renewed(0)
+    assert not any(starts("index_tail") for _ in range(5))
+    statusline.PASSED_OVER.of(SESSION, "main").write("damaged")
+    assert not starts("index_tail")
+    box.hook("stop", "Stop", session_id=SESSION)
+    renewed(31)
+    assert starts("index_tail")
+
+
 def test_a_warning_does_not_wait_for_the_pause(starts):
     statusline.INDEX_PAUSE.of(SESSION, "main").write((int(time.time()) + 30, 30))
     limits = statusline.LIMITS.of(SESSION)

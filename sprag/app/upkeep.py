@@ -8,7 +8,7 @@ from sprag.app import state
 from sprag.config import validity
 from sprag.host.hook import Answer, Event
 from sprag.messages import t
-from sprag.statusline.state import INDEX_PAUSE
+from sprag.statusline.state import INDEX_PAUSE, PASSED_OVER
 
 SCAN_EVERY = 5 * clock.MINUTE
 _BACKLOG_SCAN_EVERY = 20  # seconds, as are those below
@@ -24,13 +24,17 @@ def scan_and_tell_trouble(event: Event) -> Answer:
 def pause_indexing(event: Event) -> None:
     """Have the launcher pass over the next batches, for longer each time: a short turn is followed closely.
 
+    The longest pause also waits for a few batches, or each of a row of slow calls would pay for a renewal.
     Subagents pause apart, or theirs could take every turn from the main thread's score and warnings.
     """
-    pause = INDEX_PAUSE.of(event.session_id, "agents" if event.agent_id else "main")
+    thread = (event.session_id, "agents" if event.agent_id else "main")
+    pause = INDEX_PAUSE.of(*thread)
     before = pause.read()
     seconds = min(4 * before[1], _LONGEST_PAUSE) if before else _FIRST_PAUSE
     with suppress(OSError):  # without a pause, every batch is indexed
         pause.write((int(time.time()) + seconds, seconds))
+        if seconds == _LONGEST_PAUSE:
+            PASSED_OVER.of(*thread).write(0)
 
 
 def index_session(event: Event) -> None:
@@ -45,6 +49,7 @@ def index_session(event: Event) -> None:
 
 def index_answer(event: Event) -> None:
     INDEX_PAUSE.of(event.session_id).forget_all()
+    PASSED_OVER.of(event.session_id).forget_all()
     _await_answer(event)
     index_session(event)
 
