@@ -144,6 +144,8 @@ class Folder(Entry):
 
 def file_name(name: str) -> str:
     """Any string as a safe file name."""
+    if name.isascii() and name.replace("-", "").isalnum() and len(name) <= _MAX_NAME:
+        return name
     safe = "".join(char if char.isascii() and (char.isalnum() or char == "-") else f"_{ord(char):x}_" for char in name)
     if len(safe) <= _MAX_NAME:
         return safe or "_"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cache
 
 from sprag import faults, files
 from sprag.host.hook import Answer, Event, is_sprag_command
@@ -21,13 +22,13 @@ _TIME_FOR_RULES = 2.0
 def load_rules(event: Event) -> Answer:
     from sprag.ratchet.rules import briefing
 
-    given = briefing.prepare(event.project, event.directory)
     try:
         state.REMINDING.of(event.session_id).forget_all()  # after a compaction the model no longer has the reminders
         state.REMINDED.of(event.session_id).forget_all()
         _note_rules_given(event)
     except OSError:
         pass  # the session gets its rules in a read-only home too
+    given = briefing.of(_in_scope(event), event.directory)
     return Answer(context=given.text, message=_overflow_notice(event, len(given.left_out)))
 
 
@@ -39,7 +40,7 @@ def announce_rule_files(event: Event) -> Answer | None:
         return None
     from sprag.ratchet.rules import news
 
-    return Answer(message="\n".join(news.claim(event.project, event.directory)))
+    return Answer(message="\n".join(news.claim(_in_scope(event), event.project, event.directory)))
 
 
 def brief_subagent(event: Event) -> Answer:
@@ -118,6 +119,14 @@ def end_reminders(event: Event) -> None:
         current.forget()
 
 
+@cache
+def _in_scope(event: Event) -> list[RatchetRule]:
+    """Read once for all that a hook does with them."""
+    from sprag.ratchet import rules
+
+    return rules.in_scope(event.project, event.directory)
+
+
 def _overflow_notice(event: Event, left_out: int) -> str:
     from sprag import config
     from sprag.messages import t
@@ -173,7 +182,7 @@ def _note_rules_given(event: Event) -> list[RatchetRule]:
     paths = [*rules.files(event.project, event.directory), state.REPOSITORY_OFF.of(event.project).path]
     state.WATCHED_FILES.of(event.session_id).write(paths)  # first, so that any later change is newer than it
     stamps = {path: files.stamp(path) for path in paths}
-    in_scope = rules.in_scope(event.project, event.directory)
+    in_scope = _in_scope(event)
     known = state.KNOWN_RULES.of(event.session_id)
     given_before = set(known.read() or ())
     state.FILE_STAMPS.of(event.session_id).write(stamps)

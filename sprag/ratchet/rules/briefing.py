@@ -51,7 +51,10 @@ class Briefing:
 
 def prepare(project_root: str, directory: str, agent_type: str = "") -> Briefing:
     """What a session that starts in `directory` is given, or one of its subagents. `doctor` reports it."""
-    in_scope = rules.in_scope(project_root, directory)
+    return of(rules.in_scope(project_root, directory), directory, agent_type)
+
+
+def of(in_scope: list[RatchetRule], directory: str, agent_type: str = "") -> Briefing:
     known = _imported_bodies(in_scope, directory, agent_type) if in_scope else set()
     return Briefing(in_scope, [rule for rule in in_scope if rule.entry.body in known])
 

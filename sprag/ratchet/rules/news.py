@@ -13,7 +13,7 @@ _NUMBERS_SHOWN = 60
 _MOST_REMEMBERED = 20_000
 
 
-def claim(project_root: str, directory: str) -> list[str]:
+def claim(in_scope: list[RatchetRule], project_root: str, directory: str) -> list[str]:
     """The lines that are due, which will not be due again."""
     ownership.keep_those_of_undo_steps()
     lines = []
@@ -23,7 +23,7 @@ def claim(project_root: str, directory: str) -> list[str]:
         if (before := told.read() or []) != sorted(first_of_cause):
             lines += [f"Sprag: {finding}" for cause, finding in first_of_cause.items() if cause not in before]
             _remember(told, sorted(first_of_cause))  # a fault that was mended is told again if it returns
-    theirs = [rule for rule in rules.in_scope(project_root, directory) if not rule.is_own]
+    theirs = [rule for rule in in_scope if not rule.is_own]
     if theirs and config.notice_on("repository") and _claim_new(theirs, project_root):
         lines += _introduction(theirs)
     return lines

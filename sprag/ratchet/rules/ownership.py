@@ -22,7 +22,7 @@ _cache: dict[str, set[str]] = {}
 
 
 def is_own(entry: rulefile.Entry) -> bool:
-    return identity(entry) in _own()
+    return bool(own := _own()) and identity(entry) in own
 
 
 def identity(entry: rulefile.Entry) -> str:
