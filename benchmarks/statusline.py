@@ -8,11 +8,13 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.measure import BARE_PYTHON, LAUNCHER, ROOT, SHARED, Job, environment, grown_history, npm_package, race
@@ -99,8 +101,12 @@ def speed(scratch: Path) -> None:
     for name, each in jobs.items():
         print(f"{name:30}{each.median * 1000:7.1f} ms  {each.median / jobs['bare Python'].median:5.2f}x bare Python")
     sprag = jobs["Sprag"]
+    # These two differ by less than the noise of that race, so they have one of their own.
+    pair = [replace(jobs[name], seconds=[]) for name in ("Sprag", "Sprag, empty history")]
+    race(pair, 5 * RUNS)
+    slower = statistics.median(full / none for full, none in zip(*(each.seconds for each in pair))) - 1
     print(f"faster than ccstatusline: {jobs['ccstatusline 2.2.30'].median / sprag.median:.1f}x (at least 6x)")
-    print(f"against an empty history: {sprag.median / jobs['Sprag, empty history'].median - 1:+.0%} (at most +20%)")
+    print(f"against an empty history: {slower:+.0%} (at most +20%)")
     print(f"Sprag drew: {sprag.output.decode().strip()}")
     print(f"ccstatusline drew: {jobs['ccstatusline 2.2.30'].output.decode().strip()}")
 
