@@ -87,7 +87,8 @@ def session(lab: SpragLab, log: Path, shape: str, calls: int, pause: float) -> f
     commands = ["git push --force", *itertools.islice(itertools.cycle(SHAPES[shape]), calls)]
     replies = [*(tool("Bash", {"delay": pause}, command=each) for each in commands), say("ok", delay=2)]
     lab.script(replies)
-    run = lab.claude("-p", "work", "--allowedTools", "Bash", "--plugin-dir", str(lab.bundle), timeout=900)
+    timeout = 900 + calls * pause
+    run = lab.claude("-p", "work", "--allowedTools", "Bash", "--plugin-dir", str(lab.bundle), timeout=timeout)
     lab.settle()
     assert run.returncode == 0 and len(run.turns) == len(replies), (run.returncode, run.stdout, run.stderr)
     assert "PreToolUse:Bash hook error" in sent(run.turns[-1])
