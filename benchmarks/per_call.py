@@ -19,6 +19,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 
 from benchmarks.measure import BARE_PYTHON, ROOT, npm_package
@@ -28,6 +29,7 @@ from tests.support.hostlab import say, tool
 
 LIMIT = 3.5
 SHORT, LONG = 5, 35
+SAMPLE_EVERY = 0.3  # seconds
 METER = [*BARE_PYTHON[:3], str(Path(__file__).with_name("meter.py"))]
 RULES = {
     "Never force a push.": {"on": ["Bash(git push --force*)"], "level": "block"},
@@ -76,10 +78,11 @@ def take(log: Path) -> list[float]:
     return seconds
 
 
-def floor(log: Path) -> float:
-    for _ in range(15):
+def floor(log: Path, during: Future[float], every: float) -> float:
+    """Sampled all through a session, since a machine's speed can change by half from one second to the next."""
+    while wait([during], timeout=every).not_done:
         subprocess.run([*METER, str(log), f"exec {shlex.join(BARE_PYTHON)}"], check=True)
-    return statistics.median(take(log))
+    return statistics.mean(take(log))
 
 
 def session(lab: SpragLab, log: Path, shape: str, calls: int, pause: float) -> float:
@@ -98,8 +101,11 @@ def session(lab: SpragLab, log: Path, shape: str, calls: int, pause: float) -> f
 
 def ratios(lab: SpragLab, log: Path, shape: str, pairs: int, pause: float) -> Iterator[float]:
     for _ in range(pairs):
-        short, long = (session(lab, log, shape, calls, pause) for calls in (SHORT, LONG))
-        one_call, bare = (long - short) / (LONG - SHORT), floor(log)
+        short = session(lab, log, shape, SHORT, pause)
+        with ThreadPoolExecutor() as pool:
+            long = pool.submit(session, lab, log, shape, LONG, pause)
+            bare = floor(log.with_name("floor.log"), long, SAMPLE_EVERY + pause / 4)
+        one_call = (long.result() - short) / (LONG - SHORT)
         print(f"  {one_call * 1000:.0f} ms a call, {bare * 1000:.0f} ms a bare Python", flush=True)
         yield one_call / bare
 
