@@ -10,6 +10,8 @@ from sprag.transcript.events import Bill
 
 _OWNER = ("session", "agent", "episode", "time", "source")
 _USAGE = (*Bill._fields, "context")
+# A background run that ends at once has its report stamped before the result of its launch.
+_IS_NEWER = "excluded.reported >= coalesce(reported, 0) OR (status = 'async_launched' AND excluded.status NOT NULL)"
 
 
 def _take(columns: tuple[str, ...], condition: str) -> str:
@@ -51,7 +53,7 @@ _STATEMENTS = {
     "run": f"""INSERT INTO run {_values(11)} ON CONFLICT (session, agent) DO UPDATE SET
         {_take(("type",), "excluded.type IS NOT NULL")}, {_take(("description",), "description IS NULL")},
         {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},
-        {_take(("status", "report", "report_chars", "reported"), "excluded.reported >= coalesce(reported, 0)")}""",
+        {_take(("status", "report", "report_chars", "reported"), _IS_NEWER)}""",
     "mark": f"INSERT OR IGNORE INTO mark {_values(7)}",
     "message": """INSERT INTO message VALUES (?, ?, ?, ?, 1) ON CONFLICT (id) DO UPDATE
         SET text = excluded.text, shortened = 1 WHERE NOT shortened OR text = '' """,

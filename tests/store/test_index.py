@@ -32,6 +32,17 @@ def test_indexing_in_any_number_of_appends_equals_indexing_once(box, seed, cuts)
     assert not any(queries.skipped_lines(db).values())
 
 
+def test_a_report_that_is_stamped_before_its_launch_still_ends_the_run(box):
+    session = Session(box).prompt("go").call("Agent", {"subagent_type": "Explore", "prompt": "Look."}, None)
+    db = database.in_memory()
+    session.result("Launched.", toolUseResult={"status": "async_launched", "agentId": "a1"}).save()
+    index.update(db)
+    session.time -= 60
+    session.prompt("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").save()
+    index.update(db)
+    assert column(db, "SELECT status FROM run") == ["completed"]
+
+
 def test_indexing_again_from_the_start_changes_nothing(box):
     busy_session(box, random.Random(1)).save()
     db = indexed()
