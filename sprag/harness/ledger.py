@@ -66,9 +66,8 @@ class Ledger(TypedDict):
     request: Request
     cases: dict[str, list[Case]]
     runs: list[Run]
-    errors: list[
-        Case
-    ]  # failed calls, whose facts are `tool`, `target` and `text`, and which of the `rules` it `breaks`
+    # Failed calls. Their facts are `tool`, `target`, `text`, and which of the `rules` in force the call `breaks`.
+    errors: list[Case]
     grants: list[tuple[int, Grant]]  # with the request that gave each
     orders: list[Grant]  # of skills and commands, which hold for the session
     pending: dict[str, Pending]

@@ -171,9 +171,7 @@ def _repeat_notice(event: Event, seen: FailureRow) -> str:
 
     db = database.connect(database.HOOK_WAIT)
     known = queries.known_number(db, findings.cause_name(seen))
-    # `confirm` stores what it examines, which spares the next failures from examining the same calls.
-    unexamined = queries.pending(db, findings.VERSION, sightings.RECENT_CALLS, most=1)
-    if (known and known.dismissed) or not (known or unexamined or sightings.looks_repeated(db, seen)):
+    if (known and known.dismissed) or not (known or sightings.looks_repeated(db, seen)):
         return ""
     from sprag import config
     from sprag.ratchet.repeats import candidates, notices

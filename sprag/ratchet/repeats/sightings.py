@@ -42,8 +42,9 @@ def waiting(lesson: str = "") -> dict[str, FailureRow]:
 
 def looks_repeated(db: sqlite3.Connection, seen: FailureRow) -> bool:
     """Whether it may be a second occurrence. Only reads; `candidates.confirm` decides, and writes."""
-    recent = queries.pending(db, findings.VERSION, RECENT_CALLS, MOST_EXAMINED)
+    if queries.pending(db, findings.VERSION, RECENT_CALLS, most=1):
+        return True  # `confirm` stores what it examines, which spares the next failures from examining the same calls
     rows = [seen, *waiting(str(seen["lesson"])).values(), *queries.alike(db, seen, MOST_ALIKE)]
-    by_call = {row["call"]: row for row in (*rows, *(findings.of_indexed(call, db) for call in recent)) if row}
+    by_call = {row["call"]: row for row in rows}
     name = findings.cause_name(seen)
     return grouping.has_come_back([row for row in by_call.values() if findings.cause_name(row) == name])
