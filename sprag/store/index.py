@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 BATCH_BYTES = 48_000_000  # about 80 ms of writing, so that no hook waits long for the lock
 _SMALLEST_BATCH = 4_000_000
-_OUTLINE_COMMIT_BYTES = 300_000_000  # no hook waits for an outline
+_OUTLINE_COMMIT_BYTES = 300_000_000  # a commit writes most index pages again, and no hook waits for an outline
 FAST_DECODER_FROM = 4_000_000  # below this, importing it costs more than it saves
 WORKERS_FROM = 32_000_000
 _SCAN_CACHE_KB = 16_000
@@ -97,19 +97,18 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
         results = workers.in_order(readings)
-    # Small batches share a commit, since each commit writes most pages of the indexes again.
-    unsaved, most_unsaved = 0, BATCH_BYTES if details else _OUTLINE_COMMIT_BYTES
+    saved = 0
     with closing(results), db:
-        for size, next_size, rows in zip(sizes, [*sizes[1:], 0], results):
+        for size, rows in zip(sizes, results):
             if not db.in_transaction:
                 database.transaction(db)
             write.write(db, rows)
-            if (unsaved := unsaved + size) + next_size > most_unsaved:
-                db.commit()
-                unsaved = 0
             outcome.files += len(rows["file"])
             outcome.bytes += size
             outcome.unreadable += rows["unreadable"]
+            if details or outcome.bytes - saved >= _OUTLINE_COMMIT_BYTES:
+                db.commit()
+                saved = outcome.bytes
             if progress:
                 progress(outcome.bytes, total)
     return outcome

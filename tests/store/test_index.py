@@ -198,18 +198,21 @@ def test_the_store_is_owner_only(box):
     assert [path.stat().st_mode & 0o077 for path in (box.state, box.state / "history.db")] == [0, 0]
 
 
-def test_a_scan_that_is_cut_short_keeps_whole_commits_and_goes_on_from_them(box, monkeypatch):
+@pytest.mark.parametrize(("details", "kept"), [(True, 3), (False, 2)])
+def test_a_scan_that_is_cut_short_keeps_whole_commits_and_goes_on_from_them(box, monkeypatch, details, kept):
     sessions = [Session(box, name).prompt("hello").bash("ls").say().save() for name in "abcde"]
     monkeypatch.setattr(index, "_SMALLEST_BATCH", 1)
-    monkeypatch.setattr(index, "BATCH_BYTES", 2 * max(len(session.data()) for session in sessions))
-    whole, db = indexed(), database.in_memory()
+    monkeypatch.setattr(index, "_OUTLINE_COMMIT_BYTES", 1.5 * len(sessions[0].data()))
+    whole, db = database.in_memory(), database.in_memory()
+    index.update(whole, details=details)
 
     def interrupt(done, total):
+        assert not (details and db.in_transaction)  # hooks would wait while the next batch is read
         if column(db, "SELECT count(*) FROM file") == [3]:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        index.update(db, interrupt)
-    assert column(db, "SELECT count(*) FROM file UNION ALL SELECT count(*) FROM call") == [2, 2]
-    assert index.update(db).files == 3
+        index.update(db, interrupt, details=details)
+    assert column(db, "SELECT count(*) FROM file UNION ALL SELECT count(*) FROM episode") == [kept, kept]
+    assert index.update(db, details=details).files == 5 - kept
     assert dump(db) == dump(whole)
