@@ -96,6 +96,8 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
         gc.set_threshold(100_000)
         db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
         db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
+        if not db.execute("SELECT 1 FROM session").fetchone():
+            db.execute("PRAGMA synchronous = OFF")  # all that a power cut could damage is still in the transcripts
         results = workers.in_order(readings)
     saved = 0
     with closing(results), db:
