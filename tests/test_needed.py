@@ -169,8 +169,8 @@ def test_indexing_pauses_for_ever_longer_until_the_turn_ends(box, starts):
 
 
 def test_slow_calls_share_a_renewal_unless_they_are_large_or_minutes_apart(box, starts):
-    def renewed(seconds_ago):
-        box.hook("index_tail", "PostToolBatch", session_id=SESSION)
+    def renewed(seconds_ago, **batch):
+        box.hook("index_tail", "PostToolBatch", session_id=SESSION, **batch)
         pause = statusline.INDEX_PAUSE.of(SESSION, "main")
         pause.write((int(time.time()) - seconds_ago + pause.read()[1], pause.read()[1]))
 
@@ -181,6 +181,8 @@ def test_slow_calls_share_a_renewal_unless_they_are_large_or_minutes_apart(box, 
     assert [starts("index_tail") for _ in range(4)] == [False, False, False, True]
     renewed(31)
     assert [starts("index_tail", tool_calls=[call(response="x" * 30_000)]) for _ in range(2)] == [False, True]
+    renewed(31, tool_calls=[call(response="x" * 50_000)])
+    assert starts("index_tail")
     renewed(121)
     assert starts("index_tail")
     renewed(0)

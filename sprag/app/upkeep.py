@@ -34,7 +34,8 @@ def pause_indexing(event: Event) -> None:
     with suppress(OSError):  # without a pause, every batch is indexed
         pause.write((int(time.time()) + seconds, seconds))
         if seconds == _LONGEST_PAUSE:
-            PASSED_OVER.of(*thread).write(0)
+            # This batch's results are not in the context's size before the next response.
+            PASSED_OVER.of(*thread).write(len(str(event.payload)))
 
 
 def index_session(event: Event) -> None:

@@ -44,7 +44,7 @@ TOTALS: Value[dict[str, Any]] = Value(USER, "totals", from_history=True)
 SETTLED_TOTALS: Value[dict[str, Any]] = Value(USER, "totals-settled", from_history=True)
 # For `main` or `agents`: until when the launcher leaves those figures and the index as they are, and for how long.
 INDEX_PAUSE: Value[tuple[int, int]] = Value(SESSION, "index-pause-{}")
-# For the same, once the pause is at its longest: the size of the batches that the launcher has passed over.
+# For the same, once the pause is at its longest: the size of the batch of the last renewal and of those since.
 PASSED_OVER: Value[int] = Value(SESSION, "index-passed-{}")
 # The number of calls that nine in ten of the user's prompts stay within.
 USUAL_CALLS: Value[dict[str, int]] = Value(USER, "spike-baseline", from_history=True)
