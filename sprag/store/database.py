@@ -9,6 +9,10 @@ import time
 from sprag.errors import SpragError, is_busy
 from sprag.host import paths
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 MIGRATIONS = (
     "001_history.sql",
     "002_ratchet.sql",
@@ -96,6 +100,21 @@ def transaction(db: sqlite3.Connection) -> sqlite3.Connection:
     """Takes the write lock at once, so that what is read inside the `with` block stays true."""
     db.execute("BEGIN IMMEDIATE")
     return db
+
+
+def try_briefly(db: sqlite3.Connection, write: Callable[[], object], wait: float) -> bool:
+    """For a write that only spares later work, which a busy, full or read-only store must not hold up."""
+    if db.in_transaction:
+        return False
+    (usual_wait,) = db.execute("PRAGMA busy_timeout").fetchone()
+    db.execute(f"PRAGMA busy_timeout = {round(1000 * wait)}")
+    try:
+        write()
+    except sqlite3.OperationalError:
+        return False
+    finally:
+        db.execute(f"PRAGMA busy_timeout = {usual_wait}")
+    return True
 
 
 def migrate(db: sqlite3.Connection) -> None:

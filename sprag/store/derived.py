@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _COST = "SELECT (SELECT count(*) FROM response WHERE session = ?1) + (SELECT count(*) FROM call WHERE session = ?1)"
 _KEPT = "FROM derived WHERE session = ? AND name = ? AND basis = ?"
-_WAIT_MS = 100
+_WAIT = 0.1
 
 
 class Wanted(NamedTuple):
@@ -97,19 +97,11 @@ def _as_json(make: Callable[[sqlite3.Connection], object], db: sqlite3.Connectio
 
 
 def _try_to_write(db: sqlite3.Connection, statement: str, rows: list[tuple[object, ...]]) -> bool:
-    """A busy, full or read-only store costs the next report time, no more."""
-    if db.in_transaction:
-        return False
-    (usual_wait,) = db.execute("PRAGMA busy_timeout").fetchone()
-    db.execute(f"PRAGMA busy_timeout = {_WAIT_MS}")
-    try:
+    def write() -> None:
         with database.transaction(db):
             db.executemany(statement, rows)
-    except sqlite3.OperationalError:
-        return False
-    finally:
-        db.execute(f"PRAGMA busy_timeout = {usual_wait}")
-    return True
+
+    return database.try_briefly(db, write, _WAIT)
 
 
 @cache

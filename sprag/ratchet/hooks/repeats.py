@@ -102,7 +102,9 @@ def _notice_failure(event: Event, payload: dict[str, Any], output: str, exited_w
     from sprag.ratchet.repeats import sightings
 
     sightings.save(seen)
-    return Answer(message=_repeat_notice(event, seen))
+    with faults.Contained("ratchet store"):  # a relapse in the same batch is told even if the store is busy
+        return Answer(message=_repeat_notice(event, seen))
+    return None
 
 
 def _only_answered_no(tool: str, target: str, error: str) -> bool:
@@ -171,7 +173,7 @@ def _repeat_notice(event: Event, seen: FailureRow) -> str:
 
     db = database.connect(database.HOOK_WAIT)
     known = queries.known_number(db, findings.cause_name(seen))
-    if (known and known.dismissed) or not (known or sightings.looks_repeated(db, seen)):
+    if (known and known.dismissed) or not (known or sightings.looks_repeated(db, seen, sightings.examine_recent(db))):
         return ""
     from sprag import config
     from sprag.ratchet.repeats import candidates, notices

@@ -12,6 +12,7 @@ from sprag import files
 from sprag.host import kept, paths
 from sprag.ratchet import state
 from sprag.ratchet.repeats import findings, grouping, queries
+from sprag.store import database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,11 +41,17 @@ def waiting(lesson: str = "") -> dict[str, FailureRow]:
     return found
 
 
-def looks_repeated(db: sqlite3.Connection, seen: FailureRow) -> bool:
+def examine_recent(db: sqlite3.Connection) -> list[FailureRow]:
+    """The latest indexed failures that nobody has examined. Stored if that takes no waiting, to spare the next hook."""
+    calls = queries.pending(db, findings.VERSION, RECENT_CALLS, MOST_EXAMINED)
+    if rows := [row for call in calls if (row := findings.of_indexed(call, db))]:
+        database.try_briefly(db, lambda: queries.save_failures(db, rows), wait=0)
+    return rows
+
+
+def looks_repeated(db: sqlite3.Connection, seen: FailureRow, recent: list[FailureRow]) -> bool:
     """Whether it may be a second occurrence. Only reads; `candidates.confirm` decides, and writes."""
-    if queries.pending(db, findings.VERSION, RECENT_CALLS, most=1):
-        return True  # `confirm` stores what it examines, which spares the next failures from examining the same calls
-    rows = [seen, *waiting(str(seen["lesson"])).values(), *queries.alike(db, seen, MOST_ALIKE)]
+    rows = [seen, *waiting(str(seen["lesson"])).values(), *queries.alike(db, seen, MOST_ALIKE), *recent]
     by_call = {row["call"]: row for row in rows}
     name = findings.cause_name(seen)
     return grouping.has_come_back([row for row in by_call.values() if findings.cause_name(row) == name])

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from sprag.ratchet import state
-from sprag.ratchet.repeats import findings, queries
+from sprag.ratchet.repeats import findings, queries, sightings
 from sprag.store import database
 from tests.ratchet.scenes import DAY, context, fail, hook, listed, promoted, push, start
 from tests.support.sandbox import NOW
@@ -56,6 +56,17 @@ def test_an_indexed_failure_is_examined_by_the_first_failure_after_it_only(box):
     assert fail(box, "fd x", "bash: fd: command not found") == {}
     assert not queries.pending(database.connect(), findings.VERSION)
     assert "F1" in fail(box)["systemMessage"]
+
+
+def test_a_busy_store_leaves_an_indexed_failure_unexamined_and_gets_no_write_that_waits(box):
+    session = push(box, 1)
+    hook(box, "index_tail", session.id, transcript_path=str(session.path))
+    scan, db, waits = database.connect(), database.connect(), []
+    db.set_trace_callback(waits.append)
+    with database.transaction(scan):
+        assert len(sightings.examine_recent(db)) == 1
+    assert waits[waits.index("BEGIN IMMEDIATE") - 1] == "PRAGMA busy_timeout = 0"
+    assert queries.pending(db, findings.VERSION)
 
 
 def test_a_sighting_and_its_indexed_copy_are_one_failure(box):
