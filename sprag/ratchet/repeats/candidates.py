@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 import sqlite3
 from functools import cached_property, partial
-from itertools import islice
 
 from sprag import clock, files
 from sprag.host import project
@@ -85,10 +84,14 @@ def open_candidates(db: sqlite3.Connection, here: str = "") -> list[Candidate]:
 def as_shown(db: sqlite3.Connection, found: list[Candidate], here: str, first: int | None = None) -> list[Candidate]:
     """The ready ones first, and among them this project's. With `first`, only so many are sure to be in order."""
     found = sorted(found, key=lambda each: here not in each.projects)
-    if first is None:
-        for candidate, draft in zip(found, drafts.of_each(db, found)):  # together, so that many are worded side by side
+    ready: list[Candidate] = []
+    wanted = first or len(found) or 1
+    for some in (found[at : at + wanted] for at in range(0, len(found), wanted)):  # to be worded side by side
+        for candidate, draft in zip(some, drafts.of_each(db, some)):
             candidate.draft = candidate.as_worded(draft)
-    ready = list(islice((each for each in found if each.draft.ready), first))
+        ready += [each for each in some if each.draft.ready]
+        if len(ready) >= wanted:
+            break
     return list(dict.fromkeys([*ready, *found]))
 
 

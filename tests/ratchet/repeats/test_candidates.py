@@ -235,7 +235,7 @@ def test_a_ban_can_be_blocked_although_the_banned_command_once_failed_and_then_w
 
 
 def test_the_first_few_are_those_of_the_whole_list_and_the_rest_are_not_worded(box):
-    for number, name in enumerate("ant bee cow dog elk fox gnu hen imp jay kid".split()):
+    for number, name in enumerate("ant bee cow dog elk fox gnu hen imp jay kid lynx mole newt owl pig ram".split()):
         for day in (2, 1):
             session = Session(box, start=NOW - day * DAY + number * 600).prompt("go")
             session.bash(f"{name} go", f"bash: {name}: command not found", exit_code=127).say().save()
@@ -243,7 +243,7 @@ def test_the_first_few_are_those_of_the_whole_list_and_the_rest_are_not_worded(b
         Session(box, start=NOW - hours * 3600).prompt("go").bash("./ship", "error: hold is full", exit_code=1).save()
     first = re.findall(r"^F\d+", box.run("ratchet", "candidates").stdout, re.MULTILINE)
     with closing(database.connect()) as db:
-        assert db.execute("SELECT count(*) FROM derived").fetchone()[0] == 9
+        assert db.execute("SELECT count(*) FROM derived").fetchone()[0] == 16
     whole = found(box)
     assert first == [each["id"] for each in whole[:8]] and (whole[-1]["id"], whole[-1]["ready"]) == ("F1", False)
 
