@@ -65,7 +65,8 @@ class Item:
 
     def by_reason(self) -> dict[str, Item]:
         """For rebuilds with no pause or switch: by what the API said had changed, dearest first."""
-        return dict(sorted(self._reasons.items(), key=lambda each: -(each[1].usd or 0)))
+        ranked = sorted(self._reasons.values(), key=lambda item: (-(item.usd or 0), item.examples[0].time))
+        return {item.cause: item for item in ranked}
 
     def add(self, finding: Finding) -> None:
         self.count += 1
@@ -79,7 +80,7 @@ class Item:
             self._dearest = self.examples
         if self.cause == waste_context.CHANGED:
             reason = str(finding.facts["reason"])
-            self._reasons.setdefault(reason, Item(reason)).add(finding)
+            self._reasons.setdefault(reason, Item(reason, examples=1)).add(finding)
 
 
 class Waste:

@@ -9,7 +9,8 @@ from sprag.pricing import prices
 from sprag.pricing.totals import Usage
 from sprag.store import database, index
 from sprag.store.queries import Window
-from sprag.usage import waste
+from sprag.usage import waste, waste_context
+from sprag.usage.waste_ledger import Finding
 from tests.support import shared
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
@@ -193,6 +194,13 @@ def test_the_examples_are_the_dearest_of_all_the_cases(box):
     (few,), (every,) = (box.json("waste", "--top", top)["items"] for top in ("2", "100"))
     assert few == {**every, "examples": every["examples"][:2]}
     assert (few["count"], few["session_count"], len(every["examples"])) == (8, 8, 8)
+
+
+def test_reasons_without_a_price_stand_in_the_order_in_which_they_came():
+    item = waste.Item(waste_context.CHANGED)
+    for session, time, reason in (("a", 200, "tools"), ("b", 100, "system")):
+        item.add(Finding(waste_context.CHANGED, session, time, reason=reason))
+    assert list(item.by_reason()) == ["system", "tools"]
 
 
 def test_without_history_it_says_so(box):
