@@ -18,7 +18,7 @@ from pathlib import Path
 
 from benchmarks.measure import LAUNCHER, Job, environment, grown_history, npm_package, peak_megabytes, race
 
-ROUNDS = 5
+ROUNDS = 9
 SCALE_ROUNDS = 3
 REPORTS = ("route-scan --all", "route-scan savings", "waste", "report --html", "ratchet candidates", "tune", "week")
 # It waits for every detail of all the history, and has next to nothing to do afterwards.
