@@ -10,7 +10,7 @@ from functools import cached_property
 from sprag import clock
 from sprag.host import paths
 from sprag.pricing.prices import TOKEN_FIELDS, Prices
-from sprag.store import queries
+from sprag.store import queries, spent
 from sprag.store.queries import Window
 
 TYPE_CHECKING = False
@@ -86,7 +86,7 @@ class Usage:
 
     def __init__(self, db: sqlite3.Connection, prices: Prices, window: Window) -> None:
         self._db, self._prices, self._window = db, prices, window
-        self._days = self._priced(queries.usage(db, window, "day", prices.thresholds))
+        self._days = self._priced(spent.by_day(db, window, prices.thresholds))
         self._sums: dict[str, dict[str, Totals]] = {}
         self.total = _sum(self._days, lambda row: "").get("", Totals())
 
@@ -99,7 +99,7 @@ class Usage:
     def _summed(self, dimension: str) -> dict[str, Totals]:
         if dimension in ("day", "month"):
             length = len("2026-12-25" if dimension == "day" else "2026-12")
-            return dict(sorted(_sum(self._days, lambda row: clock.local_day(row["name"])[:length]).items()))
+            return dict(sorted(_sum(self._days, lambda row: clock.local_day(row["time"])[:length]).items()))
         if dimension == "model":
             sums = _sum(self._days, lambda row: row["model"])
         elif dimension in ("session", "pr"):
@@ -117,7 +117,7 @@ class Usage:
     def by_day_and_model(self) -> dict[str, dict[str, Totals]]:
         days: dict[str, dict[str, Totals]] = {}
         for row, cost in self._days:
-            days.setdefault(clock.local_day(row["name"]), {}).setdefault(row["model"], Totals()).add(row, cost)
+            days.setdefault(clock.local_day(row["time"]), {}).setdefault(row["model"], Totals()).add(row, cost)
         return dict(sorted(days.items()))
 
     def unpriced_models(self) -> list[str]:

@@ -26,6 +26,7 @@ MIGRATIONS = (
     "010_lessons.sql",
     "011_replays.sql",
     "012_derived.sql",
+    "013_spent.sql",
 )  # append only
 COMMAND_WAIT = 30.0
 HOOK_WAIT = 1.0
@@ -102,7 +103,7 @@ def transaction(db: sqlite3.Connection) -> sqlite3.Connection:
     return db
 
 
-def try_briefly(db: sqlite3.Connection, write: Callable[[], object], wait: float) -> bool:
+def try_briefly(db: sqlite3.Connection, write: Callable[[], object], wait: float = 0.1) -> bool:
     """For a write that only spares later work, which a busy, full or read-only store must not hold up."""
     if db.in_transaction:
         return False

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
 _COST = "SELECT (SELECT count(*) FROM response WHERE session = ?1) + (SELECT count(*) FROM call WHERE session = ?1)"
 _KEPT = "FROM derived WHERE session = ? AND name = ? AND basis = ?"
-_WAIT = 0.1
 
 
 class Wanted(NamedTuple):
@@ -101,7 +100,7 @@ def _try_to_write(db: sqlite3.Connection, statement: str, rows: list[tuple[objec
         with database.transaction(db):
             db.executemany(statement, rows)
 
-    return database.try_briefly(db, write, _WAIT)
+    return database.try_briefly(db, write)
 
 
 @cache

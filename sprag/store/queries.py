@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import sqlite3
-import time
 
 from sprag.typed import NamedTuple
 
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-_MOST_CHARS_A_TOKEN = 6  # an output count too small for its text is a placeholder
+UNFINISHED = "NOT final AND chars > output * 6"  # an output count too small for its text is a placeholder
 FOREVER = 1e12
 SLOT_SECONDS = 900  # every time zone's midnight falls on a quarter of an hour
 
@@ -32,13 +31,7 @@ _AGENT_TYPE = """CASE WHEN kind = 'compact' THEN '(compaction)' WHEN agent = '' 
     (SELECT coalesce(type, (SELECT target FROM call WHERE id = run.call), CASE brief WHEN 'Warmup' THEN '(warm-up)' END)
      FROM run WHERE run.session = response.session AND run.agent = response.agent), '(subagent)') END"""
 UTC_DAY = "CAST(time / 86400 AS INTEGER)"  # prices change at its start
-_GROUPS = {
-    "day": "min(time)",
-    "agent": _AGENT_TYPE,
-    "skill": "skill",
-    "mcp_server": "mcp_server",
-    "plugin": "plugin",
-}
+_GROUPS = {"agent": _AGENT_TYPE, "skill": "skill", "mcp_server": "mcp_server", "plugin": "plugin"}
 
 
 def within(window: Window, table: str = "") -> tuple[str, list[Any]]:
@@ -61,8 +54,7 @@ def same_price(thresholds: Sequence[int]) -> str:
 
 def usage(db: sqlite3.Connection, window: Window, by: str, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed by one of `_GROUPS` (`name`, NULL for those in none), apart wherever prices could differ."""
-    keys = _between_midnights() if by == "day" else f"1, {UTC_DAY}"
-    return _summed(db, window, f"{_GROUPS[by]} AS name", keys, thresholds)
+    return _summed(db, window, f"{_GROUPS[by]} AS name", "1", thresholds)
 
 
 def usage_by_work(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
@@ -71,7 +63,7 @@ def usage_by_work(db: sqlite3.Connection, window: Window, thresholds: Sequence[i
 
     pull_requests.define(db)
     columns = f"session, branch, {pull_requests.OF_RESPONSE} AS pr"
-    return _summed(db, window, columns, f"1, 2, 3, {UTC_DAY}", thresholds)
+    return _summed(db, window, columns, "1, 2, 3", thresholds)
 
 
 def _summed(
@@ -79,26 +71,16 @@ def _summed(
 ) -> list[sqlite3.Row]:
     condition, parameters = within(window)
     return db.execute(
-        f"""SELECT {columns}, min(time) AS time, {SUMMED_BILL}, count(*) AS responses,
-                sum(NOT final AND chars > output * {_MOST_CHARS_A_TOKEN}) AS unfinished
-            FROM response WHERE {condition} GROUP BY {keys}, {same_price(thresholds)}""",
+        f"""SELECT {columns}, min(time) AS time, {SUMMED_BILL}, count(*) AS responses, sum({UNFINISHED}) AS unfinished
+            FROM response WHERE {condition} GROUP BY {keys}, {UTC_DAY}, {same_price(thresholds)}""",
         parameters,
     ).fetchall()
 
 
 def responses_of(db: sqlite3.Connection, session_id: str) -> list[sqlite3.Row]:
     """In order of time, each with the columns of a row of `usage`."""
-    return db.execute(
-        f"""SELECT *, 1 AS responses, NOT final AND chars > output * {_MOST_CHARS_A_TOKEN} AS unfinished
-            FROM response WHERE session = ? ORDER BY time""",
-        (session_id,),
-    ).fetchall()
-
-
-def _between_midnights() -> str:
-    """A key that changes at local midnight, winter or summer, and at UTC's, when prices change."""
-    offsets = {0, -time.timezone, -time.altzone, time.localtime().tm_gmtoff}
-    return " + ".join(f"CAST((time + {offset}) / 86400 AS INTEGER)" for offset in sorted(offsets))
+    query = f"SELECT *, 1 AS responses, {UNFINISHED} AS unfinished FROM response WHERE session = ? ORDER BY time"
+    return db.execute(query, (session_id,)).fetchall()
 
 
 def count_requests(db: sqlite3.Connection, window: Window) -> int:

@@ -16,6 +16,8 @@ _SIGNS_OF_DAMAGE = ("malformed", "not a database", "could not decode", "no such 
 _MOST_ROWS_IN_A_PAGE = 200
 _MOST_FAILURES_IN_A_ROW = 10_000
 _LOCK_WAIT = 120
+# Without `file`, every transcript that still exists is read again and fills the holes. Sums with holes would be wrong.
+_MADE_AGAIN = ("file", "derived", "spent")
 
 
 def is_damage(error: BaseException) -> bool:
@@ -48,8 +50,7 @@ def rebuild() -> str:
         with closing(database.connect()) as db, closing(sqlite3.connect(database.rescue_path())) as damaged:
             damaged.text_factory = lambda data: data.decode("utf-8", "replace")
             damaged.execute("PRAGMA writable_schema = ON")  # else a file that was cut short is refused whole
-            # Without `file`, every transcript that still exists is read again and fills the holes.
-            rescued = sum(_rescue(damaged, db, table) for table in _tables(db) if table != "file")
+            rescued = sum(_rescue(damaged, db, table) for table in _tables(db) if table not in _MADE_AGAIN)
         aside = paths.state(f"history.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.db")
         _move(database.rescue_path(), aside)
     return t("store.rebuilt", path=paths.tilde(aside), rows=rescued)

@@ -35,7 +35,7 @@ def test_a_damaged_store_is_set_aside_and_rebuilt(box, store, damage):
 def test_history_whose_transcripts_are_gone_is_rescued_around_a_broken_page(box, store):
     delete_transcripts(box)
     data = bytearray(store.read_bytes())
-    page = data.index(b"claude-opus-5-6", len(data) // 3) // PAGE * PAGE
+    page = data.index(b"turnclaude-opus-5-6", len(data) // 3) // PAGE * PAGE  # one that holds responses
     on_page = data[page : page + PAGE].count(b"claude-")
     data[page : page + PAGE] = b"\xff" * PAGE
     store.write_bytes(data)

@@ -33,7 +33,7 @@ def totals(machine):
 
 def dump(machine):
     with closing(sqlite3.connect(machine.state / "history.db")) as db:
-        return [line for line in db.iterdump() if not line.startswith('INSERT INTO "derived"')]  # a cache
+        return [line for line in db.iterdump() if not line.startswith(('INSERT INTO "derived"', 'INSERT INTO "spent"'))]
 
 
 def test_merged_in_either_order_they_give_the_sum_and_a_shared_session_counts_once(box, laptop, tmp_path):
