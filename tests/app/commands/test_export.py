@@ -57,6 +57,20 @@ def test_merged_in_either_order_they_give_the_sum_and_a_shared_session_counts_on
     assert dump(box) == before
 
 
+@pytest.mark.parametrize("report_is_here", [True, False])
+def test_a_report_that_is_stamped_before_its_launch_outlasts_a_merge(box, laptop, tmp_path, report_is_here):
+    ended, running = (box, laptop) if report_is_here else (laptop, box)
+    session = Session(ended).prompt("go").call("Agent", {"subagent_type": "Explore", "prompt": "Look."}, None)
+    session.result("Launched.", toolUseResult={"status": "async_launched", "agentId": "a1"}).save()
+    shutil.copytree(ended.config / "projects", running.config / "projects", dirs_exist_ok=True)
+    session.time -= 60
+    session.prompt("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").save()
+    laptop.run("export", tmp_path / "laptop.db")
+    box.run("import", "--history", tmp_path / "laptop.db")
+    with closing(sqlite3.connect(box.state / "history.db")) as db:
+        assert db.execute("SELECT status FROM run").fetchall() == [("completed",)]
+
+
 def test_what_was_forgotten_here_stays_out(box, laptop, tmp_path):
     Session(laptop, "old", start=NOW - 9 * DAY).prompt("a").say().save()
     Session(laptop, "new").prompt("b").say().save()
