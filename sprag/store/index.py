@@ -92,12 +92,7 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
     if total >= WORKERS_FROM:
         from sprag.store import workers
 
-        gc.freeze()  # rows come by the thousand, and each collection would walk all that the process has loaded
-        gc.set_threshold(100_000)
-        db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
-        db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
-        if not db.execute("SELECT 1 FROM session").fetchone():
-            db.execute("PRAGMA synchronous = OFF")  # all that a power cut could damage is still in the transcripts
+        _prepare_for_many_rows(db)
         results = workers.in_order(readings)
     saved = 0
     with closing(results), db:
@@ -114,6 +109,15 @@ def _index(db: sqlite3.Connection, changed: list[Found], progress: Progress | No
             if progress:
                 progress(outcome.bytes, total)
     return outcome
+
+
+def _prepare_for_many_rows(db: sqlite3.Connection) -> None:
+    gc.freeze()  # else each collection would walk all that the process has loaded
+    gc.set_threshold(100_000)
+    db.execute(f"PRAGMA cache_size = -{_SCAN_CACHE_KB}")
+    db.execute(f"PRAGMA wal_autocheckpoint = {_SCAN_CACHE_KB // 2}")
+    if not db.execute("SELECT 1 FROM session").fetchone():
+        db.execute("PRAGMA synchronous = OFF")  # all that a power cut could damage is still in the transcripts
 
 
 def _plan(db: sqlite3.Connection, changed: list[Found], first_scan: bool) -> tuple[list[list[Task]], list[int]]:

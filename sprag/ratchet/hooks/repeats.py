@@ -61,10 +61,10 @@ def notice_unreported_failures(event: Event) -> Answer | None:
             continue
         arguments = call.get("tool_input")
         command = str(arguments.get("command", "")) if isinstance(arguments, dict) else ""
-        if response.startswith(_REFUSALS):
-            answers.append(_notice_failure(event, call, response, exited_well=False))
-        elif suspects.may_hide(command) and suspects.sounds_wrong(response):
-            answers.append(_notice_failure(event, call, response, exited_well=True))
+        is_refused = response.startswith(_REFUSALS)
+        if is_refused or (suspects.may_hide(command) and suspects.sounds_wrong(response)):
+            with faults.Contained("ratchet store"):  # a relapse in the same batch is told even if the store is busy
+                answers.append(_notice_failure(event, call, response, exited_well=not is_refused))
     return next((each for each in answers if each and (each.context or each.message)), None)
 
 
@@ -102,9 +102,7 @@ def _notice_failure(event: Event, payload: dict[str, Any], output: str, exited_w
     from sprag.ratchet.repeats import sightings
 
     sightings.save(seen)
-    with faults.Contained("ratchet store"):  # a relapse in the same batch is told even if the store is busy
-        return Answer(message=_repeat_notice(event, seen))
-    return None
+    return Answer(message=_repeat_notice(event, seen))
 
 
 def _only_answered_no(tool: str, target: str, error: str) -> bool:
