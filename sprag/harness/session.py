@@ -14,7 +14,7 @@ from sprag.host import project
 from sprag.store import forgetting
 from sprag.store.masker import FileMasker
 from sprag.transcript import discovery, parser, thread
-from sprag.transcript.events import Event, Prompt, RunUpdate
+from sprag.transcript.events import LAUNCHED, Event, Prompt, RunUpdate
 from sprag.transcript.reader import Reader
 
 
@@ -57,7 +57,7 @@ class Reading:
                 event.agent = ""
             elif event.agent not in ("", parser.UNNAMED_SUBAGENT):
                 continue  # a copy of what the subagent's own file holds
-            if isinstance(event, RunUpdate) and event.status not in ("", "async_launched"):
+            if isinstance(event, RunUpdate) and event.status not in ("", LAUNCHED):
                 yield from self._subagent(event)
             self.masker.learn(event)
             self._feed(event)

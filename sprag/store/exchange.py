@@ -12,11 +12,8 @@ from sprag import files, text
 from sprag.errors import SpragError
 from sprag.host import git, project
 from sprag.messages import t
-from sprag.store import database, derived, folding, forgetting, queries, recovery, remasking
+from sprag.store import database, derived, folding, forgetting, queries, recovery, remasking, write
 
-# The end of a run counts above its launch, which can have the later stamp.
-_KNOWS_MORE = """(coalesce(excluded.status != 'async_launched', 0), coalesce(excluded.reported, 0))
-    > (coalesce(status != 'async_launched', 0), coalesce(reported, 0))"""
 # What happened. All else is worked out from these, or concerns one machine: cursors, numbers, delegation rules.
 # With each table: its key, and for rows that both stores hold, which columns to take from the other and when.
 _HISTORY: dict[str, tuple[str, dict[str, str]]] = {
@@ -32,7 +29,7 @@ _HISTORY: dict[str, tuple[str, dict[str, str]]] = {
         },
     ),
     "call": ("id", {}),
-    "run": ("session, agent", {"status report report_chars reported": _KNOWS_MORE}),
+    "run": ("session, agent", {"status report report_chars reported": write.RUN_IS_FURTHER}),
     "mark": ("id", {}),
     "message": ("id", {}),
     "offer": ("session, agent, kind, digest", {}),

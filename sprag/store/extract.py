@@ -14,7 +14,7 @@ from sprag.host import project
 from sprag.store import excerpts, gist, suspects
 from sprag.store.masker import BlankMasker, FileMasker
 from sprag.transcript import discovery, hints, offers, tools, words
-from sprag.transcript.events import Bill, Listener, Prompt
+from sprag.transcript.events import LAUNCHED, Bill, Listener, Prompt
 from sprag.transcript.reader import Reader
 
 if TYPE_CHECKING:
@@ -189,7 +189,7 @@ class _Extraction(Listener):
         row = self._run(run)
         if call:
             row.setdefault("call", call)
-        if status:
+        if status and (status != LAUNCHED or row.get("status", LAUNCHED) == LAUNCHED):  # as write.RUN_IS_FURTHER
             excerpt = self._masker.ends(report, excerpts.REPORT_CHARS)
             row.update(status=status, report=excerpt, report_chars=len(report), reported=self._parser.time())
 

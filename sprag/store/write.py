@@ -6,12 +6,13 @@ from itertools import chain
 from sprag.store import derived, forgetting
 from sprag.store.extract import Rows
 from sprag.transcript import discovery
-from sprag.transcript.events import Bill
+from sprag.transcript.events import LAUNCHED, Bill
 
 _OWNER = ("session", "agent", "episode", "time", "source")
 _USAGE = (*Bill._fields, "context")
-# A background run that ends at once has its report stamped before the result of its launch.
-_IS_NEWER = "excluded.reported >= coalesce(reported, 0) OR (status = 'async_launched' AND excluded.status NOT NULL)"
+# An end counts above a launch: a background run that ends at once has its report stamped before the launch's result.
+RUN_IS_FURTHER = f"""(excluded.status != '{LAUNCHED}', excluded.reported)
+    >= (coalesce(status != '{LAUNCHED}', 0), coalesce(reported, 0))"""
 
 
 def _take(columns: tuple[str, ...], condition: str) -> str:
@@ -53,7 +54,7 @@ _STATEMENTS = {
     "run": f"""INSERT INTO run {_values(11)} ON CONFLICT (session, agent) DO UPDATE SET
         {_take(("type",), "excluded.type IS NOT NULL")}, {_take(("description",), "description IS NULL")},
         {_take(("call",), "call IS NULL")}, {_take(("brief", "brief_chars"), "brief IS NULL")},
-        {_take(("status", "report", "report_chars", "reported"), _IS_NEWER)}""",
+        {_take(("status", "report", "report_chars", "reported"), RUN_IS_FURTHER)}""",
     "mark": f"INSERT OR IGNORE INTO mark {_values(7)}",
     "message": """INSERT INTO message VALUES (?, ?, ?, ?, 1) ON CONFLICT (id) DO UPDATE
         SET text = excluded.text, shortened = 1 WHERE NOT shortened OR text = '' """,

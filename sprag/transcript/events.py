@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from sprag.transcript.parser import Parser
     from sprag.transcript.records import Record
 
+LAUNCHED = "async_launched"  # the status of a subagent that goes on in the background
+
 
 class Bill(NamedTuple):
     """What one model billed for one call."""
@@ -91,7 +93,7 @@ class ToolResult(Event):
 
 
 class RunUpdate(Event):
-    """News of the subagent `run`. `status` is the host's: async_launched, completed, failed, killed; or empty."""
+    """News of the subagent `run`. `status` is the host's: `LAUNCHED`, completed, failed, killed; or empty."""
 
     __slots__ = ("call", "report", "run", "status")
 

@@ -8,6 +8,7 @@ from datetime import datetime, timezone
 
 from sprag.host import project
 from sprag.transcript import billing, prompts, words
+from sprag.transcript.events import LAUNCHED
 from sprag.transcript.fields import Fields
 
 TYPE_CHECKING = False
@@ -234,7 +235,7 @@ class Parser:
             outcome: Any = record.toolUseResult
             if run := getattr(outcome, "agentId", None):
                 status = _name(str(outcome.status or "completed"))
-                report = "" if status == "async_launched" else prompts.report_in(_text_of(result.content or ""))
+                report = "" if status == LAUNCHED else prompts.report_in(_text_of(result.content or ""))
                 listener.run_update(_name(run), _name(result.tool_use_id), status, report)
             elif getattr(outcome, "answers", None) and (answers := words.in_answers(outcome)):
                 listener.typed(_name(result.tool_use_id), answers)

@@ -32,13 +32,25 @@ def test_indexing_in_any_number_of_appends_equals_indexing_once(box, seed, cuts)
     assert not any(queries.skipped_lines(db).values())
 
 
-def test_a_report_that_is_stamped_before_its_launch_still_ends_the_run(box):
+def launch(session):
+    session.time = NOW - 60
+    session.result("Launched.", toolUseResult={"status": "async_launched", "agentId": "a1"}).save()
+
+
+def report(session):
+    session.time = NOW - 120
+    session.prompt("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").save()
+
+
+@pytest.mark.parametrize("scan_between", [True, False])
+@pytest.mark.parametrize(("first", "second"), [(launch, report), (report, launch)])
+def test_a_report_that_is_stamped_before_its_launch_still_ends_the_run(box, first, second, scan_between):
     session = Session(box).prompt("go").call("Agent", {"subagent_type": "Explore", "prompt": "Look."}, None)
     db = database.in_memory()
-    session.result("Launched.", toolUseResult={"status": "async_launched", "agentId": "a1"}).save()
-    index.update(db)
-    session.time -= 60
-    session.prompt("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>").save()
+    first(session)
+    if scan_between:
+        index.update(db)
+    second(session)
     index.update(db)
     assert column(db, "SELECT status FROM run") == ["completed"]
 
