@@ -41,7 +41,7 @@ def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None
     keys, missing = [], {}
     for at, each in enumerate(wanted):
         span = window and _part_of_session(db, each.session, window)
-        keys.append((each.session, each.name, crc32(ascii((_code_digest(), span, each.depends_on)).encode())))
+        keys.append((each.session, each.name, basis(span, each.depends_on)))
         if not db.execute(f"SELECT 1 {_KEPT}", keys[-1]).fetchone():
             missing[at] = each.cost or db.execute(_COST, (each.session,)).fetchone()[0]
     renewal = _renew(db, [wanted[at] for at in missing], [keys[at] for at in missing], list(missing.values()))
@@ -52,6 +52,11 @@ def kept(db: sqlite3.Connection, wanted: Sequence[Wanted], window: Window | None
             else:  # unless a scan has dropped it meanwhile
                 row = db.execute(f"SELECT value {_KEPT}", key).fetchone()
                 yield json.loads(row[0] if row else next(_renew(db, [wanted[at]], [key], [0])))
+
+
+def basis(*depends_on: object) -> int:
+    """Changes with Sprag's own files, and with the `repr` of any of these."""
+    return crc32(ascii((_code_digest(), *depends_on)).encode())
 
 
 def clear(db: sqlite3.Connection) -> None:

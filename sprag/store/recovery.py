@@ -18,6 +18,9 @@ _MOST_FAILURES_IN_A_ROW = 10_000
 _LOCK_WAIT = 120
 # Without `file`, every transcript that still exists is read again and fills the holes. Sums with holes would be wrong.
 _MADE_AGAIN = ("file", "derived", "spent")
+# Reports find a period's responses by their session's span, and a transcript may no longer hold all of that.
+_LOST_SESSIONS = """INSERT OR IGNORE INTO session (id, project, cwd, started, ended, from_main)
+    SELECT session, '', '', min(time), max(time), 0 FROM response GROUP BY session"""
 
 
 def is_damage(error: BaseException) -> bool:
@@ -51,6 +54,7 @@ def rebuild() -> str:
             damaged.text_factory = lambda data: data.decode("utf-8", "replace")
             damaged.execute("PRAGMA writable_schema = ON")  # else a file that was cut short is refused whole
             rescued = sum(_rescue(damaged, db, table) for table in _tables(db) if table not in _MADE_AGAIN)
+            db.execute(_LOST_SESSIONS)
         aside = paths.state(f"history.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.db")
         _move(database.rescue_path(), aside)
     return t("store.rebuilt", path=paths.tilde(aside), rows=rescued)

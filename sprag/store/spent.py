@@ -5,9 +5,8 @@ from __future__ import annotations
 import sqlite3
 import time
 from functools import partial
-from zlib import crc32
 
-from sprag.store import database
+from sprag.store import database, derived
 from sprag.store.queries import SUMMED_BILL, UNFINISHED, Window, same_price, within
 
 TYPE_CHECKING = False
@@ -24,13 +23,13 @@ _KEPT = "SELECT session FROM derived WHERE name = 'spent' AND basis = ?"
 def by_day(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) -> list[sqlite3.Row]:
     """Responses summed apart wherever the local day or the prices could differ."""
     groups = f"{_between_midnights()}, {same_price(thresholds)}"
-    basis, span = crc32(groups.encode()), window[:2]
+    basis, span = derived.basis(groups), window[:2]
     stale = [row[0] for row in db.execute(f"{_INSIDE} EXCEPT {_KEPT}", (*span, basis))]
     for at in range(0, len(stale), _SESSIONS_AT_ONCE):
         if not database.try_briefly(db, partial(_keep, db, stale[at : at + _SESSIONS_AT_ONCE], groups, basis)):
             break
     condition, parameters = within(window)
-    # A session that the window cuts is read response by response, and so is one whose own row a rescue has lost.
+    # A session that the window cuts is read response by response, and so is one whose own row is lost.
     return db.execute(
         f"""WITH whole AS ({_INSIDE} INTERSECT {_KEPT}),
                 rest AS (SELECT session FROM response GROUP BY 1 EXCEPT SELECT id FROM whole EXCEPT {_OUTSIDE})
@@ -45,6 +44,7 @@ def by_day(db: sqlite3.Connection, window: Window, thresholds: Sequence[int]) ->
 def _keep(db: sqlite3.Connection, sessions: list[str], groups: str, basis: int) -> None:
     sums = f"SELECT session, min(time), {SUMMED_BILL}, count(*), sum({UNFINISHED}) FROM response WHERE session = ?"
     with database.transaction(db):
+        # A trigger takes the session's old sums with it.
         db.executemany("DELETE FROM derived WHERE session = ? AND name = 'spent'", zip(sessions))
         db.executemany(f"INSERT INTO spent {sums} GROUP BY {groups}", zip(sessions))
         db.executemany(f"INSERT INTO derived SELECT id, 'spent', {basis}, '' FROM session WHERE id = ?", zip(sessions))

@@ -1,5 +1,4 @@
 import random
-import sqlite3
 import time
 from collections import Counter
 from contextlib import closing
@@ -7,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from sprag import clock
-from sprag.store import database, index, queries, recovery, spent
+from sprag.store import database, derived, index, queries, recovery, spent
 from sprag.store.queries import Window
 from tests.support.sandbox import NOW
 from tests.support.transcripts import Session
@@ -83,6 +82,12 @@ def test_the_responses_of_a_session_that_has_not_changed_are_not_read_again(db):
     assert added_up(spent.by_day(db, Window(), []), []) == before
 
 
+def test_a_new_version_of_sprag_adds_them_up_again(db, monkeypatch):
+    db.execute("UPDATE response SET output = 0")
+    monkeypatch.setattr(derived, "_code_digest", lambda: 0)
+    assert_sums_are_the_responses(db)
+
+
 def test_a_session_that_grows_is_added_up_again(db, sessions):
     work_for_days(sessions[0], random.Random(2))
     index.update(db)
@@ -110,15 +115,23 @@ def test_forgetting_leaves_no_sums(box, db):
 
 def test_a_rescue_takes_no_sums_as_some_may_be_lost(db):
     db.execute("DELETE FROM spent WHERE rowid % 2")
-    db.close()
-    with open(database.path(), "r+b") as file:
-        file.seek(8192 * (root_page("offer") - 1))
-        file.write(b"\xff" * 8192)
-    assert recovery.rebuild()
-    with closing(database.connect()) as rebuilt:
+    with closing(rescued_after_losing(db, "offer")) as rebuilt:
         assert_sums_are_the_responses(rebuilt)
 
 
-def root_page(table):
-    with closing(sqlite3.connect(database.path())) as db:
-        return db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,)).fetchone()[0]
+def test_a_rescued_session_still_spans_the_responses_that_its_transcript_has_lost(db, sessions):
+    path = sessions[0].path
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[-2:]))
+    with closing(rescued_after_losing(db, "session")) as rebuilt:
+        index.update(rebuilt)
+        assert_sums_are_the_responses(rebuilt, Window(START, START + 8 * HOUR))
+
+
+def rescued_after_losing(db, table):
+    (root_page,) = db.execute("SELECT rootpage FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+    db.close()
+    with open(database.path(), "r+b") as file:
+        file.seek(8192 * (root_page - 1))
+        file.write(b"\xff" * 8192)
+    assert recovery.rebuild()
+    return database.connect()
