@@ -19,7 +19,7 @@ from pathlib import Path
 from benchmarks.measure import LAUNCHER, Job, environment, grown_history, npm_package, peak_megabytes, race
 
 ROUNDS = 9
-SCALE_ROUNDS = 3
+SCALE_ROUNDS = 5
 REPORTS = ("route-scan --all", "route-scan savings", "waste", "report --html", "ratchet candidates", "tune", "week")
 # It waits for every detail of all the history, and has next to nothing to do afterwards.
 ALL_DETAILS = "report --by agent --hours 1"
